@@ -1,0 +1,213 @@
+//! Strict encodings: every value has exactly one, and everything else is refused.
+
+use blstrs::{G1Affine, G1Projective, G2Affine, G2Projective, Scalar};
+
+/// Why bytes were refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DecodeError {
+    /// The bytes end before the value does.
+    #[error("the message is truncated")]
+    Truncated,
+    /// Bytes follow the value.
+    #[error("the message has trailing bytes")]
+    TrailingBytes,
+    /// A scalar is not below the group order.
+    #[error("a scalar is not reduced")]
+    UnreducedScalar,
+    /// A point's encoding is not that of a curve point.
+    #[error("a point is not on the curve")]
+    OffCurve,
+    /// A point is on the curve but has the wrong order.
+    #[error("a point is outside the prime-order subgroup")]
+    OutsideSubgroup,
+    /// A flag or padding bit has a value that no encoder writes.
+    #[error("a flag or padding bit is set wrongly")]
+    NonCanonical,
+}
+
+/// A value with one encoding.
+pub trait Wire: Sized {
+    fn write(&self, out: &mut Vec<u8>);
+    fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError>;
+
+    fn encode(&self) -> Vec<u8> {
+        encode_all(std::slice::from_ref(self))
+    }
+}
+
+pub fn encode_all<T: Wire>(values: &[T]) -> Vec<u8> {
+    let mut out = Vec::new();
+    values.iter().for_each(|value| value.write(&mut out));
+    out
+}
+
+/// Runs `read` on `bytes`, which it must use up.
+pub fn decode_with<T>(
+    bytes: &[u8],
+    read: impl FnOnce(&mut Reader<'_>) -> Result<T, DecodeError>,
+) -> Result<T, DecodeError> {
+    let mut reader = Reader::new(bytes);
+    let value = read(&mut reader)?;
+    if reader.0.is_empty() { Ok(value) } else { Err(DecodeError::TrailingBytes) }
+}
+
+/// The bytes not yet decoded. Counts come from the session's parameters, never from the peer.
+pub struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self(bytes)
+    }
+
+    pub fn read<T: Wire>(&mut self) -> Result<T, DecodeError> {
+        T::read(self)
+    }
+
+    pub fn many<T: Wire>(&mut self, count: usize) -> Result<Vec<T>, DecodeError> {
+        (0..count).map(|_| self.read()).collect()
+    }
+
+    /// Reads what [`pack_bits`] wrote.
+    pub fn bits(&mut self, count: usize) -> Result<Vec<bool>, DecodeError> {
+        let bytes = self.take(count.div_ceil(8))?;
+        let bit = |index: usize| bytes[index / 8] >> (index % 8) & 1 == 1;
+        if (count..8 * bytes.len()).any(bit) {
+            return Err(DecodeError::NonCanonical);
+        }
+        Ok((0..count).map(bit).collect())
+    }
+
+    fn take(&mut self, count: usize) -> Result<&'a [u8], DecodeError> {
+        self.0.split_off(..count).ok_or(DecodeError::Truncated)
+    }
+}
+
+/// Eight bits to a byte, the first in the lowest place.
+pub fn pack_bits(bits: &[bool]) -> Vec<u8> {
+    bits.chunks(8).map(|byte| byte.iter().rev().fold(0, |acc, &bit| acc << 1 | u8::from(bit))).collect()
+}
+
+impl<const N: usize> Wire for [u8; N] {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(self);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
+        reader.take(N)?.try_into().map_err(|_| DecodeError::Truncated)
+    }
+}
+
+impl<A: Wire, B: Wire> Wire for (A, B) {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.0.write(out);
+        self.1.write(out);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
+        Ok((reader.read()?, reader.read()?))
+    }
+}
+
+impl<T: Wire> Wire for Option<T> {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.push(self.is_some().into());
+        self.iter().for_each(|value| value.write(out));
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
+        match reader.read::<[u8; 1]>()? {
+            [0] => Ok(None),
+            [1] => reader.read().map(Some),
+            [_] => Err(DecodeError::NonCanonical),
+        }
+    }
+}
+
+macro_rules! big_endian {
+    ($($integer:ty),*) => {$(
+        impl Wire for $integer {
+            fn write(&self, out: &mut Vec<u8>) {
+                self.to_be_bytes().write(out);
+            }
+
+            fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
+                reader.read().map(Self::from_be_bytes)
+            }
+        }
+    )*};
+}
+big_endian!(u32, u64, u128);
+
+impl Wire for Scalar {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.to_bytes_be().write(out);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
+        Self::from_bytes_be(&reader.read()?).into_option().ok_or(DecodeError::UnreducedScalar)
+    }
+}
+
+macro_rules! compressed {
+    ($($point:ty: $affine:ty),*) => {$(
+        impl Wire for $point {
+            fn write(&self, out: &mut Vec<u8>) {
+                self.to_compressed().write(out);
+            }
+
+            fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
+                let point = <$affine>::from_compressed_unchecked(&reader.read()?)
+                    .into_option()
+                    .ok_or(DecodeError::OffCurve)?;
+                if point.is_torsion_free().into() { Ok(point.into()) } else { Err(DecodeError::OutsideSubgroup) }
+            }
+        }
+    )*};
+}
+compressed!(G1Projective: G1Affine, G2Projective: G2Affine);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::crypto::testing::seeded;
+    use group::Group;
+    use proptest::prelude::*;
+
+    fn is_canonical_or_refused<T: Wire>(bytes: &[u8]) -> bool {
+        decode_with(bytes, T::read).map_or(true, |value| value.encode() == bytes)
+    }
+
+    proptest! {
+        #![proptest_config(seeded(512))]
+
+        #[test]
+        fn whatever_decodes_encodes_to_the_same_bytes(bytes in prop::collection::vec(any::<u8>(), 97), cut in 0..97usize) {
+            prop_assert!(is_canonical_or_refused::<Scalar>(&bytes[..32]));
+            prop_assert!(is_canonical_or_refused::<Option<Scalar>>(&bytes[..cut]));
+            prop_assert!(is_canonical_or_refused::<G1Projective>(&bytes[..48]));
+            prop_assert!(is_canonical_or_refused::<G2Projective>(&bytes[..96]));
+        }
+
+        #[test]
+        fn bits_survive_packing(bits in prop::collection::vec(any::<bool>(), 0..40)) {
+            prop_assert_eq!(decode_with(&pack_bits(&bits), |r| r.bits(bits.len())), Ok(bits));
+        }
+    }
+
+    #[test]
+    fn the_identity_has_one_encoding() {
+        let mut bytes = G1Projective::identity().encode();
+        assert_eq!(decode_with(&bytes, G1Projective::read), Ok(G1Projective::identity()));
+        bytes[47] = 1;
+        assert_eq!(decode_with(&bytes, G1Projective::read), Err(DecodeError::OffCurve));
+    }
+
+    #[test]
+    fn padding_and_the_modulus_are_refused() {
+        assert_eq!(decode_with(&[0b100], |r| r.bits(2)), Err(DecodeError::NonCanonical));
+        let mut modulus = Scalar::char();
+        modulus.reverse();
+        assert_eq!(decode_with(&modulus, Scalar::read), Err(DecodeError::UnreducedScalar));
+    }
+}

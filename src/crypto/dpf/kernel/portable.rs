@@ -1,0 +1,56 @@
+//! The kernel for any processor, on the `aes` crate.
+
+use super::{Block, CHILD_KEYS, KEYS, Kernel, LANES, LEAF_KEYS, Row, RowSum, control_mask};
+use aes::{
+    Aes128Enc,
+    cipher::{BlockCipherEncrypt, KeyInit},
+};
+use std::sync::LazyLock;
+
+pub const KERNEL: Kernel = Kernel { name: "portable", hash, split, absorb };
+
+static CIPHERS: LazyLock<[Aes128Enc; 5]> = LazyLock::new(|| KEYS.map(|key| Aes128Enc::new(&key.to_le_bytes().into())));
+
+/// H_key of one block.
+pub fn hash_block(key: usize, block: Block) -> Block {
+    let mut bytes = block.to_le_bytes().into();
+    CIPHERS[key].encrypt_block(&mut bytes);
+    Block::from_le_bytes(bytes.into()) ^ block
+}
+
+fn hash(key: usize, rows: &mut [Row]) {
+    for row in rows {
+        let mut bytes = row.0.map(|block| block.to_le_bytes().into());
+        CIPHERS[key].encrypt_blocks(&mut bytes);
+        for (block, bytes) in row.0.iter_mut().zip(bytes) {
+            *block ^= Block::from_le_bytes(bytes.into());
+        }
+    }
+}
+
+fn hash_seeds(key: usize, nodes: &Row) -> [Block; LANES] {
+    let mut seeds = [Row(nodes.0.map(|node| node & !1))];
+    hash(key, &mut seeds);
+    seeds[0].0
+}
+
+fn split(parents: &Row, correction: &[Block; 2], left: &mut Row, right: &mut Row) {
+    for (side, children) in [left, right].into_iter().enumerate() {
+        let hashed = hash_seeds(CHILD_KEYS[side], parents);
+        children.0 = std::array::from_fn(|lane| hashed[lane] ^ (control_mask(parents.0[lane]) & correction[side]));
+    }
+}
+
+fn absorb(leaves: &Row, last: &[Block; 2], sum: &mut RowSum) {
+    for (part, key) in LEAF_KEYS.into_iter().enumerate() {
+        for (lane, hashed) in hash_seeds(key, leaves).into_iter().enumerate() {
+            let correction = control_mask(leaves.0[lane]) & last.get(part).unwrap_or(&0);
+            for half in 0..2 {
+                let [x, y] = [hashed, correction].map(|block| (block >> (64 * half)) as u64);
+                let (whole, upper) = (&mut sum.whole[part][lane][half], &mut sum.upper[part][lane][half]);
+                *whole = whole.wrapping_add(x).wrapping_add(y);
+                *upper = upper.wrapping_add((x >> 32) + (y >> 32));
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What a party computes alone when two parties grow a DPF together, after Doerner and shelat.
+//!
+//! The two trees differ in one node per level, so sums over a whole level differ by that node's
+//! part alone. Every sum is recomputed from the root: keeping a level would take gigabytes.
+
+use super::{
+    Block, DpfKey, Kernel, Side,
+    kernel::{Row, RowSum},
+};
+use crate::crypto::wide;
+use blstrs::Scalar;
+
+/// The XOR of all left and of all right children of the deepest nodes, uncorrected.
+pub fn level_sums(kernel: Kernel, key: &DpfKey) -> [Block; 2] {
+    let [mut left, mut right] = [Row::default(); 2];
+    let mut totals = [Row::default(); 2];
+    for_deepest_rows(kernel, key, &mut |row| {
+        kernel.split(row, &[0; 2], &mut left, &mut right);
+        for (total, children) in totals.iter_mut().zip([&left, &right]) {
+            total.0.iter_mut().zip(&children.0).for_each(|(total, child)| *total ^= child);
+        }
+    });
+    totals.map(|total| total.0[..1 << key.top_levels()].iter().fold(0, |sum, lane| sum ^ lane))
+}
+
+/// Sums over the leaves. With σ = T0 − T1, which is ±1, the last correction is σ·(β − S0 + S1).
+#[derive(Clone, Copy)]
+pub struct LeafSums {
+    /// S, the sum of the converted seeds.
+    pub values: Scalar,
+    /// T, the number of control bits that are set.
+    pub controls: u64,
+}
+
+impl LeafSums {
+    /// Whether this side's factor of σ = σ0·σ1 is −1. Counts that differ by one show their order
+    /// in their values mod 4. σ must stay secret: it tells which side's leaf has the bit.
+    pub fn sign_is_negative(&self, side: Side) -> bool {
+        (self.controls + u64::from(side == Side::One)) >> 1 & 1 == 1
+    }
+}
+
+pub fn leaf_sums(kernel: Kernel, key: &DpfKey) -> LeafSums {
+    let lanes = 1 << key.top_levels();
+    let (mut sum, mut controls) = (RowSum::default(), 0);
+    for_deepest_rows(kernel, key, &mut |row| {
+        kernel.absorb(row, &[0; 2], &mut sum);
+        controls += row.0[..lanes].iter().map(|&leaf| leaf as u64 & 1).sum::<u64>();
+    });
+    let total = (0..lanes).map(|lane| sum.limbs(lane)).fold([0; 6], |a, b| std::array::from_fn(|i| a[i] + b[i]));
+    LeafSums { values: wide::reduce(total), controls }
+}
+
+fn for_deepest_rows(kernel: Kernel, key: &DpfKey, visit: &mut impl FnMut(&Row)) {
+    fn descend(kernel: Kernel, row: &Row, below: &[[Block; 2]], stack: &mut [Row], visit: &mut impl FnMut(&Row)) {
+        let ([correction, below @ ..], [left, right, stack @ ..]) = (below, stack) else {
+            return visit(row);
+        };
+        kernel.split(row, correction, left, right);
+        descend(kernel, left, below, stack, visit);
+        descend(kernel, right, below, stack, visit);
+    }
+    let below = &key.corrections[key.top_levels()..];
+    descend(kernel, &key.top_row(kernel), below, &mut vec![Row::default(); 2 * below.len()], visit);
+}

@@ -1,0 +1,69 @@
+use super::*;
+use crate::crypto::testing::{rng, seeded};
+use ff::Field;
+use proptest::prelude::*;
+
+/// The textbook evaluation, one node at a time.
+fn leaf(key: &DpfKey, position: usize) -> Block {
+    key.corrections.iter().enumerate().fold(key.root, |node, (level, correction)| {
+        let child = position >> (key.depth() - 1 - level) & 1;
+        children(node)[child] ^ if node & 1 == 1 { correction[child] } else { 0 }
+    })
+}
+
+fn raw_value(key: &DpfKey, position: usize) -> Scalar {
+    let leaf = leaf(key, position);
+    convert(leaf) + key.last * Scalar::from(leaf as u64 & 1)
+}
+
+fn full_domain(kernel: Kernel, plus: &[&DpfKey], minus: &[&DpfKey], depth: usize) -> Vec<Scalar> {
+    let mut values = vec![None; 1 << depth];
+    sum(kernel, plus, minus, |position, value| assert!(values[position].replace(value).is_none()));
+    values.into_iter().map(Option::unwrap).collect()
+}
+
+fn random_keys(depth: usize, position: usize, seed: u64) -> ([DpfKey; 2], Point) {
+    let mut rng = rng(seed);
+    let point = Point { position: position % (1 << depth), payload: Scalar::random(&mut rng) };
+    (DpfKey::generate(depth, point, &mut rng), point)
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn keys_sum_to_the_point_function(depth in 0..12usize, inner: usize, seed: u64) {
+        for position in [0, inner, usize::MAX] {
+            let ([zero, one], point) = random_keys(depth, position, seed);
+            for (x, value) in full_domain(Kernel::best(), &[&zero], &[&one], depth).into_iter().enumerate() {
+                prop_assert_eq!(value, if x == point.position { point.payload } else { Scalar::ZERO });
+            }
+        }
+    }
+
+    #[test]
+    fn every_kernel_matches_the_reference(depth in 0..11usize, position: usize, seed: u64) {
+        let keys: Vec<DpfKey> = (0..3).map(|i| random_keys(depth, position, seed ^ i).0[i as usize % 2].clone()).collect();
+        let expected: Vec<Scalar> =
+            (0..1 << depth).map(|x| raw_value(&keys[0], x) - raw_value(&keys[1], x) - raw_value(&keys[2], x)).collect();
+        let leaves: Vec<Block> = (0..1 << depth).map(|x| leaf(&keys[0], x)).collect();
+        for kernel in Kernel::available() {
+            prop_assert_eq!(&full_domain(kernel, &[&keys[0]], &[&keys[1], &keys[2]], depth), &expected, "{}", kernel.name());
+            let sums = [0, 1].map(|child| leaves.iter().fold(0, |sum, &node| sum ^ children(node)[child]));
+            prop_assert_eq!(level_sums(kernel, &keys[0]), sums);
+            let mut row = [Row([leaves[0] | 1; LANES])];
+            kernel.hash(3, &mut row);
+            prop_assert_eq!(row[0].0, [hash_block(3, leaves[0] | 1); LANES]);
+        }
+    }
+
+    #[test]
+    fn leaf_sums_give_the_last_correction(depth in 1..9usize, position: usize, seed: u64) {
+        let (keys, point) = random_keys(depth, position, seed);
+        let [zero, one] = [0, 1].map(|side| leaf_sums(Kernel::best(), &keys[side]));
+        let negative = zero.sign_is_negative(Side::Zero) ^ one.sign_is_negative(Side::One);
+        prop_assert_eq!(negative, zero.controls < one.controls);
+        let gap = point.payload - zero.values + one.values;
+        prop_assert_eq!(keys[0].last, if negative { -gap } else { gap });
+    }
+}

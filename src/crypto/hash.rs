@@ -1,0 +1,95 @@
+//! Hashing: RFC 9380 where others must compute the same value, BLAKE3 everywhere else.
+
+use super::{codec::Wire, wide};
+use blstrs::Scalar;
+use rand_chacha::ChaCha20Rng;
+use rand_core::SeedableRng;
+use sha2::{Digest as _, Sha256};
+
+pub type Digest = [u8; 32];
+
+/// A random oracle with a purpose of its own. Inputs are length-prefixed, so they cannot run
+/// into each other.
+#[derive(Clone)]
+pub struct Oracle(blake3::Hasher);
+
+impl Oracle {
+    pub fn new(purpose: &'static str) -> Self {
+        Self(blake3::Hasher::new_derive_key("tbbs oracle v1")).bytes(purpose.as_bytes())
+    }
+
+    pub fn bytes(mut self, bytes: &[u8]) -> Self {
+        self.0.update(&(bytes.len() as u64).to_be_bytes()).update(bytes);
+        self
+    }
+
+    pub fn with(self, value: &impl Wire) -> Self {
+        self.bytes(&value.encode())
+    }
+
+    pub fn digest(&self) -> Digest {
+        self.0.finalize().into()
+    }
+
+    pub fn block(&self) -> u128 {
+        u128::from_le_bytes(squeeze(&self.0))
+    }
+
+    pub fn scalar(&self) -> Scalar {
+        wide::scalar_from_bytes(&squeeze(&self.0))
+    }
+
+    pub fn rng(&self) -> ChaCha20Rng {
+        ChaCha20Rng::from_seed(self.digest())
+    }
+}
+
+fn squeeze<const N: usize>(hasher: &blake3::Hasher) -> [u8; N] {
+    let mut bytes = [0; N];
+    hasher.finalize_xof().fill(&mut bytes);
+    bytes
+}
+
+/// Keyed BLAKE3 as a PRF with two field elements of output.
+pub fn prf(key: &[u8; 32], input: &[u8]) -> [Scalar; 2] {
+    let bytes: [u8; 96] = squeeze(blake3::Hasher::new_keyed(key).update(input));
+    let (halves, _) = bytes.as_chunks();
+    [0, 1].map(|half| wide::scalar_from_bytes(&halves[half]))
+}
+
+/// `expand_message_xmd` of RFC 9380, section 5.3.1, with SHA-256 and 48 bytes of output.
+pub fn expand_message(message: &[u8], tag: &str) -> [u8; 48] {
+    let tag_length = u8::try_from(tag.len()).expect("tags are short constants");
+    let finish = |hasher: Sha256, counter: u8| -> [u8; 32] {
+        hasher.chain_update([counter]).chain_update(tag).chain_update([tag_length]).finalize().into()
+    };
+    let b0 = finish(Sha256::new().chain_update([0; 64]).chain_update(message).chain_update([0, 48]), 0);
+    let b1 = finish(Sha256::new().chain_update(b0), 1);
+    let mixed: [u8; 32] = std::array::from_fn(|i| b0[i] ^ b1[i]);
+    let b2 = finish(Sha256::new().chain_update(mixed), 2);
+    std::array::from_fn(|i| if i < 32 { b1[i] } else { b2[i - 32] })
+}
+
+/// `hash_to_field` of RFC 9380 for one scalar.
+pub fn hash_to_scalar(message: &[u8], tag: &str) -> Scalar {
+    Scalar::from_be_bytes_mod_order(&expand_message(message, tag))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hash_to_scalar_matches_blst() {
+        for message in [&b""[..], b"Ada", &[7; 200]] {
+            let theirs = blst::blst_scalar::hash_to(message, b"TAG").unwrap();
+            assert_eq!(hash_to_scalar(message, "TAG").to_bytes_le(), theirs.b);
+        }
+    }
+
+    #[test]
+    fn oracle_inputs_do_not_run_together() {
+        let split = |a: &[u8], b: &[u8]| Oracle::new("test").bytes(a).bytes(b).digest();
+        assert_ne!(split(b"ab", b"c"), split(b"a", b"bc"));
+    }
+}

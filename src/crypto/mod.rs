@@ -1,0 +1,15 @@
+//! The mathematics, as pure functions: no parties, no clock, and no randomness of its own.
+
+pub mod bbs;
+pub mod codec;
+pub mod dpf;
+pub mod fixed_base;
+pub mod hash;
+pub mod ntt;
+pub mod ot;
+pub mod pcg;
+pub mod shamir;
+pub mod wide;
+
+#[cfg(test)]
+pub mod testing;

@@ -1,0 +1,126 @@
+//! Expand, steps 6 to 9, from keys to field elements.
+//!
+//! Expansion is linear, so all that a caller will add up anyway is added before the transform:
+//! the products (i, j) and (j, i), both directions of a pair, and for t = n all peers.
+
+use super::{Noise, PcgParams, Placed, ole::OleKey, vole::VoleKey};
+use crate::crypto::{
+    dpf::{self, DpfKey, Kernel, Side},
+    hash::Oracle,
+    ntt::Ntt,
+};
+use blstrs::Scalar;
+use ff::Field;
+use rayon::prelude::*;
+use std::sync::{Mutex, PoisonError};
+use zeroize::Zeroizing;
+
+/// One field element for each slot.
+pub type Column = Zeroizing<Vec<Scalar>>;
+
+/// A summand of a column.
+#[derive(Clone, Copy)]
+pub enum Term<'a> {
+    /// The pseudorandom vector ⟨a, e⟩.
+    Vector(&'a Noise),
+    /// A share of the product of two vectors.
+    Ole(&'a OleKey),
+    /// A share of a vector times a scalar, multiplied by a public weight.
+    Vole(&'a VoleKey, Scalar),
+}
+
+/// The ring with its public input a = (1, a_2, …, a_c).
+pub struct Ring {
+    params: PcgParams,
+    kernel: Kernel,
+    ntt: Ntt,
+    /// a_2 to a_c as values at the roots: uniform values are a uniform polynomial.
+    public: Vec<Vec<Scalar>>,
+}
+
+impl Ring {
+    /// Derives the public input, which is the same for all users of these parameters.
+    pub fn new(params: PcgParams, kernel: Kernel) -> Self {
+        let sample = |index: usize| {
+            let mut rng = Oracle::new("ring-LPN public input").with(&(params.slots() as u64, index as u64)).rng();
+            (0..params.slots()).map(|_| Scalar::random(&mut rng)).collect()
+        };
+        let (ntt, public) =
+            rayon::join(|| Ntt::new(params.slots()), || (1..params.c()).into_par_iter().map(sample).collect());
+        Self { params, kernel, ntt, public }
+    }
+
+    /// Expands each list of terms to their sum.
+    pub fn expand(&self, columns: &[Vec<Term<'_>>]) -> Vec<Column> {
+        let c = self.params.c();
+        let mut jobs = Vec::new();
+        for (column, terms) in columns.iter().enumerate() {
+            let quadratic = terms.iter().any(|term| matches!(term, Term::Ole(_)));
+            let rows = if quadratic { c } else { 1 };
+            jobs.extend((0..rows).flat_map(|i| (i..c).map(move |j| (!quadratic, i == j, column, i, j))));
+        }
+        // The longest jobs go first, so that the threads finish together.
+        jobs.sort_unstable();
+
+        let sums: Vec<Mutex<Option<Column>>> = columns.iter().map(|_| Mutex::default()).collect();
+        jobs.into_iter().par_bridge().for_each(|(_, _, column, i, j)| {
+            let mut values = self.coefficients(&columns[column], i, j);
+            self.ntt.forward(&mut values);
+            for factor in [i, j].into_iter().filter(|&factor| factor > 0) {
+                values.iter_mut().zip(&self.public[factor - 1]).for_each(|(value, a)| *value *= a);
+            }
+            match &mut *sums[column].lock().unwrap_or_else(PoisonError::into_inner) {
+                Some(sum) => sum.iter_mut().zip(values.iter()).for_each(|(sum, value)| *sum += value),
+                empty => *empty = Some(values),
+            }
+        });
+        sums.into_iter().filter_map(|sum| sum.into_inner().unwrap_or_else(PoisonError::into_inner)).collect()
+    }
+
+    /// The polynomial that a_i·a_j multiplies, for i ≤ j. Linear terms have i = 0, as a_1 = 1.
+    fn coefficients(&self, terms: &[Term<'_>], i: usize, j: usize) -> Column {
+        let params = &self.params;
+        let mut coefficients = Zeroizing::new(vec![Scalar::ZERO; params.slots()]);
+        let mut products = Vec::new();
+        for term in terms {
+            match *term {
+                Term::Vector(noise) if i == 0 => noise.scatter(params, j, &mut coefficients),
+                Term::Vole(key, weight) if i == 0 => {
+                    let trees = key.product(params, j).map(|placed| (key.0.side, placed));
+                    self.add_trees(trees, &mut coefficients, |value| value * weight);
+                }
+                Term::Ole(key) => {
+                    let mirrored = (i != j).then(|| key.product(params, j, i)).into_iter().flatten();
+                    products.extend(key.product(params, i, j).chain(mirrored).map(|placed| (key.0.side, placed)));
+                }
+                Term::Vector(_) | Term::Vole(..) => {}
+            }
+        }
+        self.add_trees(products.into_iter(), &mut coefficients, |value| value);
+        coefficients
+    }
+
+    /// Adds the trees' shares modulo X^N + 1. Trees that cover the same exponents go together.
+    fn add_trees<'a>(
+        &self,
+        trees: impl Iterator<Item = (Side, Placed<'a>)>,
+        coefficients: &mut [Scalar],
+        scale: impl Fn(Scalar) -> Scalar,
+    ) {
+        let (slots, block) = (self.params.slots(), self.params.block());
+        let mut windows: Vec<[Vec<&DpfKey>; 2]> = vec![Default::default(); slots / block];
+        for (side, Placed { tree, shift }) in trees {
+            let negative = (side == Side::One) ^ (shift >= slots);
+            windows[shift % slots / block][usize::from(negative)].push(tree);
+        }
+        for (window, [plus, minus]) in windows.iter().enumerate() {
+            dpf::sum(self.kernel, plus, minus, |position, value| {
+                let exponent = window * block + position;
+                match exponent.checked_sub(slots) {
+                    None => coefficients[exponent] += &scale(value),
+                    Some(wrapped) => coefficients[wrapped] -= &scale(value),
+                }
+            });
+        }
+    }
+}
