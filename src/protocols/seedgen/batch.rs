@@ -1,0 +1,70 @@
+//! The order of a pair's DPFs, and one party's inputs to them.
+//!
+//! Side 0's a comes first, times each of side 1's factors in turn: its key share, the terms of its
+//! e, and the terms of its s. Then the same with the sides swapped.
+
+use crate::{
+    crypto::{
+        dpf::{DpfKey, Point, Side},
+        pcg::{Forest, Noise, ole::OleKey, vole::VoleKey},
+    },
+    uc::{CrossKeys, PairKeys, PartyNoise},
+};
+use blstrs::Scalar;
+use zeroize::Zeroizing;
+
+pub struct PairInput {
+    pub side: Side,
+    /// The terms of this party's a.
+    pub vector: Noise,
+    /// The key share as a term at offset 0, then the terms of e and of s.
+    pub factors: Noise,
+}
+
+impl PairInput {
+    pub fn new(side: Side, noise: &PartyNoise, key_share: Scalar) -> Self {
+        let mut factors = Noise { offsets: vec![0], payloads: vec![key_share] };
+        for factor in &noise.factors {
+            factors.offsets.extend(&factor.offsets);
+            factors.payloads.extend(&factor.payloads);
+        }
+        Self { side, vector: noise.a.clone(), factors }
+    }
+
+    pub fn trees(&self) -> usize {
+        2 * self.vector.offsets.len() * self.factors.offsets.len()
+    }
+
+    /// Where the batch has tree `tree` of the OLE of `owner`'s a and the other side's e.
+    pub fn ole_index(trees: usize, terms: usize, owner: Side, tree: usize) -> usize {
+        usize::from(owner == Side::One) * trees / 2 + terms + tree
+    }
+
+    /// This party's summand of each tree's position and its factor of the payload, in order.
+    pub fn points(&self) -> Vec<Point> {
+        let (terms, half) = (self.vector.offsets.len(), self.trees() / 2);
+        let point = |noise: &Noise, term: usize| Point { position: noise.offsets[term], payload: noise.payloads[term] };
+        let ours = (0..half).map(|tree| point(&self.vector, tree % terms));
+        let theirs = (0..half).map(|tree| point(&self.factors, tree / terms));
+        self.in_order(ours.collect(), theirs.collect())
+    }
+
+    /// Joins the halves for this party's a and for the peer's.
+    pub fn in_order<T>(&self, ours: Vec<T>, theirs: Vec<T>) -> Vec<T> {
+        let (first, second) = if self.side == Side::Zero { (ours, theirs) } else { (theirs, ours) };
+        first.into_iter().chain(second).collect()
+    }
+
+    /// Sorts the finished batch into VOLE and OLE keys.
+    pub fn sort(&self, trees: Vec<DpfKey>, prf: Zeroizing<[u8; 32]>) -> PairKeys {
+        let terms = self.vector.offsets.len();
+        let mut trees = trees.into_iter();
+        let mut forest = |count| Forest { side: self.side, trees: trees.by_ref().take(count).collect() };
+        let [first, second] = [(); 2].map(|()| CrossKeys {
+            vole: VoleKey(forest(terms)),
+            oles: (0..(self.factors.offsets.len() - 1) / terms).map(|_| OleKey(forest(terms * terms))).collect(),
+        });
+        let (ours, theirs) = if self.side == Side::Zero { (first, second) } else { (second, first) };
+        PairKeys { ours, theirs, prf: Some(prf) }
+    }
+}

@@ -1,0 +1,79 @@
+//! What passes between π_Prep and F_KG and F_Setup, or the protocols that replace them.
+
+use super::{ByParty, PartyId, Session};
+use crate::crypto::pcg::{Noise, Seed, ole::OleKey, vole::VoleKey};
+use blstrs::{G2Projective, Scalar};
+use zeroize::{ZeroizeOnDrop, Zeroizing};
+
+/// F_KG's output to one party.
+#[derive(Clone, ZeroizeOnDrop)]
+pub struct KeyShare {
+    /// sk_i.
+    pub secret: Scalar,
+    #[zeroize(skip)]
+    pub public_key: G2Projective,
+    /// pk_1 to pk_n.
+    #[zeroize(skip)]
+    pub public_shares: Vec<G2Projective>,
+}
+
+/// One party's input to F_Setup.
+#[derive(Clone, ZeroizeOnDrop)]
+pub struct SetupInput {
+    /// ρ_a, ρ_e and ρ_s.
+    pub seeds: [Seed; 3],
+    pub key_share: Scalar,
+    #[zeroize(skip)]
+    pub public_shares: Vec<G2Projective>,
+}
+
+impl SetupInput {
+    pub fn noise(&self, session: &Session) -> PartyNoise {
+        let noise = |seed| Noise::from_seed(&session.pcg, seed);
+        PartyNoise { a: noise(&self.seeds[0]), factors: self.seeds[1..=session.oles()].iter().map(noise).collect() }
+    }
+}
+
+/// The sparse polynomials behind a party's vectors.
+#[derive(Clone)]
+pub struct PartyNoise {
+    pub a: Noise,
+    /// Those of e, and of s if the scheme has it.
+    pub factors: Vec<Noise>,
+}
+
+/// Shares of one party's vector a times the other's secrets.
+#[derive(Clone)]
+pub struct CrossKeys {
+    /// Times the key share.
+    pub vole: VoleKey,
+    /// Times e, and times s if the scheme has it.
+    pub oles: Vec<OleKey>,
+}
+
+/// A party's keys toward one peer.
+#[derive(Clone)]
+pub struct PairKeys {
+    /// For this party's a: the paper's k_{i,j,0}.
+    pub ours: CrossKeys,
+    /// For the peer's a: the paper's k_{j,i,1}.
+    pub theirs: CrossKeys,
+    /// Binds tuples to their signer set. The paper's protocol has none.
+    pub prf: Option<Zeroizing<[u8; 32]>>,
+}
+
+/// F_Setup's output to one party, by peer.
+pub type PcgKeys = ByParty<PairKeys>;
+
+/// Why key generation or setup stopped.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SetupAbort {
+    #[error("{0} sent nothing by the deadline")]
+    Silent(PartyId),
+    /// What the party did, as a phrase that follows its name.
+    #[error("{0} {1}")]
+    Caught(PartyId, String),
+    /// A fault that cannot be pinned on one party.
+    #[error("{0}")]
+    Inconsistent(String),
+}
