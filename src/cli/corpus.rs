@@ -1,0 +1,57 @@
+//! `tbbs list`, `show`, `schema` and `flaws`: what the binary knows without running anything.
+
+use super::{Status, Stop, print, print_json, usage};
+use crate::{
+    report::text::table,
+    sim::{
+        flaws::Flaw,
+        name_of,
+        scenario::{corpus, file::ScenarioFile, suggestion},
+    },
+};
+use serde_json::{Value, json};
+
+/// `{"version": 1, key: items}`, or a table of the items' `columns`.
+fn listing(as_json: bool, key: &str, items: Vec<Value>, columns: [&str; 3]) -> Result<Status, Stop> {
+    if as_json {
+        print_json(&json!({ "version": 1, key: items }))?;
+    } else {
+        let rows: Vec<_> =
+            items.iter().map(|item| columns.iter().map(|column| name_of(&item[column])).collect()).collect();
+        print(&table(&rows, |_, _, cell| cell))?;
+    }
+    Ok(Status::Good)
+}
+
+pub fn list(as_json: bool) -> Result<Status, Stop> {
+    let item = |entry: &corpus::Entry| {
+        let file = entry.load().map_err(usage)?.file;
+        let (statement, model, scheme, engine) = (file.statement, file.model, file.scheme, file.engine);
+        Ok(json!({
+            "name": entry.name(), "file": entry.path, "description": file.description,
+            "statement": statement, "model": model, "scheme": scheme, "engine": engine,
+        }))
+    };
+    listing(
+        as_json,
+        "scenarios",
+        corpus::ENTRIES.iter().map(item).collect::<Result<_, Stop>>()?,
+        ["name", "statement", "description"],
+    )
+}
+
+pub fn show(name: &str) -> Result<Status, Stop> {
+    let hint = || suggestion(name, corpus::ENTRIES.iter().map(corpus::Entry::name));
+    let entry =
+        corpus::find(name).ok_or_else(|| usage(format_args!("`tbbs list` has no scenario `{name}`{}", hint())))?;
+    print(entry.text).map(|()| Status::Good)
+}
+
+pub fn schema() -> Result<Status, Stop> {
+    print_json(&schemars::schema_for!(ScenarioFile)).map(|()| Status::Good)
+}
+
+pub fn flaws(as_json: bool) -> Result<Status, Stop> {
+    let item = |flaw: &Flaw| json!({ "name": flaw, "statement": flaw.statements()[0], "statements": flaw.statements(), "description": flaw.description() });
+    listing(as_json, "flaws", Flaw::all().iter().map(item).collect(), ["name", "statement", "description"])
+}

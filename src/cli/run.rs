@@ -1,0 +1,184 @@
+//! `tbbs run`.
+
+use super::{
+    Status, Stop,
+    options::{OutsideFlags, OverrideFlags},
+    print, print_json, progress, tell, usage, write_file,
+};
+use crate::{
+    report::{Entry, EntryResult, html, json, junit, terminal, text::Palette},
+    sim::{
+        run::{Outside, in_parallel},
+        scenario::{Overrides, Scenario, ScenarioError, corpus, stem, suggestion},
+    },
+};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Scenario files, folders of them, or built-in names [default: the built-in corpus]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Run only scenarios whose name or path contains this
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Write a JUnit report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a page that draws and explains each run
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: OverrideFlags,
+    #[command(flatten)]
+    outside: OutsideFlags,
+}
+
+/// A scenario that is yet to be read.
+pub enum Source {
+    File(PathBuf),
+    BuiltIn(&'static corpus::Entry),
+    Unreadable(PathBuf, String),
+}
+
+impl Source {
+    /// A path that exists wins over a built-in name.
+    pub fn named(path: &Path) -> Self {
+        let name = path.to_string_lossy();
+        match corpus::find(&name) {
+            _ if path.symlink_metadata().is_ok() => Self::File(path.into()),
+            Some(entry) => Self::BuiltIn(entry),
+            None => {
+                let hint = suggestion(&name, corpus::ENTRIES.iter().map(corpus::Entry::name));
+                Self::Unreadable(path.into(), format!("there is no such file, folder or built-in scenario{hint}"))
+            }
+        }
+    }
+
+    fn file(&self) -> String {
+        match self {
+            Self::File(path) | Self::Unreadable(path, _) => path.display().to_string(),
+            Self::BuiltIn(entry) => entry.path.into(),
+        }
+    }
+
+    /// `None` if the filter leaves it out. A bad file is never left out.
+    pub fn run(&self, overrides: Overrides, outside: &Outside, filter: &str, flags: &[String]) -> Option<Entry> {
+        let file = self.file();
+        let (scenario, argument) = match self {
+            Self::File(path) => (Scenario::load(path), file.as_str()),
+            Self::BuiltIn(entry) => (entry.load(), entry.name()),
+            Self::Unreadable(_, cause) => (Err(ScenarioError::whole(&file, cause.clone())), file.as_str()),
+        };
+        let command = shell_words::join(["tbbs", "run", argument].into_iter().chain(flags.iter().map(String::as_str)));
+        let scenario = match scenario {
+            Ok(scenario) => scenario,
+            Err(error) => {
+                return Some(Entry { name: stem(&file).into(), command, result: EntryResult::BadFile(error), file });
+            }
+        };
+        if !scenario.name.contains(filter) && !file.contains(filter) {
+            return None;
+        }
+        let applicable = scenario.with(overrides).and_then(|scenario| {
+            match outside.signer.as_ref().and(scenario.refuses_signer()) {
+                Some(reason) => Err(reason.into()),
+                None => Ok(scenario),
+            }
+        });
+        let result = match applicable.map(|scenario| scenario.run_among_others(outside)) {
+            Err(reason) => EntryResult::Skipped(reason),
+            Ok(Ok(report)) => EntryResult::Ran(report.into()),
+            Ok(Err(fault)) => EntryResult::Fault(fault),
+        };
+        Some(Entry { file, name: scenario.name, command, result })
+    }
+}
+
+/// The `.json` files below `folder`, but not hidden ones, and each linked folder only once.
+fn walk(folder: &Path, visited: &mut BTreeSet<PathBuf>, sources: &mut Vec<Source>) {
+    if !visited.insert(folder.canonicalize().unwrap_or_else(|_| folder.into())) {
+        return;
+    }
+    let paths = std::fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<Result<BTreeSet<_>, _>>());
+    let paths =
+        paths.map_err(|error| sources.push(Source::Unreadable(folder.into(), format!("cannot be read: {error}"))));
+    for path in paths
+        .into_iter()
+        .flatten()
+        .filter(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")))
+    {
+        if path.is_dir() {
+            walk(&path, visited, sources);
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+            sources.push(Source::File(path));
+        }
+    }
+}
+
+/// The exit status that an entry calls for. Errors go to standard error on the way.
+pub fn status(entry: &Entry) -> Status {
+    match &entry.result {
+        EntryResult::Ran(report) => super::good_if(report.passed()),
+        EntryResult::Skipped(_) => Status::Good,
+        EntryResult::BadFile(error) => usage(crate::report::text::plain(&error.to_string())).report(),
+        EntryResult::Fault(fault) => Stop(Status::Outside, format!("{}: {fault}", entry.file)).report(),
+    }
+}
+
+pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
+    let (outside, mut sources, mut visited) = (args.outside.outside()?, Vec::new(), BTreeSet::new());
+    if args.paths.is_empty() {
+        sources.extend(corpus::ENTRIES.iter().map(Source::BuiltIn));
+    }
+    for path in &args.paths {
+        if path.is_dir() { walk(path, &mut visited, &mut sources) } else { sources.push(Source::named(path)) }
+    }
+    sources.sort_by_cached_key(Source::file);
+    sources.dedup_by_key(|source| source.file());
+    for output in args.junit.iter().chain(&args.html).filter_map(|output| output.canonicalize().ok()) {
+        if sources
+            .iter()
+            .any(|source| matches!(source, Source::File(path) if path.canonicalize().is_ok_and(|path| path == output)))
+        {
+            return Err(usage(format_args!("the report would overwrite the scenario {}", output.display())));
+        }
+    }
+
+    let (bar, flags) = (progress(Some(sources.len() as u64)), [args.overrides.words(), args.outside.words()].concat());
+    let run = |source: &Source| {
+        let entry = source.run(args.overrides.overrides(), &outside, args.filter.as_deref().unwrap_or(""), &flags);
+        bar.inc(1);
+        entry
+    };
+    let entries: Vec<Entry> = in_parallel(&sources, run).into_iter().flatten().collect();
+    drop(bar);
+
+    if as_json {
+        print_json(&json::document(&entries))?
+    } else {
+        print(&terminal::results(&entries, Palette::for_stdout()))?
+    }
+    let mut worst = entries.iter().map(status).max().unwrap_or(Status::Good);
+    for (path, render) in [(&args.junit, junit::document as fn(&[Entry]) -> String), (&args.html, html::page)] {
+        if let Some(Err(stop)) = path.as_ref().map(|path| write_file(path, &render(&entries))) {
+            worst = worst.max(stop.report());
+        }
+    }
+    if entries.iter().all(|entry| matches!(entry.result, EntryResult::Skipped(_))) {
+        let cause = if !entries.is_empty() {
+            "all were skipped"
+        } else if sources.is_empty() {
+            "there is no .json file there"
+        } else {
+            "none matches the filter"
+        };
+        tell(&format!("error: no scenario ran: {cause}"));
+        worst = Status::Usage;
+    }
+    Ok(worst)
+}

@@ -1,0 +1,155 @@
+//! `tbbs search`.
+
+use super::{
+    Status, Stop, good_if,
+    options::{OutsideFlags, seconds},
+    pretty, print, print_json, progress, usage, write_file,
+};
+use crate::{
+    report::text::{plain, wrap},
+    sim::{
+        flaws::Flaw,
+        name_of,
+        scenario::file::{Model, Statement},
+        search::{Finding, Results, Search},
+    },
+};
+use serde_json::json;
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+const DEFAULT_RUNS: u64 = 10_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The model to attack
+    #[arg(long, default_value = "repaired")]
+    model: Model,
+    /// Attack only this statement [default: all; with --flaw, the flaw's; with --signer, `signing`]
+    #[arg(long)]
+    statement: Option<Statement>,
+    /// Plant a flaw from `tbbs flaws`; the search is not told
+    #[arg(long, hide_possible_values = true)]
+    flaw: Option<Flaw>,
+    /// The same seed and --runs give the same findings
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Stop after this many runs [default: 10000, or no limit with --seconds]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    runs: Option<u64>,
+    /// Stop after about this long
+    #[arg(long, value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// Stop at the first finding
+    #[arg(long)]
+    first: bool,
+    /// Where to write the findings; no file there is overwritten
+    #[arg(long, value_name = "DIR", default_value = "findings")]
+    out: PathBuf,
+    #[command(flatten)]
+    outside: OutsideFlags,
+}
+
+pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
+    let outside = args.outside.outside()?;
+    let only = args
+        .statement
+        .or(args.flaw.map(|flaw| flaw.statements()[0]))
+        .or(outside.signer.as_ref().map(|_| Statement::Signing));
+    if let Some(flaw) = args
+        .flaw
+        .filter(|flaw| args.model != Model::Repaired || only.is_some_and(|only| !flaw.statements().contains(&only)))
+    {
+        let statements: Vec<_> = flaw.statements().iter().map(name_of).collect();
+        return Err(usage(format_args!(
+            "the flaw `{}` needs the `repaired` model and the statement {}",
+            name_of(&flaw),
+            statements.join(" or ")
+        )));
+    }
+    if outside.signer.is_some()
+        && (args.flaw.is_some() || args.model != Model::Repaired || only == Some(Statement::Preprocessing))
+    {
+        return Err(usage("--signer needs the `repaired` model, a statement with signers, and no --flaw"));
+    }
+    let statements =
+        only.map_or_else(|| vec![Statement::Signing, Statement::Preprocessing, Statement::Composed], |only| vec![only]);
+    let limit = args.runs.or(args.seconds.is_none().then_some(DEFAULT_RUNS));
+    let (model, flaw, seed, time, stop_at_first) = (args.model, args.flaw, args.seed, args.seconds, args.first);
+    let search =
+        Search { model, statements, flaw, seed, runs: limit.unwrap_or(u64::MAX), time, stop_at_first, outside };
+
+    let (bar, start) = (progress(limit), Instant::now());
+    let results = search.run(|results| {
+        bar.set_position(results.runs);
+        bar.set_message(format!("{} findings in {} runs", results.findings.len(), results.runs));
+    })?;
+    drop(bar);
+    let seconds = start.elapsed().as_secs_f64();
+
+    // If a file cannot be written, the findings are still printed.
+    let saved: Vec<Result<PathBuf, Stop>> = results.findings.iter().map(|finding| save(&args.out, finding)).collect();
+    let files: Vec<Option<String>> =
+        saved.iter().map(|path| path.as_ref().ok().map(|path| path.display().to_string())).collect();
+    if as_json {
+        let finding = |(finding, file): (&Finding, _)| {
+            let Finding { run, summary, violations, scenario } = finding;
+            json!({ "file": file, "run": run, "summary": summary, "violations": violations, "scenario": scenario })
+        };
+        print_json(&json!({
+            "version": 1, "model": model, "statements": search.statements, "flaw": flaw, "seed": seed, "runs": results.runs,
+            "findings": results.findings.iter().zip(&files).map(finding).collect::<Vec<_>>(), "coverage": results.coverage,
+        }))?;
+    } else {
+        print(&text(&results, &files, &args.outside.words(), seconds))?;
+    }
+    saved.into_iter().try_for_each(|path| path.map(drop))?;
+    Ok(good_if(results.findings.is_empty()))
+}
+
+/// Under the finding's name, or a numbered one if another file has that.
+fn save(folder: &Path, finding: &Finding) -> Result<PathBuf, Stop> {
+    let (name, content) = (finding.scenario.name.as_deref().unwrap_or("finding"), pretty(&finding.scenario)?);
+    let mut paths =
+        (1..).map(|copy| folder.join(if copy == 1 { format!("{name}.json") } else { format!("{name}-{copy}.json") }));
+    let path = paths
+        .find(|path| !path.exists() || std::fs::read_to_string(path).is_ok_and(|existing| existing == content))
+        .expect("the names never end");
+    write_file(&path, &content).map(|()| path)
+}
+
+fn text(results: &Results, files: &[Option<String>], flags: &[String], seconds: f64) -> String {
+    let mut out = Vec::new();
+    for (number, (finding, file)) in results.findings.iter().zip(files).enumerate() {
+        let checks: Vec<_> = finding.violations.iter().map(name_of).collect();
+        out.push(format!("Finding {}, in run {}: {}", number + 1, finding.run, checks.join(", ")));
+        out.extend(wrap(&finding.summary, 98, 0).iter().map(|line| format!("  {line}")));
+        out.push(match file {
+            Some(file) => format!(
+                "  {}\n",
+                plain(&shell_words::join(["tbbs", "run", file].into_iter().chain(flags.iter().map(String::as_str))))
+            ),
+            None => format!("  {}\n", json!(finding.scenario)),
+        });
+    }
+    let coverage = &results.coverage;
+    for (title, counts) in [
+        ("Reached", &coverage.outcomes),
+        ("Reasons", &coverage.reasons),
+        ("Actions", &coverage.actions),
+        ("Setup actions", &coverage.setup_actions),
+    ] {
+        let counts: Vec<_> = counts.iter().map(|(name, count)| format!("{name}={count}")).collect();
+        out.extend(wrap(&format!("{title}: {}", counts.join(" ")), 100, 2));
+    }
+    let (runs, findings) = (results.runs, results.findings.len());
+    out.push("Search uses insecure toy PCG parameters.".into());
+    out.push(format!(
+        "{findings} finding{} in {runs} runs ({seconds:.1} s, {:.0} runs a second).\n",
+        if findings == 1 { "" } else { "s" },
+        runs as f64 / seconds
+    ));
+    out.join("\n")
+}

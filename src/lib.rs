@@ -1,0 +1,77 @@
+//! The UC security model of non-interactive threshold BBS+ signatures (Faust, Hazay, Kretzler,
+//! Rometsch and Schlosser), executable.
+//!
+//! A [`Scenario`] says who is corrupt, what the environment asks for, and what the adversary does.
+//! Running it plays that in the real world, on BLS12-381 and a ring-LPN PCG, and in the ideal
+//! world, with a running simulator. The [`Report`] says whether anything could tell them apart.
+//!
+//! ```
+//! use tbbs::{Outcome, PartyId, Scenario};
+//!
+//! // P3 sends P2 a wrong δ. P2 aborts, and P1 still gets the signature.
+//! let scenario = Scenario::from_json(r#"{
+//!     "parties": 3, "threshold": 3, "corrupt": [3],
+//!     "steps": [{ "sign": {
+//!         "ssid": 0, "signers": [1, 2, 3], "message": ["Ada", 1815],
+//!         "adversary": [{ "party": 3, "do": "shift", "field": "delta", "to": [2] }],
+//!         "expect": { "1": "signature", "2": "abort" }
+//!     } }]
+//! }"#)?;
+//! let report = scenario.run()?;
+//! assert!(report.passed() && !report.worlds_differ());
+//!
+//! let p1 = PartyId::new(1).unwrap();
+//! let Some(Outcome::Signature(signature)) = report.outcome(0, p1) else { panic!() };
+//! assert_eq!(signature.to_bytes().len(), 112);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Implement [`Adversary`] for attacks that the scenario format cannot express. Use [`Issuer`] to
+//! make credentials with the protocols alone.
+//!
+//! This is a research harness. It is unaudited, and its checks are tests, not proofs.
+
+mod bench;
+mod cli;
+mod crypto;
+mod functionalities;
+mod protocols;
+mod report;
+mod runtime;
+mod sim;
+mod uc;
+
+pub use blstrs::{G1Projective, G2Projective, Scalar};
+pub use crypto::{
+    bbs::{Attribute, Message, Scheme, Share, Signature, TupleValues},
+    codec::DecodeError,
+    pcg::Preset,
+};
+pub use runtime::issuer::{Issuer, IssuerConfig, IssuerError};
+pub use sim::{
+    adversary::{Adversary, Envelope, Received, SeenRequest, View},
+    checks::Check,
+    run::{Report, RunError},
+    scenario::{Scenario, ScenarioError},
+    trace::Outcome,
+};
+pub use uc::{AbortReason, Address, PartyId, PartySet, Refusal, ShareMessage, SlotRequest};
+
+/// For this package's own binary, benchmarks and fuzz targets. It may change in any release.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::{
+        bench::{expansion, online, wire},
+        cli::main,
+        crypto::{
+            dpf::{DpfKey, Kernel, Point, sum as dpf_sum},
+            ntt::Ntt,
+            pcg::PcgParams,
+        },
+    };
+
+    /// Loads a scenario from a file's raw bytes.
+    pub fn load(bytes: &[u8]) -> Result<crate::Scenario, crate::ScenarioError> {
+        crate::Scenario::from_bytes("input", bytes)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `tbbs` command.
+
+fn main() -> std::process::ExitCode {
+    tbbs::unstable::main()
+}

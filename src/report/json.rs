@@ -1,0 +1,152 @@
+//! `tbbs run --json`. It holds no times, so equal input gives equal bytes.
+
+use super::{Entry, EntryResult, Verdict, count};
+use crate::{
+    crypto::{bbs::Message, codec::Wire},
+    runtime::traffic::{Cost, Traffic},
+    sim::{
+        checks::Check,
+        run::{Report, WorldRecord},
+        scenario::plan::{Plan, Step},
+        trace::Outcome,
+    },
+    uc::{Address, machine::Stage},
+};
+use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
+
+pub fn in_hex(value: &impl Wire) -> String {
+    hex::encode(value.encode())
+}
+
+fn object(value: Value) -> Map<String, Value> {
+    if let Value::Object(map) = value { map } else { Map::new() }
+}
+
+pub fn document(entries: &[Entry]) -> Value {
+    let summary: Map<_, _> = [Verdict::Pass, Verdict::Fail, Verdict::Error, Verdict::Skipped]
+        .iter()
+        .map(|verdict| (crate::sim::name_of(verdict), count(entries, *verdict).into()))
+        .collect();
+    json!({ "version": 1, "summary": summary, "scenarios": entries.iter().map(entry).collect::<Vec<_>>() })
+}
+
+fn entry(entry: &Entry) -> Value {
+    let mut map = object(
+        json!({ "name": entry.name, "file": entry.file, "verdict": entry.verdict(), "failures": [], "violations": [] }),
+    );
+    map.extend(object(match &entry.result {
+        EntryResult::Ran(report) => report.json_value(),
+        EntryResult::Skipped(reason) => json!({ "reason": reason }),
+        EntryResult::BadFile(error) => {
+            json!({ "failures": entry.causes(), "error": error.to_string(), "line": error.line() })
+        }
+        EntryResult::Fault(fault) => json!({ "failures": entry.causes(), "error": fault.to_string() }),
+    }));
+    if entry.verdict() == Verdict::Fail {
+        map.insert("reproduce".into(), entry.command.clone().into());
+    }
+    map.into()
+}
+
+impl Report {
+    /// This scenario's entry of `tbbs run --json`, without `file`.
+    pub fn to_json(&self) -> String {
+        self.json_value().to_string()
+    }
+
+    pub(super) fn worlds_word(&self) -> &'static str {
+        match &self.ideal {
+            None => "not-compared",
+            Some(_) if self.worlds_differ() => "differ",
+            Some(_) => "agree",
+        }
+    }
+
+    fn json_value(&self) -> Value {
+        let (plan, file) = (&self.scenario.plan, &self.scenario.file);
+        let (session, mut pcg) = (&plan.session, object(json!(plan.session.pcg)));
+        pcg.insert("security".into(), session.pcg.security().into());
+        json!({
+            "name": self.scenario.name, "description": file.description, "seed": plan.seed,
+            "verdict": if self.passed() { Verdict::Pass } else { Verdict::Fail },
+            "failures": self.failures, "violations": self.violations(), "worlds": self.worlds_word(),
+            "checks": Check::applicable(plan), "evidence": self.violations,
+            "parties": file.parties, "threshold": file.threshold, "corrupt": plan.corrupt,
+            "statement": plan.statement, "model": plan.model, "scheme": file.scheme, "engine": plan.engine,
+            "flaw": plan.flaw, "pcg": pcg,
+            "generators": session.suite.generators().iter().map(in_hex).collect::<Vec<_>>(),
+            "real": world(plan, &self.real), "ideal": self.ideal.as_ref().map(|record| world(plan, record)),
+            "communication": communication(&self.real.trace.traffic),
+        })
+    }
+}
+
+fn world(plan: &Plan, record: &WorldRecord) -> Value {
+    let (trace, scalars) = (&record.trace, |message: &Message| message.scalars.iter().map(in_hex).collect::<Vec<_>>());
+    let steps = plan.steps.iter().zip(trace.steps(plan.steps.len())).map(|(step, result)| {
+        let outputs: BTreeMap<_, _> = result
+            .outputs
+            .iter()
+            .map(|(address, (outcome, event))| (address, output(outcome, trace.events[*event].round)))
+            .collect();
+        match step {
+            Step::Sign(sign) => json!({ "message": scalars(sign.wanted()), "outputs": outputs }),
+            Step::Tuple { .. } => json!({ "outputs": outputs }),
+            Step::Verify { message, .. } => {
+                let signature = result
+                    .verdict
+                    .and_then(|(verdict, _)| verdict)
+                    .map(|(signature, _)| hex::encode(signature.to_bytes()));
+                json!({ "valid": result.valid(), "message": scalars(message), "signature": signature })
+            }
+            Step::Tick(rounds) => json!({ "tick": rounds }),
+            Step::Restart(party) => json!({ "restart": party }),
+        }
+    });
+    let steps: Vec<Value> = steps.collect();
+    match trace.ready().1 {
+        Ok(public_key) => json!({ "setup": "ok", "public_key": in_hex(public_key), "steps": steps }),
+        Err(abort) => json!({ "setup": "abort", "reason": abort.to_string(), "public_key": null, "steps": steps }),
+    }
+}
+
+fn output(outcome: &Outcome, round: u64) -> Value {
+    let mut map = object(json!({ "outcome": outcome.kind() }));
+    map.extend(object(match (outcome, outcome.reason()) {
+        (Outcome::Signature(signature), _) => json!({ "signature": hex::encode(signature.to_bytes()) }),
+        (Outcome::Tuple(t), _) => json!({ "tuple": { "a": in_hex(&t.a), "e": in_hex(&t.e), "s": in_hex(&t.s), "delta": in_hex(&t.delta), "alpha": in_hex(&t.alpha) } }),
+        (_, Some((code, words))) => json!({ "reason": code, "detail": words }),
+        _ => json!({}),
+    }));
+    map.insert("round".into(), round.into());
+    map.into()
+}
+
+/// Each sender's traffic in key generation, in setup and in signing.
+pub fn phases(traffic: &Traffic) -> [(&'static str, BTreeMap<Address, Cost>); 3] {
+    let mut phases = ["keygen", "setup", "signing"].map(|name| (name, BTreeMap::<Address, Cost>::new()));
+    for (stage, costs) in &traffic.stages {
+        let phase = match stage {
+            Stage::Keygen => 0,
+            Stage::Signing => 2,
+            _ => 1,
+        };
+        costs.iter().for_each(|(&sender, &cost)| *phases[phase].1.entry(sender).or_default() += cost);
+    }
+    phases
+}
+
+fn communication(traffic: &Traffic) -> Value {
+    let counts = |cost: &Cost| json!({ "messages": cost.messages, "bytes": cost.bytes, "rounds": cost.rounds });
+    let phase = |(name, costs): (&'static str, BTreeMap<Address, Cost>)| {
+        let rounds = costs.values().map(|cost| cost.rounds).max().unwrap_or(0);
+        let mut total = object(counts(&Cost { rounds, ..costs.values().copied().sum() }));
+        total.insert(
+            "parties".into(),
+            json!(costs.iter().map(|(sender, cost)| (sender, counts(cost))).collect::<BTreeMap<_, _>>()),
+        );
+        (name, total)
+    };
+    phases(traffic).into_iter().map(phase).collect()
+}

@@ -1,0 +1,249 @@
+//! Child processes and scratch folders that do not outlive the run, even after Ctrl-C.
+
+use super::{Doing, reactor};
+use crate::uc::Fault;
+use std::{
+    path::{Path, PathBuf},
+    process::{ExitStatus, Stdio},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    time::{Duration, Instant},
+};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
+    process::{Child, ChildStdin, ChildStdout, Command},
+    task::JoinHandle,
+};
+
+/// How much of a child's standard error is kept.
+const STDERR_BYTES: usize = 1 << 16;
+/// How long a child has to clean up after itself.
+const GRACE: Duration = Duration::from_secs(1);
+
+struct Leftovers {
+    children: Vec<Weak<Mutex<Child>>>,
+    folders: Vec<PathBuf>,
+}
+
+static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { children: Vec::new(), folders: Vec::new() });
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// From now on, an interrupt ends the children and removes the folders before the process exits.
+pub fn clean_up_on_signals() {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        let _context = reactor().enter();
+        for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
+            let Ok(mut signals) = signal(kind) else { continue };
+            reactor().spawn(async move {
+                signals.recv().await;
+                // The lock is never released, so nothing new starts.
+                let leftovers = lock(&LEFTOVERS);
+                leftovers.children.iter().filter_map(Weak::upgrade).for_each(|child| end(&mut lock(&child), GRACE));
+                leftovers.folders.iter().for_each(|folder| drop(std::fs::remove_dir_all(folder)));
+                std::process::exit(128 + kind.as_raw_value());
+            });
+        }
+    }
+}
+
+/// Ends a child with whatever it started, and waits until it is gone.
+fn end(child: &mut Child, grace: Duration) {
+    let wait = |child: &mut Child, limit: Duration| {
+        let start = Instant::now();
+        while matches!(child.try_wait(), Ok(None)) && start.elapsed() < limit {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    };
+    #[cfg(unix)]
+    if let Some(id) = child.id() {
+        use nix::sys::signal::{Signal, killpg};
+        let group = nix::unistd::Pid::from_raw(id as i32);
+        if !grace.is_zero() && killpg(group, Signal::SIGTERM).is_ok() {
+            wait(child, grace);
+        }
+        let _ = killpg(group, Signal::SIGKILL);
+    }
+    let _ = child.start_kill();
+    wait(child, GRACE);
+}
+
+/// A temporary folder that only this user can read.
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new() -> Result<Self, Fault> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let mut leftovers = lock(&LEFTOVERS);
+        let folder = builder.prefix("tbbs-").tempdir().doing("cannot make a temporary folder")?;
+        leftovers.folders.push(folder.path().into());
+        Ok(Self(folder))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let mut leftovers = lock(&LEFTOVERS);
+        let _ = std::fs::remove_dir_all(self.path());
+        leftovers.folders.retain(|folder| folder != self.0.path());
+    }
+}
+
+/// A running child that is spoken to in lines. Dropping it ends it.
+pub struct Program {
+    name: String,
+    child: Arc<Mutex<Child>>,
+    stdin: ChildStdin,
+    stdout: BufReader<ChildStdout>,
+    stderr: Arc<Mutex<Vec<u8>>>,
+    listener: JoinHandle<()>,
+}
+
+impl Program {
+    /// `name` is the subject of error messages.
+    pub fn start(name: String, command: &mut Command) -> Result<Self, Fault> {
+        let _context = reactor().enter();
+        #[cfg(unix)]
+        command.process_group(0);
+        let mut leftovers = lock(&LEFTOVERS);
+        let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child =
+            spawned.doing(format_args!("cannot start {name} ({})", command.as_std().get_program().display()))?;
+        let (Some(stdin), Some(stdout), Some(mut pipe)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            unreachable!("all three were piped")
+        };
+        let child = Arc::new(Mutex::new(child));
+        leftovers.children.retain(|child| child.strong_count() > 0);
+        leftovers.children.push(Arc::downgrade(&child));
+
+        let stderr = Arc::<Mutex<Vec<u8>>>::default();
+        let tail = stderr.clone();
+        let listener = tokio::spawn(async move {
+            let mut chunk = [0; 4096];
+            while let Ok(count @ 1..) = pipe.read(&mut chunk).await {
+                let mut tail = lock(&tail);
+                tail.extend(&chunk[..count]);
+                let excess = tail.len().saturating_sub(STDERR_BYTES);
+                tail.drain(..excess);
+            }
+        });
+        Ok(Self { name, child, stdin, stdout: BufReader::new(stdout), stderr, listener })
+    }
+
+    /// A child that has closed its input shows itself at the next read.
+    pub async fn send(&mut self, bytes: &[u8]) {
+        let _ = self.stdin.write_all(bytes).await;
+    }
+
+    /// The next line, cut at `limit` bytes, or `None` once the output has ended.
+    pub async fn line(&mut self, limit: u64) -> Option<String> {
+        let mut line = Vec::new();
+        let count = (&mut self.stdout).take(limit).read_until(b'\n', &mut line).await.ok()?;
+        (count > 0).then(|| String::from_utf8_lossy(&line).trim_end().into())
+    }
+
+    /// How the child exited, if it does so soon after its output has ended.
+    pub async fn status(&mut self) -> Option<ExitStatus> {
+        let start = Instant::now();
+        loop {
+            let status = lock(&self.child).try_wait().ok().flatten();
+            if status.is_some() && self.listener.is_finished() || start.elapsed() > 5 * GRACE {
+                return status;
+            }
+            tokio::time::sleep(Duration::from_millis(2)).await;
+        }
+    }
+
+    pub fn stderr(&self) -> String {
+        String::from_utf8_lossy(&lock(&self.stderr)).into()
+    }
+
+    /// An error that says what the child did, with the last lines of its standard error.
+    pub fn fault(&self, what: impl std::fmt::Display) -> Fault {
+        let stderr = self.stderr();
+        let mut last: Vec<String> = (stderr.lines().rev().filter(|line| !line.trim().is_empty()).take(10))
+            .map(|line| format!("\n  | {}", line.chars().take(300).collect::<String>()))
+            .collect();
+        last.reverse();
+        let heading = if last.is_empty() { "" } else { "\nits last lines of standard error:" };
+        Fault(format!("{} {what}{heading}{}", self.name, last.concat()))
+    }
+
+    /// The error for a child whose output ended too early.
+    pub async fn ended(&mut self, remedy: &str) -> Fault {
+        match self.status().await {
+            Some(status) => self.fault(format_args!("stopped early ({status}){remedy}")),
+            None => self.fault(format_args!("closed its output{remedy}")),
+        }
+    }
+
+    /// Ends the child with no chance to save anything, as a crash would.
+    pub fn kill(&self) {
+        end(&mut lock(&self.child), Duration::ZERO);
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        end(&mut lock(&self.child), GRACE);
+        self.listener.abort();
+    }
+}
+
+/// Runs programs that keep their own deadlines to the end, and returns what each printed. The
+/// first failure ends the others.
+pub fn outputs(programs: Vec<Program>) -> Result<Vec<String>, Fault> {
+    let finish = |mut program: Program| async move {
+        let mut output = String::new();
+        let _ = program.stdout.read_to_string(&mut output).await;
+        if program.status().await.is_some_and(|status| status.success()) {
+            Ok(output)
+        } else {
+            Err(program.ended("").await)
+        }
+    };
+    reactor().block_on(async {
+        let (mut tasks, mut outputs) =
+            (programs.into_iter().map(finish).collect::<tokio::task::JoinSet<_>>(), Vec::new());
+        while let Some(done) = tasks.join_next().await {
+            match done.doing("a task failed").flatten() {
+                Ok(output) => outputs.push(output),
+                Err(fault) => {
+                    tasks.shutdown().await;
+                    return Err(fault);
+                }
+            }
+        }
+        Ok(outputs)
+    })
+}
+
+/// The largest resident size so far, in bytes.
+pub struct PeakMemory {
+    pub own: u64,
+    /// Of the largest child that has ended.
+    pub child: u64,
+}
+
+pub fn peak_memory() -> Option<PeakMemory> {
+    #[cfg(unix)]
+    {
+        use nix::sys::resource::{UsageWho, getrusage};
+        let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+        let peak = |who| Some(getrusage(who).ok()?.max_rss() as u64 * unit);
+        Some(PeakMemory { own: peak(UsageWho::RUSAGE_SELF)?, child: peak(UsageWho::RUSAGE_CHILDREN)? })
+    }
+    #[cfg(not(unix))]
+    None
+}

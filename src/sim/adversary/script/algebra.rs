@@ -1,0 +1,70 @@
+//! Scalars and points for scripts, written additively: A^x·B is `A * x + B`.
+
+use super::{Fallible, Meter};
+use crate::{crypto::codec::Wire, sim::scenario::plan::integer};
+use blstrs::{G1Projective, G2Projective, Scalar};
+use ff::Field;
+use group::Group;
+use rhai::{Dynamic, Engine};
+
+/// What a scalar multiplication or a square root counts as.
+pub const COSTLY: u64 = 100;
+
+fn scalar(value: i64) -> Scalar {
+    integer(value.into())
+}
+
+fn divide(x: Scalar, y: Scalar) -> Fallible<Scalar> {
+    Ok(x * y.invert().into_option().ok_or("division by zero")?)
+}
+
+/// Registers an operator on scalars, where an integer may stand on either side.
+fn operator<T: Clone + 'static>(engine: &mut Engine, symbol: &str, apply: fn(Scalar, Scalar) -> Fallible<T>) {
+    engine.register_fn(symbol, apply);
+    engine.register_fn(symbol, move |x: Scalar, y: i64| apply(x, scalar(y)));
+    engine.register_fn(symbol, move |x: i64, y: Scalar| apply(scalar(x), y));
+}
+
+fn printable<T: Wire + Clone + 'static>(engine: &mut Engine, name: &str) {
+    engine.register_type_with_name::<T>(name);
+    engine.register_fn("to_bytes", |value: T| value.encode());
+    for name in ["to_string", "to_debug"] {
+        engine.register_fn(name, |value: &mut T| hex::encode(value.encode()));
+    }
+}
+
+fn group<G: Group<Scalar = Scalar> + Wire>(engine: &mut Engine, meter: &Meter, name: &str) {
+    printable::<G>(engine, name);
+    engine.register_fn(name.to_lowercase(), G::generator);
+    engine.register_fn("+", |x: G, y: G| x + y).register_fn("-", |x: G, y: G| x - y).register_fn("-", |x: G| -x);
+    engine.register_fn("==", |x: G, y: G| x == y).register_fn("!=", |x: G, y: G| x != y);
+    let meter = meter.clone();
+    let times = move |point: G, factor: Scalar| {
+        meter.charge(COSTLY);
+        point * factor
+    };
+    let (by_integer, over) = (times.clone(), times.clone());
+    engine.register_fn("*", times);
+    engine.register_fn("*", move |point: G, factor: i64| by_integer(point, scalar(factor)));
+    engine.register_fn("/", move |point: G, divisor: Scalar| {
+        divide(Scalar::ONE, divisor).map(|inverse| over(point, inverse))
+    });
+}
+
+pub fn register(engine: &mut Engine, meter: &Meter) {
+    printable::<Scalar>(engine, "Scalar");
+    engine.register_fn("scalar", scalar).register_fn("-", |x: Scalar| -x);
+    operator(engine, "+", |x, y| Ok(x + y));
+    operator(engine, "-", |x, y| Ok(x - y));
+    operator(engine, "*", |x, y| Ok(x * y));
+    operator(engine, "/", divide);
+    operator(engine, "==", |x, y| Ok(x == y));
+    operator(engine, "!=", |x, y| Ok(x != y));
+    let for_roots = meter.clone();
+    engine.register_fn("sqrt", move |x: Scalar| {
+        for_roots.charge(COSTLY);
+        x.sqrt().into_option().map_or(Dynamic::UNIT, Dynamic::from)
+    });
+    group::<G1Projective>(engine, meter, "G1");
+    group::<G2Projective>(engine, meter, "G2");
+}

@@ -1,0 +1,220 @@
+//! The rules for the adversary's actions.
+
+use super::{
+    file::{ActionFile, ActionKind, Engine, Field, SetupActionFile, SetupKind, Statement},
+    plan::{Action, Deviation, Plan, SetupAction, integer},
+    problem::{At, Problem},
+    steps::MAX_ROUNDS,
+    validate::{labelled, party, recipients},
+};
+use crate::{
+    sim::{adversary::well_formed, name_of},
+    uc::{Address, PartyId, Request},
+};
+
+const MAX_ACTIONS: usize = 256;
+
+fn actor(plan: &Plan, at: &At, number: u64) -> Result<PartyId, Problem> {
+    let at = at.then("party");
+    let party = party(&at, plan.session.committee, number)?;
+    at.require(
+        plan.corrupt.contains(party),
+        format_args!("party {number} is honest, and only corrupt parties take actions; add it to `corrupt`"),
+    )?;
+    Ok(party)
+}
+
+/// The `adversary` of a `sign` step whose shares go to `combiners`.
+pub fn signing(
+    plan: &Plan,
+    at: &At,
+    files: &[ActionFile],
+    request: &Request,
+    combiners: &[Address],
+) -> Result<Vec<Action>, Problem> {
+    at.require(files.len() <= MAX_ACTIONS, format_args!("a step has at most {MAX_ACTIONS} actions"))?;
+    let blind = combiners == [Address::Client];
+    let mut actions: Vec<Action> = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        let (at, kind) = (at.then(index), name_of(&file.kind));
+        let (party, deviation) = (actor(plan, &at, file.party)?, deviation(plan, &at, file)?);
+        let to = match &file.to {
+            None => combiners.to_vec(),
+            Some(_) if blind => return Err(at.then("to").problem("in a blind step, shares go only to the client")),
+            Some(to) => recipients(plan, &at, Some(to), plan.honest())?.iter().map(Into::into).collect(),
+        };
+        let silent = matches!(deviation, Deviation::Withhold | Deviation::Unasked);
+        let answerable = well_formed(&plan.session, plan.model, &request.slot, request.message.scalars.len()).is_some();
+        at.require(
+            answerable || silent,
+            format_args!("`{kind}` cannot apply: the request breaks the admission rule, so there is no share"),
+        )?;
+        at.require(
+            !(blind && deviation.is_rushing()),
+            format_args!("`{kind}` needs the honest shares, and in a blind step only the client gets them"),
+        )?;
+
+        let signs = request.slot.signers.contains(&file.party.into());
+        let earlier = |recipient| {
+            actions
+                .iter()
+                .filter(move |other| other.party == party && other.to.contains(recipient))
+                .map(|other| other.deviation)
+        };
+        for recipient in &to {
+            let intruding = earlier(recipient).any(|other| other == Deviation::Intrude);
+            if deviation == Deviation::Intrude {
+                at.require(
+                    !signs && !intruding,
+                    format_args!("`intrude` cannot apply: {party} already sends a share"),
+                )?;
+            } else {
+                let sends = signs || intruding && !deviation.is_rushing();
+                at.require(sends, format_args!("`{kind}` cannot apply: {party} is not among the signers"))?;
+            }
+            let (alone, last) = match earlier(recipient).next_back() {
+                None => continue,
+                Some(Deviation::Withhold | Deviation::Unasked) => (true, false),
+                Some(previous) => (silent, matches!(previous, Deviation::Malformed { .. } | Deviation::Duplicate)),
+            };
+            at.require(
+                !alone,
+                format_args!("`withhold` and `unasked` stand alone, but {party} has two actions toward {recipient}"),
+            )?;
+            at.require(
+                !last,
+                format_args!("`malformed` and `duplicate` come last among {party}'s actions toward {recipient}"),
+            )?;
+        }
+        if let Deviation::Stale(step) = deviation {
+            let answered = plan.sign(step).and_then(|sign| {
+                well_formed(&plan.session, plan.model, &sign.request.slot, sign.request.message.scalars.len())
+            });
+            at.then("from").require(
+                answered.is_some_and(|slot| slot.signers.contains(party)),
+                format_args!("{party} has no share in that step"),
+            )?;
+        }
+        actions.push(Action { party, to, deviation });
+    }
+    Ok(actions)
+}
+
+fn deviation(plan: &Plan, at: &At, file: &ActionFile) -> Result<Deviation, Problem> {
+    let kind = name_of(&file.kind);
+    let earlier =
+        |key: &str, label: &Option<String>| labelled(plan, &at.then(key), at.needs(&kind, key, label.as_ref())?);
+    let (deviation, allowed): (_, &[&str]) = match file.kind {
+        ActionKind::Withhold => (Deviation::Withhold, &["to"]),
+        ActionKind::Unasked => (Deviation::Unasked, &[]),
+        ActionKind::Delay => {
+            (Deviation::Delay(at.then("rounds").count(file.rounds.unwrap_or(1), MAX_ROUNDS)? as u64), &["to", "rounds"])
+        }
+        ActionKind::Shift => {
+            let field = at.needs(&kind, "field", file.field)?;
+            at.then("field")
+                .require(field != Field::S || plan.session.suite.scheme().has_s(), "only the `bbs+` scheme has an s")?;
+            (Deviation::Shift(field, file.by.unwrap_or(1)), &["to", "field", "by"])
+        }
+        ActionKind::Malformed => {
+            let (how, then_share) = (at.needs(&kind, "how", file.how)?, file.then_share.unwrap_or(false));
+            (Deviation::Malformed { how, then_share }, &["to", "how", "then_share"])
+        }
+        ActionKind::Stale => (Deviation::Stale(earlier("from", &file.from)?), &["to", "from"]),
+        ActionKind::Intrude => (Deviation::Intrude, &["to"]),
+        ActionKind::IdentityShare => (Deviation::IdentityShare, &["to"]),
+        ActionKind::Duplicate => (Deviation::Duplicate, &["to"]),
+        ActionKind::Rescale => (Deviation::Rescale, &["to"]),
+        ActionKind::ZeroDelta => (Deviation::ZeroDelta, &["to"]),
+        ActionKind::Identity => (Deviation::Identity, &["to"]),
+        ActionKind::Replay => (Deviation::Replay(earlier("signature", &file.signature)?), &["to", "signature"]),
+    };
+    let given = [
+        ("to", file.to.is_some()),
+        ("rounds", file.rounds.is_some()),
+        ("field", file.field.is_some()),
+        ("by", file.by.is_some()),
+        ("how", file.how.is_some()),
+        ("then_share", file.then_share.is_some()),
+        ("from", file.from.is_some()),
+        ("signature", file.signature.is_some()),
+    ];
+    at.only(&kind, allowed, &given).map(|()| deviation)
+}
+
+/// A rushing action needs every honest signer's share, so each must get the request at some point.
+pub fn check_rushing(plan: &Plan) -> Result<(), Problem> {
+    let committee = plan.session.committee;
+    for (step, sign) in plan.signs() {
+        let rushing = sign.actions.iter().position(|action| action.deviation.is_rushing());
+        let (Some(index), Some(slot)) = (rushing, sign.request.slot.parsed(committee)) else { continue };
+        let same_slot = plan.signs().filter(|(_, other)| other.request.slot.parsed(committee) == Some(slot));
+        if let Some(party) =
+            same_slot.fold(slot.signers.minus(plan.corrupt), |left, (_, other)| left.minus(other.to)).iter().next()
+        {
+            let at = At::root("steps").then(step).then("sign").then("adversary").then(index);
+            return Err(
+                at.problem(format_args!("this action needs {party}'s share, and {party} never gets the request"))
+            );
+        }
+    }
+    Ok(())
+}
+
+pub fn setup(plan: &Plan, files: &[SetupActionFile]) -> Result<Vec<SetupAction>, Problem> {
+    At::root("setup").require(files.len() <= MAX_ACTIONS, format_args!("`setup` has at most {MAX_ACTIONS} actions"))?;
+    let mut actions: Vec<SetupAction> = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        let (at, kind) = (At::root("setup").then(index), name_of(&file.kind));
+        let party = actor(plan, &at, file.party)?;
+        let allowed: &[&str] = match file.kind {
+            SetupKind::ChosenKeyShare => &["value"],
+            SetupKind::BadShare | SetupKind::SplitCommitment | SetupKind::DifferentNoise => &["to"],
+            SetupKind::WrongPayload => &["to", "term"],
+            SetupKind::WrongTreeSum => &["to", "term", "level"],
+            SetupKind::Guess => &["to", "term", "level", "bit"],
+            _ => &[],
+        };
+        let given = [
+            ("to", file.to.is_some()),
+            ("value", file.value.is_some()),
+            ("term", file.term.is_some()),
+            ("level", file.level.is_some()),
+            ("bit", file.bit.is_some()),
+        ];
+        at.only(&kind, allowed, &given)?;
+        let in_reach = plan.statement != Statement::Signing || file.kind == SetupKind::Withhold;
+        at.require(in_reach, format_args!("`{kind}` cannot apply: the `signing` statement has no F_KG or F_Setup"))?;
+        if file.kind == SetupKind::ChosenKeyShare {
+            at.needs(&kind, "value", file.value)?;
+            at.require(
+                plan.engine == Engine::Ideal,
+                "`chosen-key-share` needs the `ideal` engine: the key generation protocol lets nobody pick a share",
+            )?;
+        }
+        if file.kind == SetupKind::Guess {
+            at.then("bit").require(at.needs(&kind, "bit", file.bit)? <= 1, "`bit` must be 0 or 1")?;
+        }
+        for earlier in actions.iter().filter(|earlier| earlier.party == party) {
+            at.require(
+                ![earlier.kind, file.kind].contains(&SetupKind::Withhold),
+                format_args!("`withhold` stands alone, but {party} has two actions"),
+            )?;
+            at.require(
+                earlier.kind != file.kind || allowed.contains(&"to"),
+                format_args!("{party} has `{kind}` twice"),
+            )?;
+        }
+        let pcg = &plan.session.pcg;
+        actions.push(SetupAction {
+            party,
+            kind: file.kind,
+            to: recipients(plan, &at, file.to.as_deref(), plan.honest().iter().take(1).collect())?,
+            value: integer(file.value.unwrap_or(0)),
+            term: at.then("term").count(file.term.unwrap_or(1), pcg.terms())? - 1,
+            level: at.then("level").count(file.level.unwrap_or(1), pcg.depth())? - 1,
+            bit: file.bit == Some(1),
+        });
+    }
+    Ok(actions)
+}

@@ -1,0 +1,441 @@
+//! The scenario format as it is written. The doc comments here are the JSON Schema's descriptions.
+
+use crate::{
+    crypto::{
+        bbs::{Attribute, Scheme},
+        pcg::Preset,
+    },
+    protocols::seedgen::MpcProtocol,
+    sim::{checks::Check, flaws::Flaw},
+};
+use clap::ValueEnum;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Tells `null` from an absent key.
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<bool>>, D::Error> {
+    Option::deserialize(deserializer).map(Some)
+}
+
+/// An object of the format: unknown keys are refused, and defaults are left out when writing.
+macro_rules! object {
+    ($(#[$meta:meta])* $name:ident {
+        $($(#[$required_meta:meta])* $required:ident: $required_type:ty,)*
+        ; $($(#[$optional_meta:meta])* $optional:ident: $optional_type:ty,)*
+    }) => {
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields, expecting = "an object")]
+        $(#[$meta])*
+        pub struct $name {
+            $($(#[$required_meta])* pub $required: $required_type,)*
+            $($(#[$optional_meta])* #[serde(default, skip_serializing_if = "is_default")] pub $optional: $optional_type,)*
+        }
+    };
+}
+
+macro_rules! choice {
+    ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident,)* }) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+        #[serde(rename_all = "kebab-case")]
+        $(#[$meta])*
+        pub enum $name { $($(#[$variant_meta])* $variant,)* }
+    };
+}
+
+object! {
+    /// A corruption scenario for threshold BBS+, to be run in the real and the ideal world.
+    #[schemars(title = "tbbs scenario")]
+    ScenarioFile {
+        /// n.
+        #[schemars(range(min = 2, max = 32))]
+        parties: u64,
+        /// t, at most n.
+        #[schemars(range(min = 1, max = 32))]
+        threshold: u64,
+        ;
+        /// For editors; not read.
+        #[serde(rename = "$schema")]
+        schema: Option<String>,
+        /// The version of the format.
+        #[schemars(range(min = 1, max = 1))]
+        version: Option<u64>,
+        /// The file's stem by default.
+        name: Option<String>,
+        /// What the scenario shows.
+        description: Option<String>,
+        /// Fewer than t party numbers.
+        corrupt: Vec<u64>,
+        statement: Statement,
+        model: Model,
+        scheme: Scheme,
+        engine: Engine,
+        /// For the `mp-spdz` engine; `semi` by default.
+        protocol: Option<MpcProtocol>,
+        pcg: PcgFile,
+        /// k. By default that of the first `sign`, else 1.
+        attributes: Option<u64>,
+        /// For the `ietf` scheme: the header of steps that have none of their own.
+        header: Option<String>,
+        /// A flaw to plant in the real world.
+        flaw: Option<Flaw>,
+        /// Fixes all randomness.
+        seed: u64,
+        /// The adversary's actions in key generation and setup.
+        setup: Vec<SetupActionFile>,
+        /// A Rhai script that acts for the adversary: one string, or one for each line.
+        #[schemars(with = "Option<ScriptSchema>")]
+        script: Option<Value>,
+        steps: Vec<StepFile>,
+        expect: ExpectFile,
+    }
+}
+
+choice! {
+    /// Which real world is compared with which ideal one.
+    #[derive(ValueEnum)]
+    Statement {
+        /// π_TBBS+ over π_Prep over F_KG and F_Setup, against F_tsig.
+        #[default]
+        Composed,
+        /// Theorem 1: π_TBBS+ over F_Prep, against F_tsig.
+        Signing,
+        /// Theorem 2: π_Prep over F_KG and F_Setup, against F_Prep.
+        Preprocessing,
+    }
+}
+
+choice! {
+    /// Which version of the paper's boxes runs.
+    #[derive(ValueEnum)]
+    Model {
+        /// With deadlines, the admission rule and tuples bound to their signer set.
+        #[default]
+        Repaired,
+        /// The paper's text, taken literally.
+        Printed,
+    }
+}
+
+choice! {
+    /// Who generates keys and seeds in the real world.
+    #[derive(ValueEnum)]
+    Engine {
+        /// The functionalities F_KG and F_Setup.
+        #[default]
+        Ideal,
+        /// The parties, with the embedded protocols.
+        Native,
+        /// The parties, with MP-SPDZ.
+        MpSpdz,
+    }
+}
+
+object! {
+    /// The parameters of the pseudorandom correlation generator.
+    PcgFile {
+        ;
+        preset: Preset,
+        /// N, a power of two; 64 by default.
+        slots: Option<u64>,
+        /// Replaces the preset's c.
+        c: Option<u64>,
+        /// Replaces the preset's τ.
+        tau: Option<u64>,
+    }
+}
+
+object! {
+    /// What the scenario as a whole must come to.
+    ExpectFile {
+        ;
+        setup: SetupResult,
+        worlds: Worlds,
+        /// Exactly the checks that trip. By default none, or any if the worlds are to differ.
+        violations: Option<Vec<Check>>,
+    }
+}
+
+choice! { SetupResult { #[default] Ok, Abort, } }
+choice! { Worlds { #[default] Agree, Differ, } }
+
+/// One thing that the environment does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum StepFile {
+    Sign(SignFile),
+    Tuple(TupleFile),
+    Verify(VerifyFile),
+    /// Advances the clock by this many rounds.
+    Tick(u64),
+    /// Restarts the honest party with this number.
+    Restart(u64),
+}
+
+object! {
+    /// Asks for a signature.
+    SignFile {
+        /// The slot.
+        #[schemars(with = "i64")]
+        ssid: i128,
+        /// T, in any order.
+        #[schemars(with = "Vec<i64>")]
+        signers: Vec<i128>,
+        #[schemars(with = "Vec<Attribute>")]
+        message: Vec<Value>,
+        ;
+        /// A name by which later steps refer to this one.
+        label: Option<String>,
+        /// For the `ietf` scheme.
+        header: Option<String>,
+        /// The honest parties that get the request; by default those in `signers`.
+        to: Option<Vec<u64>>,
+        /// `false` keeps the next step in the same round.
+        wait: Option<bool>,
+        blind: Option<BlindFile>,
+        adversary: Vec<ActionFile>,
+        #[schemars(with = "Option<ExpectSchema>")]
+        expect: Option<Value>,
+    }
+}
+
+object! {
+    /// Asks for a tuple; `preprocessing` only.
+    TupleFile {
+        /// The slot.
+        #[schemars(with = "i64")]
+        ssid: i128,
+        /// T, in any order.
+        #[schemars(with = "Vec<i64>")]
+        signers: Vec<i128>,
+        ;
+        /// The honest parties that get the request; by default those in `signers`.
+        to: Option<Vec<u64>>,
+        #[schemars(with = "Option<ExpectSchema>")]
+        expect: Option<Value>,
+    }
+}
+
+object! {
+    /// Has a signature verified.
+    VerifyFile {
+        #[schemars(with = "Vec<Attribute>")]
+        message: Vec<Value>,
+        ;
+        /// The label of an earlier `sign`.
+        signature: Option<String>,
+        /// Instead of `signature`: a name to pass to the adversary's `forge`.
+        forgery: Option<String>,
+        /// For the `ietf` scheme.
+        header: Option<String>,
+        /// The verdict, or null if there is to be nothing to verify.
+        #[serde(deserialize_with = "present")]
+        expect: Option<Option<bool>>,
+    }
+}
+
+object! {
+    /// Makes the request partially blind, and a client the only one to get the shares.
+    BlindFile {
+        /// The attributes, from 1, that the signers do not see.
+        hidden: Vec<u64>,
+        ;
+        client: Option<ClientFile>,
+    }
+}
+
+object! {
+    /// How the client cheats.
+    ClientFile {
+        #[serde(rename = "do")]
+        kind: ClientKind,
+        ;
+        /// For `fold`: a public attribute, from 1.
+        attribute: Option<u64>,
+        /// For `fold`: the value that the client wants there instead.
+        #[schemars(with = "Option<Attribute>")]
+        into: Option<Value>,
+        /// For `replay-proof`: the label of an earlier blind `sign`.
+        from: Option<String>,
+        /// For `split`: the signers that get another commitment.
+        to: Option<Vec<u64>>,
+    }
+}
+
+choice! {
+    ClientKind {
+        /// Hides a change of a public attribute in the commitment.
+        #[default]
+        Fold,
+        /// Sends an earlier request's commitment and proof.
+        ReplayProof,
+        /// Sends some signers another commitment, with a valid proof.
+        Split,
+    }
+}
+
+object! {
+    /// What a corrupt party does instead of sending its share.
+    ActionFile {
+        party: u64,
+        #[serde(rename = "do")]
+        kind: ActionKind,
+        ;
+        /// The honest recipients that this concerns; by default the step's `to`.
+        to: Option<Vec<u64>>,
+        /// For `delay`; 1 by default.
+        rounds: Option<u64>,
+        /// For `shift`.
+        field: Option<Field>,
+        /// For `shift`; 1 by default.
+        #[schemars(with = "Option<i64>")]
+        by: Option<i128>,
+        /// For `malformed`.
+        how: Option<Malformation>,
+        /// For `malformed`: the good share follows.
+        then_share: Option<bool>,
+        /// For `stale`: the label of an earlier `sign`.
+        from: Option<String>,
+        /// For `replay`: the label of an earlier `sign`.
+        signature: Option<String>,
+    }
+}
+
+choice! {
+    #[derive(ValueEnum)]
+    ActionKind {
+        /// Sends nothing.
+        #[default]
+        Withhold,
+        /// Sends nothing, and gets no request from the environment.
+        Unasked,
+        /// Sends `rounds` later.
+        Delay,
+        /// Adds `by` to `field`.
+        Shift,
+        /// Sends bad bytes.
+        Malformed,
+        /// Sends its share from the step `from`.
+        Stale,
+        /// Sends a share although it is not a signer.
+        Intrude,
+        /// Sends the identity as its A.
+        IdentityShare,
+        /// Sends its share, then a different one.
+        Duplicate,
+        /// Changes its A and δ so that the result stays as it was.
+        Rescale,
+        /// Makes the δ shares sum to zero.
+        ZeroDelta,
+        /// Makes the product of the A shares the identity.
+        Identity,
+        /// Steers the result to the earlier `signature`.
+        Replay,
+    }
+}
+
+choice! { #[derive(ValueEnum)] Field { #[default] Delta, E, S, #[serde(rename = "A")] A, } }
+choice! { #[derive(ValueEnum)] Malformation { #[default] Truncated, TrailingBytes, OffCurve, OutsideSubgroup, UnreducedScalar, } }
+
+object! {
+    /// What a corrupt party does in key generation or setup.
+    SetupActionFile {
+        party: u64,
+        #[serde(rename = "do")]
+        kind: SetupKind,
+        ;
+        /// The honest parties that this concerns; by default the lowest-numbered one.
+        to: Option<Vec<u64>>,
+        /// For `chosen-key-share`.
+        #[schemars(with = "Option<i64>")]
+        value: Option<i128>,
+        /// For `guess`, `wrong-tree-sum` and `wrong-payload`: a term of the victim's a, from 1.
+        term: Option<u64>,
+        /// For `guess` and `wrong-tree-sum`: a level of the tree, from 1 at the top.
+        level: Option<u64>,
+        /// For `guess`: 0 or 1.
+        bit: Option<u64>,
+    }
+}
+
+choice! {
+    #[derive(ValueEnum)]
+    SetupKind {
+        /// Never takes part.
+        #[default]
+        Withhold,
+        /// Gives setup another key share.
+        WrongKeyShare,
+        /// Gives setup another list of public key shares.
+        WrongPublicKeys,
+        /// Picks `value` as its key share.
+        ChosenKeyShare,
+        /// Uses one fixed value for all three seeds.
+        SameSeeds,
+        /// Deals a share that is not on its polynomial.
+        BadShare,
+        /// Deals a polynomial of degree t.
+        WrongDegree,
+        /// Reveals a key that cancels the honest parties' keys.
+        RogueKey,
+        /// Repeats an honest party's commitment and opening.
+        CopiedCommitment,
+        /// Commits to different polynomials toward different parties.
+        SplitCommitment,
+        /// Uses a proof that it made for another session.
+        ReplayedProof,
+        /// Uses other noise toward some parties.
+        DifferentNoise,
+        /// Lies about both sums of one level of one tree.
+        WrongTreeSum,
+        /// Lies about the leaf sum that fixes one tree's payload.
+        WrongPayload,
+        /// Lies about one sum, which goes unnoticed if a position's bit is `bit`.
+        Guess,
+    }
+}
+
+choice! { OutcomeKind { #[default] Signature, Abort, Ignored, Pending, Tuple, Share, } }
+
+object! {
+    OutcomeFile {
+        outcome: OutcomeKind,
+        ;
+        /// The code of an abort's or a refusal's reason.
+        reason: Option<String>,
+        /// The label of an earlier signature that this one equals.
+        same_as: Option<String>,
+    }
+}
+
+// These keys take several shapes. They are read by hand, for errors that say which was meant.
+
+/// One outcome for all who get the request, or one for each party number and `client`.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum ExpectSchema {
+    All(OutcomeSchema),
+    Each(BTreeMap<String, OutcomeSchema>),
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum OutcomeSchema {
+    Name(OutcomeKind),
+    Object(OutcomeFile),
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum ScriptSchema {
+    Text(String),
+    Lines(Vec<String>),
+}

@@ -1,0 +1,77 @@
+//! The rules for a step's `expect`.
+
+use super::{
+    file::{Model, OutcomeFile, OutcomeKind},
+    plan::{Expectations, Expected, Plan},
+    problem::{At, Problem},
+    text::explain,
+    validate::labelled,
+};
+use crate::{
+    sim::name_of,
+    uc::{AbortReason, Address, Refusal},
+};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// One outcome binds `default`. An object may name any of `receivers`.
+pub fn read(
+    plan: &Plan,
+    step: &At,
+    expect: Option<&Value>,
+    default: &[Address],
+    receivers: &[Address],
+    possible: impl Fn(Address) -> &'static [OutcomeKind],
+) -> Result<Expectations, Problem> {
+    let at = step.then("expect");
+    let entry = |at: &At, address, value| Ok((address, outcome(plan, at, value, possible(address))?));
+    match expect {
+        None => Ok(Expectations::new()),
+        Some(Value::Object(each)) if !["outcome", "reason", "same_as"].iter().any(|key| each.contains_key(*key)) => {
+            (each.iter())
+                .map(|(key, value)| {
+                    let address = receivers.iter().find(|address| name_of(address) == *key);
+                    let cause = format_args!("`{key}` is not the number of an honest party that gets this request");
+                    entry(&at.then(key), *address.ok_or_else(|| at.then(key).problem(cause))?, value)
+                })
+                .collect()
+        }
+        Some(value) => default.iter().map(|&address| entry(&at, address, value)).collect(),
+    }
+}
+
+fn outcome(plan: &Plan, at: &At, value: &Value, possible: &[OutcomeKind]) -> Result<Expected, Problem> {
+    let OutcomeFile { outcome: kind, reason, same_as } = match value {
+        Value::String(_) => OutcomeFile { outcome: parse(at, value.clone())?, ..OutcomeFile::default() },
+        Value::Object(_) => parse(at, value.clone())?,
+        _ => return Err(at.problem("an outcome is a name, or an object with the key `outcome`")),
+    };
+    let names: Vec<String> = possible.iter().map(name_of).collect();
+    at.require(
+        possible.contains(&kind),
+        format_args!("`{}` cannot happen here; the outcomes are {}", name_of(&kind), names.join(", ")),
+    )?;
+    at.require(
+        kind != OutcomeKind::Pending || plan.model == Model::Printed,
+        "`pending` happens only in the `printed` model, which has no deadlines",
+    )?;
+    if let Some(reason) = &reason {
+        let (at, code) = (at.then("reason"), Value::from(reason.as_str()));
+        match kind {
+            OutcomeKind::Abort => parse::<AbortReason>(&at, code).map(drop)?,
+            OutcomeKind::Ignored => parse::<Refusal>(&at, code).map(drop)?,
+            _ => return Err(at.problem("only `abort` and `ignored` have a reason")),
+        }
+    }
+    at.then("same_as")
+        .require(same_as.is_none() || kind == OutcomeKind::Signature, "only `signature` has `same_as`")?;
+    Ok(Expected {
+        kind,
+        reason,
+        same_as: same_as.map(|label| labelled(plan, &at.then("same_as"), &label)).transpose()?,
+    })
+}
+
+fn parse<T: DeserializeOwned>(at: &At, value: Value) -> Result<T, Problem> {
+    serde_json::from_value(value).map_err(|error| at.problem(explain(&error)))
+}

@@ -1,0 +1,184 @@
+//! A scenario after checking: every party exists, every label is resolved, every action can apply.
+
+use super::file::{Engine, ExpectFile, Field, Malformation, Model, OutcomeKind, SetupKind, Statement};
+use crate::{
+    crypto::bbs::Message,
+    protocols::seedgen::{Backend, MpcProtocol},
+    sim::flaws::Flaw,
+    uc::{Address, PartyId, PartySet, Request, Session, SlotRequest, Tape},
+};
+use blstrs::Scalar;
+use std::collections::BTreeMap;
+
+#[derive(Clone)]
+pub struct Plan {
+    pub session: Session,
+    pub corrupt: PartySet,
+    pub statement: Statement,
+    pub model: Model,
+    pub engine: Engine,
+    pub protocol: MpcProtocol,
+    pub flaw: Option<Flaw>,
+    pub seed: u64,
+    pub setup: Vec<SetupAction>,
+    pub script: Option<String>,
+    pub steps: Vec<Step>,
+    pub expect: ExpectFile,
+}
+
+impl Plan {
+    pub fn honest(&self) -> PartySet {
+        self.session.committee.all().minus(self.corrupt)
+    }
+
+    /// Both worlds draw from this tape, by label.
+    pub fn tape(&self) -> Tape {
+        Tape::from_seed(self.seed)
+    }
+
+    pub fn backend(&self) -> Option<Backend> {
+        match self.engine {
+            Engine::Ideal => None,
+            Engine::Native => Some(Backend::Native),
+            Engine::MpSpdz => Some(Backend::MpSpdz(self.protocol)),
+        }
+    }
+
+    pub fn sign(&self, step: usize) -> Option<&Sign> {
+        match self.steps.get(step)? {
+            Step::Sign(sign) => Some(sign),
+            _ => None,
+        }
+    }
+
+    pub fn signs(&self) -> impl Iterator<Item = (usize, &Sign)> {
+        (0..self.steps.len()).filter_map(|step| Some((step, self.sign(step)?)))
+    }
+
+    /// Blind signing has no ideal functionality, so such a scenario runs in the real world only.
+    pub fn is_blind(&self) -> bool {
+        self.signs().any(|(_, sign)| sign.blind.is_some())
+    }
+
+    /// Both worlds' keys and presignatures, and a simulator's copy of the corrupt parties'.
+    pub fn memory(&self) -> u64 {
+        if self.statement == Statement::Signing {
+            0
+        } else {
+            self.session.memory(self.session.committee.size() + 2 * self.corrupt.len())
+        }
+    }
+}
+
+#[derive(Clone)]
+pub enum Step {
+    Sign(Box<Sign>),
+    Tuple { slot: SlotRequest, to: PartySet, expect: Expectations },
+    Verify { source: Source, message: Message, attributes: String, expect: Option<Option<bool>> },
+    Tick(u64),
+    Restart(PartyId),
+}
+
+#[derive(Clone)]
+pub struct Sign {
+    pub label: Option<String>,
+    pub request: Request,
+    /// The message as it was written, for reports.
+    pub attributes: String,
+    pub to: PartySet,
+    pub wait: bool,
+    pub blind: Option<Blind>,
+    pub actions: Vec<Action>,
+    pub expect: Expectations,
+}
+
+impl Sign {
+    /// The message that whoever gets the signature wants it on.
+    pub fn wanted(&self) -> &Message {
+        match &self.blind {
+            Some(Blind { cheat: Some(ClientCheat::Fold { wanted, .. }), .. }) => wanted,
+            _ => &self.request.message,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Blind {
+    /// Indices, from 0.
+    pub hidden: Vec<usize>,
+    pub cheat: Option<ClientCheat>,
+}
+
+#[derive(Clone)]
+pub enum ClientCheat {
+    Fold { attribute: usize, wanted: Message },
+    ReplayProof { step: usize },
+    Split { to: PartySet },
+}
+
+/// Where a signature to verify comes from.
+#[derive(Clone)]
+pub enum Source {
+    Step(usize),
+    Forgery(String),
+}
+
+#[derive(Clone)]
+pub struct Action {
+    pub party: PartyId,
+    pub to: Vec<Address>,
+    pub deviation: Deviation,
+}
+
+/// An action's effect. Steps are named by their index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deviation {
+    Withhold,
+    Unasked,
+    Delay(u64),
+    Shift(Field, i128),
+    Malformed { how: Malformation, then_share: bool },
+    Stale(usize),
+    Intrude,
+    IdentityShare,
+    Duplicate,
+    Rescale,
+    ZeroDelta,
+    Identity,
+    Replay(usize),
+}
+
+impl Deviation {
+    /// Whether it needs the honest parties' shares first.
+    pub fn is_rushing(self) -> bool {
+        matches!(self, Self::Rescale | Self::ZeroDelta | Self::Identity | Self::Replay(_))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct SetupAction {
+    pub party: PartyId,
+    pub kind: SetupKind,
+    pub to: PartySet,
+    pub value: Scalar,
+    /// From 0.
+    pub term: usize,
+    /// From 0.
+    pub level: usize,
+    pub bit: bool,
+}
+
+pub type Expectations = BTreeMap<Address, Expected>;
+
+#[derive(Clone)]
+pub struct Expected {
+    pub kind: OutcomeKind,
+    pub reason: Option<String>,
+    pub same_as: Option<usize>,
+}
+
+/// A signed integer as a scalar.
+pub fn integer(value: i128) -> Scalar {
+    let magnitude = <Scalar as ff::PrimeField>::from_u128(value.unsigned_abs());
+    if value < 0 { -magnitude } else { magnitude }
+}

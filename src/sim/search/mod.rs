@@ -1,0 +1,146 @@
+//! The attack search: random scenarios through every check, and each finding shrunk to a small file.
+//!
+//! The generator is given the model and the statement, and never the flaw.
+
+mod coverage;
+mod generate;
+mod shrink;
+
+pub use coverage::Coverage;
+
+use super::{
+    checks::{Check, Violation},
+    flaws::Flaw,
+    name_of,
+    run::{Outside, Report, in_parallel},
+    scenario::{
+        Scenario,
+        file::{Model, ScenarioFile, SetupResult, Statement, StepFile},
+    },
+};
+use crate::uc::{Fault, Tape};
+use std::{
+    collections::BTreeSet,
+    time::{Duration, Instant},
+};
+
+/// Runs are made in batches and then read in order, so the findings do not depend on timing.
+const BATCH: u64 = 64;
+
+pub struct Search {
+    pub model: Model,
+    /// Each run takes one of these.
+    pub statements: Vec<Statement>,
+    pub flaw: Option<Flaw>,
+    pub seed: u64,
+    pub runs: u64,
+    pub time: Option<Duration>,
+    pub stop_at_first: bool,
+    pub outside: Outside,
+}
+
+pub struct Finding {
+    /// The run that found it, from 1.
+    pub run: u64,
+    /// It expects secure behaviour, and so fails.
+    pub scenario: ScenarioFile,
+    pub summary: String,
+    pub violations: Vec<Check>,
+}
+
+#[derive(Default)]
+pub struct Results {
+    pub runs: u64,
+    pub findings: Vec<Finding>,
+    pub coverage: Coverage,
+}
+
+/// What kinds of violation a run has.
+type Symptoms = BTreeSet<(Check, String)>;
+
+fn symptom(violation: &Violation) -> (Check, String) {
+    (violation.check, violation.code.clone())
+}
+
+/// A run in which an action could not apply shows nothing: its file would fail for that reason.
+fn symptoms(report: &Report) -> Symptoms {
+    let mut symptoms: Symptoms =
+        report.violations.iter().filter(|_| report.real.complaints.is_empty()).map(symptom).collect();
+    // Nearly every other violation changes the transcript too.
+    if symptoms.len() > 1 {
+        symptoms.retain(|(check, _)| *check != Check::SameTranscript);
+    }
+    symptoms
+}
+
+impl Search {
+    /// `progress` is told of the results after each batch.
+    pub fn run(&self, progress: impl Fn(&Results)) -> Result<Results, Fault> {
+        let (start, mut results) = (Instant::now(), Results::default());
+        let (mut pursued, mut reported) = (Symptoms::new(), BTreeSet::new());
+        while results.runs < self.runs && self.time.is_none_or(|limit| start.elapsed() < limit) {
+            let indices: Vec<u64> = (results.runs..self.runs.min(results.runs + BATCH)).collect();
+            for report in in_parallel(&indices, |&index| self.attempt(&self.candidate(index))) {
+                results.runs += 1;
+                let Some(report) = report? else { continue };
+                results.coverage.add(&report);
+                for target in symptoms(&report) {
+                    if !pursued.insert(target.clone()) {
+                        continue;
+                    }
+                    let shrunk = shrink::shrink(&report, &target, |file| self.attempt(file))?;
+                    let shrunk = shrunk.as_ref().unwrap_or(&report);
+                    if reported.insert(symptoms(shrunk)) {
+                        results.findings.push(finding(shrunk, &target, results.runs, results.findings.len() + 1)?);
+                    }
+                    if self.stop_at_first {
+                        return Ok(results);
+                    }
+                }
+            }
+            progress(&results);
+        }
+        Ok(results)
+    }
+
+    fn candidate(&self, index: u64) -> ScenarioFile {
+        let rng = Tape::from_seed(self.seed).at("search").numbered(&index).rng();
+        ScenarioFile {
+            flaw: self.flaw,
+            ..generate::scenario(rng, self.model, &self.statements, self.outside.signer.is_none())
+        }
+    }
+
+    /// `None` if the file is not a valid scenario.
+    fn attempt(&self, file: &ScenarioFile) -> Result<Option<Report>, Fault> {
+        Scenario::from_file("candidate", file.clone())
+            .ok()
+            .map(|scenario| scenario.run_outside(&self.outside))
+            .transpose()
+    }
+}
+
+fn finding(report: &Report, target: &(Check, String), run: u64, number: usize) -> Result<Finding, Fault> {
+    let violation =
+        report.violations.iter().find(|violation| symptom(violation) == *target).expect("shrinking keeps the symptom");
+    let mut file = report.scenario.file.clone();
+    // Secure behaviour is the ideal world's or, for blind signing, that of the protocol without the flaw.
+    let unflawed =
+        Scenario::from_file("finding", ScenarioFile { flaw: None, ..file.clone() }).expect("no rule asks for a flaw");
+    let secure = unflawed.run_outside(&Outside::default())?;
+    let trace = &secure.ideal.as_ref().unwrap_or(&secure.real).trace;
+    file.expect.setup = if trace.ready().1.is_ok() { SetupResult::Ok } else { SetupResult::Abort };
+    for (step, result) in file.steps.iter_mut().zip(trace.steps(unflawed.plan.steps.len())) {
+        let outcomes =
+            result.outputs.iter().map(|(address, (outcome, _))| (name_of(address), name_of(&outcome.kind()))).collect();
+        match step {
+            StepFile::Sign(sign) => sign.expect = Some(outcomes),
+            StepFile::Tuple(tuple) => tuple.expect = Some(outcomes),
+            StepFile::Verify(verify) => verify.expect = Some(result.valid()),
+            StepFile::Tick(_) | StepFile::Restart(_) => {}
+        }
+    }
+    file.name = Some(format!("finding-{number}-{}", name_of(&violation.check)));
+    file.description = Some(violation.detail.clone());
+    Ok(Finding { run, scenario: file, summary: violation.detail.clone(), violations: report.violations() })
+}
