@@ -14,7 +14,7 @@ pub use survey::{LeafSums, leaf_sums, level_sums};
 
 use super::wide;
 use blstrs::Scalar;
-use kernel::{CHILD_KEYS, LANES, LEAF_KEYS, Row, control_mask, hash_block};
+use kernel::{CHILD_KEYS, LANES, LEAF_KEYS, Row, control_mask};
 use rand_core::Rng;
 use subtle::{Choice, ConditionallySelectable};
 use zeroize::ZeroizeOnDrop;
@@ -142,11 +142,11 @@ pub fn select(bit: Block, options: [Block; 2]) -> Block {
 }
 
 pub fn children(node: Block) -> [Block; 2] {
-    CHILD_KEYS.map(|key| hash_block(key, node & !1))
+    CHILD_KEYS.map(|key| Kernel::best().hash_block(key, node & !1))
 }
 
 fn convert(leaf: Block) -> Scalar {
-    wide::scalar_from_blocks(LEAF_KEYS.map(|key| hash_block(key, leaf & !1)))
+    wide::scalar_from_blocks(LEAF_KEYS.map(|key| Kernel::best().hash_block(key, leaf & !1)))
 }
 
 #[cfg(test)]

@@ -1,7 +1,15 @@
-use super::*;
+use super::{kernel::reference_hash, *};
 use crate::crypto::testing::{rng, seeded};
 use ff::Field;
 use proptest::prelude::*;
+
+fn children(node: Block) -> [Block; 2] {
+    CHILD_KEYS.map(|key| reference_hash(key, node & !1))
+}
+
+fn convert(leaf: Block) -> Scalar {
+    wide::scalar_from_blocks(LEAF_KEYS.map(|key| reference_hash(key, leaf & !1)))
+}
 
 /// The textbook evaluation, one node at a time.
 fn leaf(key: &DpfKey, position: usize) -> Block {
@@ -53,7 +61,8 @@ proptest! {
             prop_assert_eq!(level_sums(kernel, &keys[0]), sums);
             let mut row = [Row([leaves[0] | 1; LANES])];
             kernel.hash(3, &mut row);
-            prop_assert_eq!(row[0].0, [hash_block(3, leaves[0] | 1); LANES]);
+            prop_assert_eq!(row[0].0, [reference_hash(3, leaves[0] | 1); LANES]);
+            prop_assert_eq!(row[0].0[0], kernel.hash_block(3, leaves[0] | 1));
         }
     }
 

@@ -265,7 +265,7 @@ impl Signing<'_> {
                     });
                 }
                 (Kind::Output(address, outcome), Some(step)) => {
-                    drop(self.view.outputs.insert((step, *address), *outcome))
+                    self.view.outputs.insert((step, *address), *outcome);
                 }
                 _ => {}
             }

@@ -25,7 +25,8 @@ pub const LEAF_KEYS: [usize; 3] = [2, 3, 4];
 static KEYS: LazyLock<[Block; 5]> =
     LazyLock::new(|| [0u32, 1, 2, 3, 4].map(|index| Oracle::new("fixed AES key").with(&index).block()));
 
-pub use portable::hash_block;
+#[cfg(test)]
+pub use portable::hash_block as reference_hash;
 
 /// Nodes that are processed together.
 #[derive(Clone, Copy, Default)]
@@ -74,6 +75,7 @@ impl RowSum {
 pub struct Kernel {
     name: &'static str,
     hash: unsafe fn(usize, &mut [Row]),
+    hash_block: unsafe fn(usize, Block) -> Block,
     split: unsafe fn(&Row, &[Block; 2], &mut Row, &mut Row),
     absorb: unsafe fn(&Row, &[Block; 2], &mut RowSum),
 }
@@ -103,6 +105,12 @@ impl Kernel {
     pub fn hash(&self, key: usize, rows: &mut [Row]) {
         // SAFETY: `available` checked the processor's features before it made this kernel.
         unsafe { (self.hash)(key, rows) }
+    }
+
+    /// H_key of one block.
+    pub fn hash_block(&self, key: usize, block: Block) -> Block {
+        // SAFETY: as in `hash`.
+        unsafe { (self.hash_block)(key, block) }
     }
 
     /// Computes each parent's children, corrected where the parent's control bit is set.

@@ -7,11 +7,10 @@ use aes::{
 };
 use std::sync::LazyLock;
 
-pub const KERNEL: Kernel = Kernel { name: "portable", hash, split, absorb };
+pub const KERNEL: Kernel = Kernel { name: "portable", hash, hash_block, split, absorb };
 
 static CIPHERS: LazyLock<[Aes128Enc; 5]> = LazyLock::new(|| KEYS.map(|key| Aes128Enc::new(&key.to_le_bytes().into())));
 
-/// H_key of one block.
 pub fn hash_block(key: usize, block: Block) -> Block {
     let mut bytes = block.to_le_bytes().into();
     CIPHERS[key].encrypt_block(&mut bytes);

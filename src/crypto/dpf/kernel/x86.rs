@@ -41,6 +41,17 @@ fn schedule(key: Block) -> RoundKeys {
     keys
 }
 
+#[target_feature(enable = "aes")]
+fn hash_block(key: usize, block: Block) -> Block {
+    let keys = &SCHEDULES[key];
+    let mut state = _mm_xor_si128(vector(block), keys[0]);
+    for &key in &keys[1..10] {
+        state = _mm_aesenc_si128(state, key);
+    }
+    // SAFETY: as in `vector`.
+    block ^ unsafe { transmute::<__m128i, Block>(_mm_aesenclast_si128(state, keys[10])) }
+}
+
 macro_rules! kernel {
     (
         $module:ident, $name:literal, $features:literal, $vector:ty,
@@ -50,7 +61,7 @@ macro_rules! kernel {
         mod $module {
             use super::*;
 
-            pub const KERNEL: Kernel = Kernel { name: $name, hash, split, absorb };
+            pub const KERNEL: Kernel = Kernel { name: $name, hash, hash_block, split, absorb };
 
             /// Eight independent vectors hide the latency of an AES round.
             type Batch = [$vector; 8];

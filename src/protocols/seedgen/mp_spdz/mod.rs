@@ -57,8 +57,23 @@ async fn call<T>(
         return Err(SetupAbort::Caught(link.peer, "failed MP-SPDZ's MAC check".into()));
     }
     let reply = String::from_utf8_lossy(&reply);
-    let values = reply.split([' ', '\n', '[', ']', ',']).filter(|token| !token.is_empty()).map(parse);
+    let values = reply.split([' ', '[', ']', ',']).filter(|token| !token.is_empty()).map(parse);
     values.collect::<Option<Vec<T>>>().filter(|values| values.len() == count).ok_or_else(|| unusable(link, round))
+}
+
+/// As [`call`], for elements of GF(2^128). Each of `vectors` vectors is printed as one run of hex digits.
+async fn call_binary(
+    link: Link<'_>,
+    round: Round,
+    inputs: impl IntoIterator<Item = u128>,
+    vectors: usize,
+    length: usize,
+) -> Outcome<Vec<Vec<u128>>> {
+    let parse = |token: &str| {
+        let bytes = hex::decode(token).ok().filter(|bytes| bytes.len() == 16 * length)?;
+        Some(bytes.as_chunks().0.iter().map(|&block| u128::from_be_bytes(block)).collect())
+    };
+    call(link, round, inputs.into_iter().map(|block| format!("{block:x}")), vectors, parse).await
 }
 
 fn unusable(link: Link<'_>, round: Round) -> SetupAbort {
