@@ -110,7 +110,8 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         take_part(run, &mut tcp, &session, backend, me.into(), (!args.no_expand).then_some(message))
     };
     let result = take_part();
-    tcp.close(result.as_ref().err().map(|Stop(_, cause)| cause.as_str()));
+    // Later lines quote MP-SPDZ's standard error, which may quote its secret input.
+    tcp.close(result.as_ref().err().and_then(|Stop(_, cause)| cause.lines().next()));
 
     let run = result?;
     let status = good_if(run.signature_valid != Some(false));

@@ -3,6 +3,7 @@
 pub mod bbs;
 pub mod codec;
 pub mod dpf;
+pub mod elgamal;
 pub mod fixed_base;
 pub mod hash;
 pub mod ntt;

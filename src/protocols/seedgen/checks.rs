@@ -13,6 +13,7 @@ use crate::{
     crypto::{
         codec::{DecodeError, Reader, Wire},
         dpf::{Side, random_bytes},
+        elgamal::{Ciphertext, Proven, encrypt},
         hash::{Digest, Oracle},
         pcg::{Noise, PcgParams, Probe},
     },
@@ -24,24 +25,15 @@ use crate::{
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
 use group::Group;
-use rand_core::Rng;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
-
-/// (g^r, key^r·g^m). It binds m whoever made the key.
-type Ciphertext = (G2Projective, G2Projective);
-
-fn encrypt(key: G2Projective, value: Scalar, rng: &mut impl Rng) -> Ciphertext {
-    let r = Zeroizing::new(Scalar::random(rng));
-    (G2Projective::generator() * *r, key * *r + G2Projective::generator() * value)
-}
 
 /// What a party shows to all its peers.
 #[derive(Clone, Copy)]
 struct Claim {
     key: G2Projective,
-    a: Ciphertext,
-    b: Ciphertext,
+    a: Proven,
+    b: Proven,
 }
 
 impl Wire for Claim {
@@ -113,11 +105,14 @@ pub async fn run(
 
     let secret_key = Zeroizing::new(Scalar::random(&mut rng));
     let key = G2Projective::generator() * *secret_key;
-    let claim = Claim { key, a: encrypt(key, *a, &mut rng), b: encrypt(key, *b, &mut rng) };
+    let context = |sender: PartyId, what: &[u8]| coin.clone().with(&sender.label()).bytes(what);
+    let [own_a, own_b] =
+        [(&a, b"A"), (&b, b"B")].map(|(value, what)| Proven::new(key, value, context(me, what), &mut rng));
+    let claim = Claim { key, a: own_a, b: own_b };
     let mut claims: ByParty<Claim> =
         channel.broadcast(Stage::Checks.round("encrypted noise"), claim.encode(), Claim::read).await?;
     claims.insert(me, claim);
-    let transcript = claims.values().fold(coin, |oracle, claim| oracle.with(claim));
+    let transcript = claims.values().fold(coin.clone(), |oracle, claim| oracle.with(claim));
     channel
         .agree(
             Stage::Checks.round("echo of the encrypted noise"),
@@ -135,15 +130,22 @@ pub async fn run(
         let z = Zeroizing::new(
             our_weight * fold.keys(&keys[&peer].ours, mu) + their_weight * fold.keys(&keys[&peer].theirs, mu),
         );
-        let bytes = encrypt(key, *z, &mut rng).encode();
-        let their_z: Ciphertext = link.exchange(Stage::Checks.round("encrypted shares"), bytes, |r| r.read()).await?;
+        let toward = |sender, recipient: PartyId| context(sender, &transcript.digest()).with(&recipient.label());
+        let bytes = Proven::new(key, &z, toward(me, peer), &mut rng).encode();
+        let their_z = link.exchange(Stage::Checks.round("encrypted shares"), bytes, Proven::read).await?;
+        let theirs = claims[&peer];
+        let proofs = [(theirs.a, context(peer, b"A")), (theirs.b, context(peer, b"B")), (their_z, toward(peer, me))];
+        let [Some(their_a), Some(their_b), Some(their_z)] =
+            proofs.map(|(proven, context)| proven.checked(theirs.key, context))
+        else {
+            return Err(SetupAbort::Caught(peer, "did not prove that it knows what it encrypted".into()));
+        };
 
         // An encryption of mask + blind·(right side − left side) under the peer's key.
-        let theirs = claims[&peer];
         let [mask, blind] = [(); 2].map(|()| Zeroizing::new(Scalar::random(&mut rng)));
-        let their_b = (theirs.b.0, theirs.b.1 + input.public_shares[peer.index()] * mu);
+        let their_b = (their_b.0, their_b.1 + input.public_shares[peer.index()] * mu);
         let terms = [
-            (theirs.a, their_weight * (*b + mu * input.key_share)),
+            (their_a, their_weight * (*b + mu * input.key_share)),
             (their_b, our_weight * *a),
             (their_z, -Scalar::ONE),
         ];
