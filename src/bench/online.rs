@@ -98,7 +98,7 @@ impl Online {
 
     /// Step 3(b), with nothing kept from step 2.
     pub fn verify(&self, slot: usize, signature: &Signature) -> bool {
-        self.verifier.verify(&self.requests[slot].0, signature)
+        self.verifier.verify_combined(&self.requests[slot].0, signature)
     }
 
     /// Times each phase.

@@ -30,3 +30,32 @@ pub fn reencodings(bytes: &[u8]) -> Vec<Vec<u8>> {
     }
     accepted.into_iter().flatten().collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::crypto::testing::seeded;
+    use blstrs::G1Projective;
+    use group::Group;
+    use proptest::{collection::vec, prelude::*};
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn decoders_survive_arbitrary_bytes(bytes in vec(any::<u8>(), 0..400)) {
+            prop_assert!(reencodings(&bytes).iter().all(|encoded| *encoded == bytes));
+        }
+
+        /// Random bytes almost never get past the point, so these start from a good share.
+        #[test]
+        fn a_share_has_one_encoding(place: usize, byte: u8, length in 186..191usize) {
+            let mut bytes = [&[1; ShareMessage::HEADER][..], &G1Projective::generator().encode(), &[1; 96]].concat();
+            prop_assert_eq!(reencodings(&bytes), [bytes.clone()]);
+            bytes.resize(length, 0);
+            bytes[place % length] = byte;
+            let accepted = reencodings(&bytes);
+            prop_assert!(accepted.iter().all(|encoded| *encoded == bytes) && (length == 188 || accepted.is_empty()));
+        }
+    }
+}

@@ -167,6 +167,19 @@ macro_rules! compressed {
 }
 compressed!(G1Projective: G1Affine, G2Projective: G2Affine);
 
+/// Runs a strict decoder on `bytes`, but lets the point at `place` be any point of the curve.
+pub fn decode_with_curve_point<T>(
+    bytes: &[u8],
+    place: usize,
+    decode: impl FnOnce(&[u8]) -> Result<T, DecodeError>,
+) -> Result<(T, G1Projective), DecodeError> {
+    let mut patched = bytes.to_vec();
+    let field = patched.get_mut(place..).and_then(|rest| rest.first_chunk_mut()).ok_or(DecodeError::Truncated)?;
+    let point = G1Affine::from_compressed_unchecked(field).into_option().ok_or(DecodeError::OffCurve)?;
+    *field = <G1Projective as group::Group>::identity().to_compressed();
+    Ok((decode(&patched)?, point.into()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

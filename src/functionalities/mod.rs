@@ -5,3 +5,6 @@ pub mod keygen;
 pub mod prep;
 pub mod setup;
 pub mod tsig;
+
+#[cfg(test)]
+mod tests;

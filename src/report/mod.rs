@@ -60,9 +60,9 @@ impl Entry {
     /// Why it did not pass.
     pub fn causes(&self) -> Vec<String> {
         match &self.result {
-            EntryResult::Ran(report) => report.failures.clone(),
-            EntryResult::Skipped(reason) => vec![reason.clone()],
-            EntryResult::BadFile(error) => vec![error.to_string()],
+            EntryResult::Ran(report) => report.failures.iter().map(|failure| text::plain(failure)).collect(),
+            EntryResult::Skipped(reason) => vec![text::plain(reason)],
+            EntryResult::BadFile(error) => vec![text::plain(&error.to_string())],
             EntryResult::Fault(fault) => vec![fault.to_string()],
         }
     }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     crypto::{
         bbs::{Signature, Verifier},
-        codec::Wire,
+        codec::{Wire, decode_with_curve_point},
     },
     uc::{
         AbortReason, Dropped, Fault, PartyId, Refusal, Request, Session, SignOutput, SigningParty, SlotRequest,
@@ -186,9 +186,10 @@ impl OutsideSigner {
                 answer.ignored = Some(serde_json::from_value(reason).unwrap_or(Refusal::Unspecified))
             }
             Said::Signature { ssid, signature } => {
-                let signature = Signature::from_bytes(self.session.suite.scheme(), &signature)
-                    .map_err(|error| error.to_string())?;
-                self.outputs.push(SignOutput { ssid, result: Ok(signature) });
+                // An A outside the subgroup is a wrong result, for the checks to report, and not garbage.
+                let decode = |bytes: &[u8]| Signature::from_bytes(self.session.suite.scheme(), bytes);
+                let (rest, a) = decode_with_curve_point(&signature, 0, decode).map_err(|error| error.to_string())?;
+                self.outputs.push(SignOutput { ssid, result: Ok(Signature { a, ..rest }) });
             }
             Said::Abort { ssid, reason } => {
                 self.outputs.push(SignOutput {

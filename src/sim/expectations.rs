@@ -68,8 +68,8 @@ fn unmet(plan: &Plan, record: &WorldRecord, compare_reasons: bool) -> Vec<String
     let results = record.trace.steps(plan.steps.len());
     for (index, (step, result)) in plan.steps.iter().zip(&results).enumerate() {
         let sentences = match step {
-            Step::Sign(sign) => outputs(&sign.expect, result, &results, compare_reasons),
-            Step::Tuple { expect, .. } => outputs(expect, result, &results, compare_reasons),
+            Step::Sign(sign) => outputs(&sign.expect, result, record, compare_reasons),
+            Step::Tuple { expect, .. } => outputs(expect, result, record, compare_reasons),
             Step::Verify { expect: Some(expected), .. } if *expected != result.valid() => {
                 let words =
                     |verdict: Option<bool>| verdict.map_or("nothing to verify".into(), |valid| valid.to_string());
@@ -82,7 +82,7 @@ fn unmet(plan: &Plan, record: &WorldRecord, compare_reasons: bool) -> Vec<String
     unmet
 }
 
-fn outputs(expect: &Expectations, result: &StepResult, all: &[StepResult], compare_reasons: bool) -> Vec<String> {
+fn outputs(expect: &Expectations, result: &StepResult, record: &WorldRecord, compare_reasons: bool) -> Vec<String> {
     let judge = |address: &Address| {
         let outcome = result.outputs.get(address).map(|(outcome, _)| *outcome);
         let got = outcome.map_or("no output".into(), |outcome| describe(&outcome));
@@ -96,7 +96,7 @@ fn outputs(expect: &Expectations, result: &StepResult, all: &[StepResult], compa
         };
         match (outcome.filter(|outcome| outcome.kind() == *kind && right_reason(outcome)), same_as) {
             (None, _) => Some(format!("expected {wanted} from {address}, got {got}")),
-            (Some(outcome), Some(step)) if outcome.signature() != all[*step].signature() => {
+            (Some(outcome), Some(step)) if outcome.signature() != record.signatures.get(step).copied() => {
                 Some(format!("expected the signature of step {} from {address}, got another one", step + 1))
             }
             _ => None,

@@ -11,16 +11,15 @@ use super::{
 use crate::{
     crypto::{
         bbs::Share,
-        codec::{DecodeError, Reader, Wire},
+        codec::{DecodeError, Reader, decode_with_curve_point},
         shamir,
     },
     protocols::prep::{Layout, Store},
     uc::{ByParty, Committee, PartySet, PcgKeys, Session, ShareMessage},
 };
-use blstrs::{G1Affine, G1Projective, Scalar};
+use blstrs::Scalar;
 use clap::ValueEnum;
 use ff::Field;
-use group::Group;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, ValueEnum)]
@@ -101,6 +100,8 @@ impl Flaw {
             ))
         } else if matches!(self, Self::NoKeyShareCheck | Self::LowDegreeKey) && plan.engine != Engine::Ideal {
             Err("the `ideal` engine, since it is in a functionality".into())
+        } else if self == Self::LowDegreeKey && plan.session.committee.threshold() == 1 {
+            Err("a threshold of at least 2".into())
         } else {
             Ok(())
         }
@@ -187,13 +188,9 @@ impl Wiring {
 }
 
 fn decode_any_curve_point(session: &Session, bytes: &[u8]) -> Result<ShareMessage, DecodeError> {
-    let mut repaired = bytes.to_vec();
-    let field = repaired.get_mut(malformed::POINT).ok_or(DecodeError::Truncated)?;
-    let point =
-        G1Affine::from_compressed_unchecked(&Reader::new(field).read()?).into_option().ok_or(DecodeError::OffCurve)?;
-    field.copy_from_slice(&G1Projective::identity().encode());
-    let message = ShareMessage::decode(session, &repaired)?;
-    Ok(ShareMessage { share: Share { a: point.into(), ..message.share }, ..message })
+    let (message, a) =
+        decode_with_curve_point(bytes, ShareMessage::HEADER, |bytes| ShareMessage::decode(session, bytes))?;
+    Ok(ShareMessage { share: Share { a, ..message.share }, ..message })
 }
 
 fn decode_reducing(session: &Session, bytes: &[u8]) -> Result<ShareMessage, DecodeError> {

@@ -13,10 +13,16 @@ use super::{
     trace::{Outcome, Trace, World},
     worlds::{Harness, ideal, real},
 };
-use crate::uc::{Address, Fault};
-use std::sync::{
-    Mutex, PoisonError,
-    atomic::{AtomicUsize, Ordering},
+use crate::{
+    crypto::bbs::Signature,
+    uc::{Address, Fault},
+};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
 /// A run that needs more memory than this has the process to itself.
@@ -27,6 +33,8 @@ pub struct WorldRecord {
     pub world: World,
     pub trace: Trace,
     pub complaints: Vec<String>,
+    /// What the labels of `same_as` stand for, by step.
+    pub signatures: BTreeMap<usize, Signature>,
 }
 
 /// What happened when a scenario ran, and whether it should have.
@@ -57,7 +65,7 @@ impl Report {
 
     /// The checks that tripped, whether or not the scenario expects them to.
     pub fn violations(&self) -> Vec<Check> {
-        let tripped: std::collections::BTreeSet<_> = self.violations.iter().map(|violation| violation.check).collect();
+        let tripped: BTreeSet<_> = self.violations.iter().map(|violation| violation.check).collect();
         tripped.into_iter().collect()
     }
 
@@ -78,7 +86,15 @@ impl Report {
 
     pub(super) fn judge(scenario: &Scenario, harness: &Harness<'_>, real: Run, ideal: Option<Run>) -> Self {
         let violations = checks::run(harness, &real, ideal.as_ref());
-        let record = |world, run: Run| WorldRecord { world, trace: run.trace, complaints: run.complaints };
+        let record = |world, run: Run| {
+            let named = scenario
+                .plan
+                .signs()
+                .flat_map(|(_, sign)| sign.expect.values())
+                .filter_map(|expected| expected.same_as);
+            let signatures = named.filter_map(|step| Some((step, run.view.as_ref()?.signature(step)?))).collect();
+            WorldRecord { world, trace: run.trace, complaints: run.complaints, signatures }
+        };
         let (real, ideal) = (record(World::Real, real), ideal.map(|run| record(World::Ideal, run)));
         let mut report = Self { scenario: scenario.clone(), real, ideal, violations, failures: Vec::new() };
         let worlds: Vec<_> = report.worlds().collect();

@@ -237,11 +237,6 @@ impl StepResult {
     pub fn valid(&self) -> Option<bool> {
         self.verdict.and_then(|(verdict, _)| verdict).map(|(_, valid)| valid)
     }
-
-    /// The signature of the lowest-numbered party that has one.
-    pub fn signature(&self) -> Option<Signature> {
-        self.outputs.values().find_map(|(outcome, _)| outcome.signature())
-    }
 }
 
 impl Kind {

@@ -91,8 +91,13 @@ impl Verifier {
         self.suite.base(&self.public_key, &message.header, message.scalars.iter().enumerate())
     }
 
-    /// Verify_pk.
+    /// Verify_pk. The pairing alone would accept an A with a component outside the subgroup.
     pub fn verify(&self, message: &Message, signature: &Signature) -> bool {
+        self.verify_combined(message, signature) && G1Affine::from(signature.a).is_torsion_free().into()
+    }
+
+    /// Verify_pk for an A that is a sum of strictly decoded points, and so in the subgroup.
+    pub fn verify_combined(&self, message: &Message, signature: &Signature) -> bool {
         let Some(verdicts) = &self.verdicts else { return self.check(message, signature) };
         let question = Oracle::new("verdict").bytes(&encode_all(&message.scalars)).bytes(&message.header);
         *verdicts

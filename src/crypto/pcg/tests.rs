@@ -31,8 +31,8 @@ proptest! {
         ];
         let columns = Ring::new(params, Kernel::best()).expand(&terms.map(|term| vec![term]));
         let mut seen = BTreeSet::new();
-        for slot in 0..params.slots() {
-            let row: [Scalar; 6] = std::array::from_fn(|column| columns[column][slot]);
+        let slot = |slot: usize| -> [Scalar; 6] { std::array::from_fn(|column| columns[column][slot]) };
+        for row in (0..params.slots()).map(slot) {
             let [x, y, z0, z1, v0, v1] = row;
             prop_assert_eq!(z0 + z1, x * y);
             prop_assert_eq!(v0 + v1, x * scalar);

@@ -36,7 +36,7 @@ impl SigningRules {
     pub const SAFE: Self = Self {
         decode: ShareMessage::decode,
         choose: |first, _| first,
-        verify: Verifier::verify,
+        verify: Verifier::verify_combined,
         check_proof: BlindMessage::proof_holds,
         patience: Some(1),
     };

@@ -11,7 +11,9 @@ use super::{
     trace::{StepResult, World},
     worlds::Harness,
 };
+use crate::uc::Admitted;
 use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A property that a run must have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
@@ -83,6 +85,8 @@ struct Subject<'a> {
     world: World,
     run: &'a Run,
     steps: Vec<StepResult>,
+    /// The `sign` steps that name each slot and signer set.
+    by_slot: &'a BTreeMap<Admitted, Vec<usize>>,
 }
 
 impl Subject<'_> {
@@ -97,7 +101,14 @@ impl Subject<'_> {
 /// The first violation of each kind, in the order of the rounds.
 pub fn run(harness: &Harness<'_>, real: &Run, ideal: Option<&Run>) -> Vec<Violation> {
     let plan = harness.plan;
-    let subject = |world, run| Subject { harness, plan, world, run, steps: run.trace.steps(plan.steps.len()) };
+    let mut by_slot = BTreeMap::<_, Vec<_>>::new();
+    for (step, slot) in
+        plan.signs().filter_map(|(step, sign)| Some((step, sign.request.slot.parsed(plan.session.committee)?)))
+    {
+        by_slot.entry(slot).or_default().push(step);
+    }
+    let subject =
+        |world, run| Subject { harness, plan, world, run, steps: run.trace.steps(plan.steps.len()), by_slot: &by_slot };
     let (real, ideal) = (subject(World::Real, real), ideal.map(|run| subject(World::Ideal, run)));
     let mut found = Vec::new();
     for check in Check::applicable(plan) {
@@ -119,7 +130,7 @@ pub fn run(harness: &Harness<'_>, real: &Run, ideal: Option<&Run>) -> Vec<Violat
         });
     }
     found.sort_by_key(|violation| (violation.round, violation.check));
-    let mut kinds = std::collections::BTreeSet::new();
+    let mut kinds = BTreeSet::new();
     found.retain(|violation| kinds.insert((violation.check, violation.code.clone())));
     found
 }

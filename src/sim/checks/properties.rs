@@ -25,11 +25,11 @@ impl Subject<'_> {
         let committee = self.plan.session.committee;
         let slot = sign.request.slot.parsed(committee).filter(|slot| slot.signers.len() == committee.threshold())?;
         // Each blind step has a commitment of its own.
-        let same = |(index, other): &(usize, &Sign)| {
-            let clear = sign.blind.is_none() && other.blind.is_none() && other.request.message == sign.request.message;
-            (*index == step || clear) && other.request.slot.parsed(committee) == Some(slot) && counts(*index)
+        let clear = |other: &Sign| {
+            sign.blind.is_none() && other.blind.is_none() && other.request.message == sign.request.message
         };
-        let steps: Vec<usize> = self.plan.signs().filter(same).map(|(index, _)| index).collect();
+        let same = |&index: &usize| (index == step || self.plan.sign(index).is_some_and(clear)) && counts(index);
+        let steps: Vec<usize> = self.by_slot[&slot].iter().copied().filter(same).collect();
         slot.signers
             .minus(self.plan.corrupt)
             .iter()

@@ -61,7 +61,10 @@ impl Span {
 pub fn compare(harness: &Harness<'_>, evidence: &Evidence, tuples: &Tuples) -> Option<String> {
     let (plan, wiring) = (harness.plan, real::wiring(harness));
     let (session, honest) = (&plan.session, plan.honest());
-    let asked: Vec<(Admitted, PartyId)> = tuples.keys().copied().take(MAX_TUPLES).collect();
+    let mut asked: Vec<(Admitted, PartyId)> = tuples.keys().copied().collect();
+    // Only a set with two honest members has masks to resample, so those come first.
+    asked.sort_by_key(|(request, _)| request.signers.and(honest).len() < 2);
+    asked.truncate(MAX_TUPLES);
     let vector = |tuple: &mut dyn FnMut(Admitted, PartyId) -> TupleValues| -> Vec<Scalar> {
         let tuples = asked.iter().map(|&(request, party)| tuple(request, party));
         std::iter::once(Scalar::ONE).chain(tuples.flat_map(|tuple| [tuple.delta, tuple.alpha])).collect()

@@ -54,6 +54,28 @@ pub fn signing(
             format_args!("`{kind}` needs the honest shares, and in a blind step only the client gets them"),
         )?;
 
+        let asked = |recipient| combiners.contains(recipient);
+        at.then("to").require(
+            !silent || to.iter().all(asked),
+            format_args!("`{kind}` can only name parties that get the request"),
+        )?;
+        if deviation == Deviation::Unasked {
+            at.require(!blind, "`unasked` cannot apply: in a blind step the client asks every signer; use `withhold`")?;
+            at.then("to")
+                .require(to == combiners, "a party without the request sends to nobody; use `withhold` for some")?;
+        }
+        let has_unasked =
+            |other: &Action| other.party == party && [other.deviation, deviation].contains(&Deviation::Unasked);
+        at.require(
+            !actions.iter().any(has_unasked),
+            format_args!("`unasked` stands alone, but {party} has two actions"),
+        )?;
+        let informed = plan.corrupt.iter().any(|party| request.slot.signers.contains(&party.number().into()));
+        at.require(
+            !blind || informed,
+            format_args!("`{kind}` cannot apply: no corrupt party gets the client's request"),
+        )?;
+
         let signs = request.slot.signers.contains(&file.party.into());
         let earlier = |recipient| {
             actions
@@ -106,7 +128,7 @@ fn deviation(plan: &Plan, at: &At, file: &ActionFile) -> Result<Deviation, Probl
         |key: &str, label: &Option<String>| labelled(plan, &at.then(key), at.needs(&kind, key, label.as_ref())?);
     let (deviation, allowed): (_, &[&str]) = match file.kind {
         ActionKind::Withhold => (Deviation::Withhold, &["to"]),
-        ActionKind::Unasked => (Deviation::Unasked, &[]),
+        ActionKind::Unasked => (Deviation::Unasked, &["to"]),
         ActionKind::Delay => {
             (Deviation::Delay(at.then("rounds").count(file.rounds.unwrap_or(1), MAX_ROUNDS)? as u64), &["to", "rounds"])
         }
@@ -142,20 +164,22 @@ fn deviation(plan: &Plan, at: &At, file: &ActionFile) -> Result<Deviation, Probl
     at.only(&kind, allowed, &given).map(|()| deviation)
 }
 
-/// A rushing action needs every honest signer's share, so each must get the request at some point.
+/// A rushing action needs every honest signer's share, so each must get the request by the end of its round.
 pub fn check_rushing(plan: &Plan) -> Result<(), Problem> {
     let committee = plan.session.committee;
     for (step, sign) in plan.signs() {
         let rushing = sign.actions.iter().position(|action| action.deviation.is_rushing());
         let (Some(index), Some(slot)) = (rushing, sign.request.slot.parsed(committee)) else { continue };
-        let same_slot = plan.signs().filter(|(_, other)| other.request.slot.parsed(committee) == Some(slot));
+        let last = (step..).find(|&later| plan.sign(later).is_none_or(|other| other.wait)).unwrap_or(step);
+        let same_slot =
+            plan.signs().filter(|(index, other)| *index <= last && other.request.slot.parsed(committee) == Some(slot));
         if let Some(party) =
             same_slot.fold(slot.signers.minus(plan.corrupt), |left, (_, other)| left.minus(other.to)).iter().next()
         {
             let at = At::root("steps").then(step).then("sign").then("adversary").then(index);
-            return Err(
-                at.problem(format_args!("this action needs {party}'s share, and {party} never gets the request"))
-            );
+            return Err(at.problem(format_args!(
+                "this action needs {party}'s share, and {party} has not got the request by then"
+            )));
         }
     }
     Ok(())

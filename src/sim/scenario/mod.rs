@@ -13,7 +13,7 @@ mod validate;
 pub use problem::ScenarioError;
 
 use crate::{protocols::seedgen::MpcProtocol, sim::flaws::Flaw};
-use file::{Engine, Model, ScenarioFile};
+use file::{Engine, Model, ScenarioFile, SetupKind};
 use plan::Plan;
 use problem::Problem;
 use std::{io::Read, path::Path};
@@ -77,6 +77,9 @@ impl Scenario {
     pub(crate) fn with(&self, overrides: Overrides) -> Result<Self, String> {
         let mut file = self.file.clone();
         file.seed = overrides.seed.unwrap_or(file.seed);
+        if file.seed != self.file.seed && file.setup.iter().any(|action| action.kind == SetupKind::Guess) {
+            return Err("whether a `guess` is right depends on the seed".into());
+        }
         file.model = overrides.model.unwrap_or(file.model);
         file.flaw = overrides.flaw.or(file.flaw);
         file.engine = overrides.engine.unwrap_or(file.engine);

@@ -1,11 +1,6 @@
 //! From a file's bytes to a [`ScenarioFile`], and from a problem back to its line.
 
-use super::{
-    ScenarioError,
-    file::ScenarioFile,
-    problem::{At, Problem},
-    suggestion,
-};
+use super::{ScenarioError, file::ScenarioFile, problem::Problem, suggestion};
 use jsonc_parser::{ast::Value as Node, common::Ranged};
 use std::collections::BTreeSet;
 
@@ -45,7 +40,8 @@ pub fn parse(origin: &str, text: &str) -> Result<ScenarioFile, ScenarioError> {
     // Syntax first. This also bounds the nesting for the walks below.
     serde_json::from_str::<serde_json::Value>(text).map_err(|error| from_serde(&error, "not valid JSON: "))?;
     if let Some(root) = tree(text) {
-        check_shape(&root, &At::default()).map_err(|(offset, cause)| ScenarioError::at(origin, text, offset, cause))?;
+        check_shape(&root, &mut Vec::new())
+            .map_err(|(offset, cause)| ScenarioError::at(origin, text, offset, cause))?;
     }
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {
         let path = error.path().to_string();
@@ -81,8 +77,11 @@ fn tree(text: &str) -> Option<Node<'_>> {
 }
 
 /// What serde would let pass or explain badly: repeated keys, and the wrong kind of value.
-fn check_shape(node: &Node<'_>, at: &At) -> Result<(), (usize, String)> {
-    let path: Vec<&str> = at.0.iter().map(String::as_str).collect();
+fn check_shape<'a>(node: &'a Node<'_>, path: &mut Vec<&'a str>) -> Result<(), (usize, String)> {
+    let descend = |path: &mut Vec<&'a str>, segment, child| {
+        path.push(segment);
+        check_shape(child, path).map(|()| path.truncate(path.len() - 1))
+    };
     let refuse = |cause: &str| Err((node.start(), cause.to_owned()));
     let needs_object = matches!(
         path[..],
@@ -113,13 +112,11 @@ fn check_shape(node: &Node<'_>, at: &At) -> Result<(), (usize, String)> {
                 if !seen.insert(key) {
                     return Err((property.start(), format!("repeated key `{key}`")));
                 }
-                check_shape(&property.value, &at.then(key))
+                descend(path, key, &property.value)
             })
         }
         _ if needs_object => refuse("expected an object, in braces"),
-        Node::Array(array) => {
-            array.elements.iter().enumerate().try_for_each(|(index, element)| check_shape(element, &at.then(index)))
-        }
+        Node::Array(array) => array.elements.iter().try_for_each(|element| descend(path, "[]", element)),
         _ => Ok(()),
     }
 }

@@ -19,6 +19,8 @@ use serde_json::Value;
 
 const MAX_STEPS: usize = 1000;
 const MAX_MEMORY_GIB: u64 = 4;
+/// Room for 2-of-3 at `paper` with N = 2^20.
+const MAX_LOG_LEAVES: u32 = 38;
 
 pub fn plan(file: &ScenarioFile) -> Result<Plan, Problem> {
     let version = file.version.unwrap_or(1);
@@ -54,6 +56,15 @@ pub fn plan(file: &ScenarioFile) -> Result<Plan, Problem> {
         expect: file.expect.clone(),
     };
     within_memory(plan.memory(), MAX_MEMORY_GIB).map_err(|cause| At::root("pcg").problem(cause))?;
+    let (pcg, parties) = (&plan.session.pcg, plan.session.committee.size());
+    let leaves = ((pcg.trees_per_pair(plan.session.oles()) * parties * (parties - 1)) as u128) << pcg.depth();
+    At::root("pcg").require(
+        file.statement == Statement::Signing || leaves <= 1 << MAX_LOG_LEAVES,
+        format_args!(
+            "the committee would expand over 2^{} DPF leaves, and the limit is 2^{MAX_LOG_LEAVES}",
+            leaves.ilog2()
+        ),
+    )?;
     let hybrid = file.statement == Statement::Signing && file.engine != Engine::Ideal;
     At::root("engine").require(!hybrid, "the `signing` statement runs over F_Prep, so it has no engine")?;
     At::root("protocol").require(

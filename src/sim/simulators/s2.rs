@@ -14,18 +14,25 @@ use crate::{
         wiring::Wiring,
         worlds::{Harness, engines, real},
     },
-    uc::{ByParty, KeyShare, PartyId, SetupAbort, SetupInput, TupleFn},
+    uc::{ByParty, KeyShare, PartyId, PcgKeys, SetupAbort, SetupInput, TupleFn},
 };
 use blstrs::{G2Projective, Scalar};
 use group::Group;
 
-/// The function Tuple for F_Prep and what the adversary ends up with, or the abort for F_Prep.
+/// What S2 has given the corrupt parties, with their own inputs.
+pub struct Handed {
+    pub public_shares: Vec<G2Projective>,
+    pub inputs: ByParty<SetupInput>,
+    pub keys: ByParty<PcgKeys>,
+}
+
+/// The function Tuple for F_Prep and what the adversary got, or the abort for F_Prep.
 pub fn simulate(
     harness: &Harness<'_>,
     wiring: &Wiring,
     trace: &mut Trace,
     public_key: G2Projective,
-) -> Result<(TupleFn, Corruption), SetupAbort> {
+) -> Result<(TupleFn, Handed), SetupAbort> {
     let (plan, corrupt) = (harness.plan, Actor::Parties(harness.plan.corrupt));
     let (committee, dummies) = (plan.session.committee, plan.tape().at("S2's dummy shares"));
 
@@ -72,6 +79,6 @@ pub fn simulate(
 
     // Step 3: send the corrupt parties their keys, and expand a copy of them for Tuple.
     trace.setup(Actor::Simulator, corrupt, engines::keys_message(plan, true), Vec::new());
-    let [own_copy, adversary] = [keys.clone(), keys].map(|keys| real::expand(harness, wiring, &inputs, keys).1);
-    Ok((Corruption::tuples_of(own_copy.into()), Corruption::from_stores(public_key, public_shares, adversary)))
+    let (_, copy) = real::expand(harness, wiring, &inputs, keys.clone());
+    Ok((Corruption::tuples_of(copy.into()), Handed { public_shares, inputs, keys }))
 }

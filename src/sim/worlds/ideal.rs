@@ -3,13 +3,13 @@
 use super::{
     Evidence, Halt, Harness, Honest, SigningWorld, Started,
     network::Network,
-    real::{Sources, f_prep_ports, new_f_prep, over_f_prep},
+    real::{Sources, expand, f_prep_ports, new_f_prep, over_f_prep},
 };
 use crate::{
     crypto::bbs::{Message, Signature},
     functionalities::tsig::Tsig,
     sim::{
-        adversary::Envelope,
+        adversary::{Corruption, Envelope},
         printed::PrintedWorld,
         scenario::file::{Model, Statement},
         simulators::{Simulator, s1::S1, s2},
@@ -74,7 +74,10 @@ fn f_prep_with_s2(
     if harness.plan.statement == Statement::Preprocessing {
         trace.setup(Actor::Prep, Actor::Simulator, SetupMessage::PublicKey(f_prep.public_key()), Vec::new());
     }
-    let (tuples, corruption) = s2::simulate(harness, wiring, trace, f_prep.public_key())?;
+    let (tuples, handed) = s2::simulate(harness, wiring, trace, f_prep.public_key())?;
+    // The corrupt parties expand for themselves, and the honest ones get pk from F_Prep.
+    let (_, stores) = expand(harness, wiring, &handed.inputs, handed.keys);
+    let corruption = Corruption::from_stores(f_prep.public_key(), handed.public_shares, stores);
     let evidence = Evidence { simulated_tuples: Some(tuples.clone()), ..corruption.into() };
     Ok((f_prep_ports(harness.plan, wiring, f_prep, tuples), evidence))
 }

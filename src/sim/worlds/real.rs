@@ -107,7 +107,7 @@ fn over_protocol(harness: &Harness<'_>, wiring: &Wiring, trace: &mut Trace) -> R
     let keys = engines::generate_seeds(harness, wiring, trace, &inputs)?;
 
     let (honest, corrupt) = expand(harness, wiring, &inputs, keys);
-    let key = shares.values().next().expect("a committee has parties");
+    let key = plan.honest().iter().find_map(|party| shares.get(&party)).expect("some party is honest");
     let corruption = Corruption::from_stores(key.public_key, key.public_shares.clone(), corrupt);
     let protocol = |(party, store)| {
         (

@@ -6,39 +6,68 @@ mod view;
 
 use super::{Envelope, View};
 use crate::crypto::bbs::{Message, Signature};
-use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, FuncArgs, Map, Scope};
-use std::{cell::Cell, rc::Rc};
+use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, FuncArgs, Map, Scope, debugger::DebuggerCommand};
+use std::{
+    cell::Cell,
+    rc::Rc,
+    time::{Duration, Instant},
+};
 use view::Handle;
 
 /// The operations that a script may take in one world.
 const BUDGET: u64 = 2_000_000;
+/// Copying a long list is one operation, so the time in one world has a limit too.
+const TIME: Duration = Duration::from_secs(30);
 /// The functions that the harness calls, with their numbers of parameters.
 const ROUND: (&str, usize) = ("round", 1);
 const FORGE: (&str, usize) = ("forge", 3);
 
 type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
-/// Counts operations. Group arithmetic counts as many, so the budget bounds the time.
+/// Counts operations. Group arithmetic counts as many.
 #[derive(Clone, Default)]
-struct Meter(Rc<Cell<u64>>);
+struct Meter {
+    operations: Rc<Cell<u64>>,
+    deadline: Rc<Cell<Option<Instant>>>,
+    /// The line that ran last. Rhai's own errors for passed limits have none.
+    line: Rc<Cell<Option<usize>>>,
+}
 
 impl Meter {
     fn charge(&self, operations: u64) {
-        self.0.set(self.0.get() + operations);
+        self.operations.set(self.operations.get() + operations);
+    }
+
+    /// The limit that has been passed, if one has.
+    fn exceeded(&self) -> Option<String> {
+        if self.operations.get() > BUDGET {
+            return Some(format!("{BUDGET} operations"));
+        }
+        self.deadline.get().filter(|&deadline| Instant::now() > deadline).map(|_| format!("{} s", TIME.as_secs()))
     }
 }
 
-fn sandbox() -> Engine {
-    let (mut engine, meter) = (Engine::new(), Meter::default());
-    engine.set_max_call_levels(24).set_max_expr_depths(48, 48).set_max_variables(256).set_max_functions(256);
-    engine.set_max_string_size(1 << 16).set_max_array_size(1 << 17).set_max_map_size(1 << 16);
-    engine.disable_symbol("eval").on_print(|_| {}).on_debug(|_, _, _| {});
+/// Rhai does not count what constant folding, closures and `curry` allocate, so all three are off.
+fn sandbox(meter: Meter) -> Engine {
+    let mut engine = Engine::new();
+    engine.set_max_call_levels(24).set_max_expr_depths(48, 48).set_max_variables(64).set_max_functions(256);
+    engine.set_max_string_size(1 << 12).set_max_array_size(1 << 17).set_max_map_size(1 << 16);
+    engine.disable_symbol("eval").disable_symbol("curry").on_print(|_| {}).on_debug(|_, _, _| {});
     engine.register_fn("sleep", |_: i64| -> Fallible<()> { Err("a script cannot sleep".into()) });
     algebra::register(&mut engine, &meter);
     view::register(&mut engine, &meter);
+    let line = meter.line.clone();
+    #[allow(deprecated, reason = "Rhai marks its debugger so because the interface may change")]
+    engine.register_debugger(
+        |_, debugger| debugger,
+        move |_, _, _, _, position| {
+            line.set(position.line().or(line.get()));
+            Ok(DebuggerCommand::StepInto)
+        },
+    );
     engine.on_progress(move |_| {
         meter.charge(1);
-        (meter.0.get() > BUDGET).then_some(Dynamic::UNIT)
+        meter.exceeded().map(Dynamic::from)
     });
     engine
 }
@@ -56,7 +85,7 @@ fn defines(ast: &AST, (name, parameters): (&str, usize)) -> bool {
 
 /// The line and the cause, if the script cannot run.
 pub fn check(source: &str) -> Result<(), (usize, String)> {
-    let ast = compile(&sandbox(), source)?;
+    let ast = compile(&sandbox(Meter::default()), source)?;
     if defines(&ast, ROUND) || defines(&ast, FORGE) {
         Ok(())
     } else {
@@ -70,21 +99,26 @@ pub struct Script {
     /// The script's `this`, which it keeps from call to call.
     state: Dynamic,
     failed: bool,
+    meter: Meter,
+    time_left: Duration,
 }
 
 impl Script {
     /// `source` has passed [`check`].
     pub fn new(source: &str) -> Self {
-        let engine = sandbox();
+        let meter = Meter::default();
+        let engine = sandbox(meter.clone());
         let ast = compile(&engine, source).unwrap_or_default();
-        Self { engine, ast, state: Map::new().into(), failed: false }
+        Self { engine, ast, state: Map::new().into(), failed: false, meter, time_left: TIME }
     }
 
     pub fn round(&mut self, view: &View, outbox: &mut Vec<Envelope>) -> Result<(), String> {
         if self.failed || !defines(&self.ast, ROUND) {
             return Ok(());
         }
-        let handle = Handle::new(view);
+        let header =
+            view.requests().last().and_then(|request| request.message.as_ref()).map(|message| &message.header[..]);
+        let handle = self.handle(view, header.unwrap_or_default());
         let result = self.call(ROUND.0, (handle.clone(),));
         outbox.append(&mut handle.take_outbox());
         result.map(drop)
@@ -94,27 +128,35 @@ impl Script {
         if !defines(&self.ast, FORGE) {
             return Err(format!("the forgery `{name}` needs `fn forge(view, name, message)` in the script"));
         }
-        let handle = Handle::with_header(view, &message.header);
+        let handle = self.handle(view, &message.header);
         let result = self.call(FORGE.0, (handle.clone(), name.to_owned(), view::scalars(message)))?;
         if !handle.take_outbox().is_empty() {
             return Err("the script's `forge` cannot send; only `round` can".into());
         }
         let signature =
             (!result.is_unit()).then(|| handle.signature(&result.try_cast().unwrap_or_default())).transpose();
-        signature.map_err(|error| format!("the script's `forge` must return () or a signature: {}", describe(*error)))
+        signature
+            .map_err(|error| format!("the script's `forge` must return () or a signature: {}", describe(*error, None)))
+    }
+
+    /// Starts the clock, since copying the view is part of a call's cost.
+    fn handle(&self, view: &View, header: &[u8]) -> Handle {
+        self.meter.deadline.set(Some(Instant::now() + self.time_left));
+        Handle::new(view, header)
     }
 
     fn call(&mut self, name: &str, arguments: impl FuncArgs) -> Result<Dynamic, String> {
         let options = CallFnOptions::new().bind_this_ptr(&mut self.state);
         let result = self.engine.call_fn_with_options(options, &mut Scope::new(), &self.ast, name, arguments);
         self.failed |= result.is_err();
-        result.map_err(|error| describe(*error))
+        self.time_left =
+            self.meter.deadline.get().map_or(TIME, |deadline| deadline.saturating_duration_since(Instant::now()));
+        result.map_err(|error| describe(*error, self.meter.line.get()))
     }
 }
 
 /// The innermost error, with the innermost line that is known.
-fn describe(mut error: EvalAltResult) -> String {
-    let mut line = None;
+fn describe(mut error: EvalAltResult, mut line: Option<usize>) -> String {
     loop {
         line = error.take_position().line().or(line);
         let cause = match error {
@@ -122,7 +164,7 @@ fn describe(mut error: EvalAltResult) -> String {
                 error = *inner;
                 continue;
             }
-            EvalAltResult::ErrorTerminated(..) => format!("over the limit of {BUDGET} operations"),
+            EvalAltResult::ErrorTerminated(limit, _) => format!("over the limit of {limit}"),
             EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
             other => other.to_string(),
         };

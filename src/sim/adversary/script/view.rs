@@ -64,8 +64,9 @@ fn request_map(request: &SeenRequest) -> Map {
 }
 
 fn received_map(received: &Received) -> Map {
-    let mut map = received.message.map(share_map).unwrap_or_default();
-    map.extend(map! { "round": received.round as i64, "from": number(received.from), "to": number(received.to), "bytes": received.bytes.clone() });
+    // Each byte of a blob counts toward Rhai's limit on lists, and `view.encode` gives a share's bytes.
+    let mut map = received.message.map_or_else(|| map! { "bytes": received.bytes.clone() }, share_map);
+    map.extend(map! { "round": received.round as i64, "from": number(received.from), "to": number(received.to) });
     map
 }
 
@@ -80,11 +81,7 @@ fn scalar(value: Option<&Dynamic>, name: &str) -> Fallible<Scalar> {
 }
 
 impl Handle {
-    pub fn new(view: &View) -> Self {
-        Self::with_header(view, &[])
-    }
-
-    pub fn with_header(view: &View, header: &[u8]) -> Self {
+    pub fn new(view: &View, header: &[u8]) -> Self {
         Self { view: Rc::new(view.clone()), header: header.into(), outbox: Rc::default() }
     }
 

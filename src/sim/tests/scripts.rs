@@ -1,0 +1,66 @@
+//! A script sees the adversary's view and nothing else, and cannot run away.
+
+use super::{assert_passes, run};
+use crate::sim::scenario::Scenario;
+use serde_json::{Value, json};
+
+fn with_body(body: &str) -> Value {
+    json!({
+        "parties": 2, "threshold": 2, "corrupt": [2], "pcg": { "slots": 2 },
+        "script": ["fn round(view) {", body, "}"],
+        "steps": [{ "sign": { "ssid": 0, "signers": [1, 2], "message": ["m"], "expect": "signature" } }],
+    })
+}
+
+#[test]
+fn a_script_computes_with_its_own_secrets() {
+    let body = r#"if g2() * view.key_share(2) != view.public_shares[1] { throw "wrong share"; }"#;
+    assert_passes(&run(with_body(body)));
+    let report = run(with_body(&body.replace("[1]", "[0]")));
+    assert_eq!(report.failures, ["In both worlds, script line 2: wrong share."]);
+}
+
+#[test]
+fn what_a_script_must_not_do_is_an_error_that_names_the_line() {
+    for (body, cause) in [
+        ("view.key_share(1);", "P1 is honest"),
+        ("view.tuple(1, 0, [1, 2]);", "P1 is honest"),
+        ("view.send(1, 1, blob(1));", "P1 is honest"),
+        ("view.send(2, 99, blob(1));", "there is no party 99"),
+        ("view.secret_key;", "secret_key"),
+        ("scalar(1) / 0;", "division by zero"),
+        ("loop {}", "over the limit"),
+        ("loop { g2() * 3; }", "over the limit"),
+        ("round(view);", "Stack overflow"),
+        ("sleep(100);", "cannot sleep"),
+        (r#"open_file("notes.txt");"#, "Function not found"),
+    ] {
+        let failures = run(with_body(body)).failures.concat();
+        assert!(failures.contains("script line 2") && failures.contains(cause), "{body}: {failures}");
+    }
+}
+
+#[test]
+fn a_script_cannot_fill_the_memory() {
+    for body in [r#"let s = "x"; loop { s += s; }"#, "let a = [1]; loop { a += a; }", "blob(1 << 40);"] {
+        let failures = run(with_body(body)).failures.concat();
+        assert!(failures.contains("too large"), "{body}: {failures}");
+    }
+}
+
+#[test]
+fn a_script_that_does_not_compile_is_a_bad_file() {
+    for body in ["let x = ;", r#"import "module" as m;"#, r#"eval("1");"#, r#"curry(Fn("round"), 1);"#] {
+        let text = serde_json::to_string_pretty(&with_body(body)).unwrap();
+        let error = Scenario::from_json(&text).err().expect(body);
+        let line = text.lines().position(|line| line.contains(&json!(body).to_string())).unwrap() + 1;
+        assert!(error.line() == Some(line) && error.to_string().contains("script line 2"), "{error}");
+    }
+}
+
+#[test]
+fn constants_are_not_expanded_while_the_file_loads() {
+    let doublings: String = (1..40).map(|level| format!("const a{level} = [a{0}, a{0}];", level - 1)).collect();
+    let failures = run(with_body(&format!("const a0 = [0, 0]; {doublings}"))).failures.concat();
+    assert!(failures.contains("too large"), "{failures}");
+}

@@ -1,0 +1,62 @@
+//! The search finds what is planted, and nothing else.
+
+use crate::sim::{
+    flaws::Flaw,
+    run::Outside,
+    scenario::{
+        Scenario,
+        file::{Model, ScenarioFile, Statement},
+    },
+    search::Search,
+};
+
+fn search(model: Model, runs: u64) -> Search {
+    let statements = vec![Statement::Signing, Statement::Preprocessing, Statement::Composed];
+    Search {
+        model,
+        statements,
+        flaw: None,
+        seed: 1,
+        runs,
+        time: None,
+        stop_at_first: false,
+        outside: Outside::default(),
+    }
+}
+
+fn reloaded(file: &ScenarioFile) -> Scenario {
+    Scenario::from_json(&serde_json::to_string(file).unwrap()).unwrap()
+}
+
+#[test]
+fn every_flaw_is_found_and_shrunk_to_a_file_that_fails_only_with_the_flaw() {
+    for &flaw in Flaw::all() {
+        let statements = vec![flaw.statements()[0]];
+        let search = Search { flaw: Some(flaw), statements, stop_at_first: true, ..search(Model::Repaired, 5000) };
+        let results = search.run(|_| ()).unwrap();
+        let [finding] = &results.findings[..] else { panic!("{flaw:?} is not found") };
+        let file = &finding.scenario;
+        assert!(file.parties <= 4 && file.steps.len() <= 4, "{flaw:?}: {file:?}");
+        let report = reloaded(file).run().unwrap();
+        assert!(!report.passed() && report.violations() == finding.violations, "{flaw:?}");
+        super::assert_passes(&reloaded(&ScenarioFile { flaw: None, ..file.clone() }).run().unwrap());
+    }
+}
+
+#[test]
+fn the_repaired_model_has_no_finding_although_every_outcome_is_reached() {
+    let results = search(Model::Repaired, 600).run(|_| ()).unwrap();
+    assert_eq!(results.findings.iter().map(|finding| &finding.summary).collect::<Vec<_>>(), [""; 0]);
+    assert!(results.coverage.outcomes.values().all(|&count| count > 0), "{:?}", results.coverage.outcomes);
+}
+
+#[test]
+fn the_same_seed_and_runs_give_the_same_findings() {
+    let findings = || {
+        let results = search(Model::Printed, 40).run(|_| ()).unwrap();
+        results.findings.into_iter().map(|finding| (finding.run, finding.scenario)).collect::<Vec<_>>()
+    };
+    let first = findings();
+    assert!(!first.is_empty());
+    assert_eq!(first, findings());
+}
