@@ -184,7 +184,8 @@ fn real_mp_spdz_prints_what_was_recorded() {
         if std::env::var_os("RECORD").is_some() {
             fs::write(recorded.join(format!("{protocol}.out")), opened(0)).unwrap();
             for name in [0, 1].map(|side| format!("{protocol}-{side}.err")) {
-                fs::write(recorded.join(&name), taps.read(&name)).unwrap();
+                let statistics = taps.read(&name).replace(&format!("{}/", installation().display()), "");
+                fs::write(recorded.join(&name), statistics).unwrap();
             }
         }
         let expected = fs::read_to_string(recorded.join(format!("{protocol}.out"))).unwrap();
