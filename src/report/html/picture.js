@@ -43,7 +43,7 @@ function picture(run, ideal) {
   });
   const owned = run.corrupt.length > 4 ? `${run.corrupt.length} parties` : run.corrupt.map((p) => `P${p}`).join(" ");
   wire(right, top, right, middle, "corrupt");
-  box(right, middle, 170, owned ? `Adversary ✕ ${owned}` : "Adversary (no party)", "corrupt");
+  box(right, middle, 170, owned ? `Adversary: ${owned}` : "Adversary: no party", "corrupt");
 
   const centres = boxes.map((_, index) => (ideal ? 175 : 280) + 150 * (index - (boxes.length - 1) / 2));
   boxes.forEach((name, index) => {
@@ -58,10 +58,11 @@ function picture(run, ideal) {
     box(right, bottom, 170, `Simulator ${simulator}`);
   } else if (run.statement !== "preprocessing" || !boxes.length) {
     wire(xs[0], middle, xs.at(-1), middle);
-    wire(xs.at(-1), middle, right, middle, "corrupt");
+    // Channels are private, so the adversary is on them only through a corrupt party.
+    if (owned) wire(xs.at(-1), middle, right, middle, "corrupt");
   }
   return html("figure", {},
-    html("h4", {}, ideal ? "Ideal world" : "Real world"),
+    html("h4", {}, TITLES[Number(ideal)]),
     svg("svg", { viewBox: "0 0 560 164", role: "img", "aria-label": caption }, wires, shapes),
     html("figcaption", {}, caption));
 }

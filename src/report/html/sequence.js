@@ -5,6 +5,7 @@ const VIEWS = [
   ["adversary", "What the adversary sees", (event) => event.seen],
   ["environment", "What the environment compares", (event) => event.compared],
 ];
+const TITLES = ["Real world", "Ideal world"];
 const [WIDTH, ROW, BAND] = [560, 30, 20];
 
 function decode([from, to, title, paper, fields, bytes, tampering, [seen, compared, marked]]) {
@@ -59,7 +60,7 @@ function arrow(event, lanes, y) {
 }
 
 function details(event, lanes, world) {
-  if (!event) return html("div", {}, html("p", { class: "faint" }, `Nothing happens here in the ${world} world.`));
+  if (!event) return html("div", {}, html("p", { class: "faint" }, `Nothing happens here in the ${TITLES[world].toLowerCase()}.`));
   const [from, to] = [event.from, event.to].map((ends) => ends.map((lane) => lanes[lane].name).join(", "));
   const fields = event.bytes === null ? event.fields : [...event.fields, [`${event.bytes.length / 2} bytes`, event.bytes]];
   return html("div", {},
@@ -82,7 +83,7 @@ function sequence(run) {
   function select(index, scroll) {
     cursor = Math.max(0, Math.min(index, rows.length - 1));
     rows.forEach((row, at) => row.nodes.forEach((node) => node.classList.toggle("current", at === cursor)));
-    panel.replaceChildren(...worlds.map((lanes, world) => details(rows[cursor].events[world], lanes, ["real", "ideal"][world])));
+    panel.replaceChildren(...worlds.map((lanes, world) => details(rows[cursor].events[world], lanes, world)));
     position.textContent = `${cursor + 1} of ${rows.length}`;
     [previous.disabled, next.disabled] = [cursor === 0, cursor === rows.length - 1];
     if (scroll) rows[cursor].nodes[0].scrollIntoView({ block: "nearest" });
@@ -123,7 +124,7 @@ function sequence(run) {
   const node = html("section", { id: "sequence" },
     html("div", { class: "heads" },
       html("div", { class: "tools" }, switches, html("span", { class: "gap" }), position, previous, next),
-      html("div", { class: "pair" }, worlds.map(heads))),
+      html("div", { class: "pair" }, worlds.map((lanes, world) => html("div", {}, html("h4", {}, TITLES[world]), heads(lanes))))),
     diagrams, panel);
   const reveal = () => {
     show(0);
