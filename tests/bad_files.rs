@@ -49,7 +49,7 @@ fn each_mistake_is_named_with_its_line() {
         (r#""delay""#, r#""withhold", "to": [2]"#, 9, "only name parties that get the request"),
         (r#""delay""#, r#""unasked" }, { "party": 3, "do": "delay", "to": [2]"#, 9, "stands alone"),
         // The limits.
-        (r#""slots": 4"#, r#""slots": 262144, "c": 16, "tau": 16"#, 6, "DPF leaves"),
+        (r#""slots": 4"#, r#""slots": 131072, "c": 16, "tau": 16"#, 6, "DPF leaves"),
         (r#""slots": 4"#, r#""slots": 16777216, "preset": "paper""#, 6, "4 GiB"),
         (r#""steps": ["#, &format!(r#""steps": [{},"#, many(999, r#"{"tick":1}"#)), 7, "limit of 1000"),
         (r#""steps": ["#, r#""steps": [{ "tick": 1000000000000 },"#, 7, "from 1 to 1000"),

@@ -46,7 +46,8 @@ pub fn within_memory(bytes: u64, limit_gib: u64) -> Result<(), String> {
     if bytes <= limit_gib << 30 {
         return Ok(());
     }
-    let needed = bytes as f64 / f64::from(1 << 30);
+    // Rounded up, so that it never reads as the limit itself.
+    let needed = (10.0 * bytes as f64 / f64::from(1 << 30)).ceil() / 10.0;
     Err(format!(
         "this needs about {needed:.1} GiB of memory, and the limit is {limit_gib} GiB; use fewer slots or parties, or a smaller c or tau"
     ))

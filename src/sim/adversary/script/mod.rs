@@ -6,7 +6,10 @@ mod view;
 
 use super::{Envelope, View};
 use crate::crypto::bbs::{Message, Signature};
-use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, FuncArgs, Map, Scope, debugger::DebuggerCommand};
+use rhai::{
+    AST, CallFnOptions, Dynamic, Engine, EvalAltResult, FuncArgs, Map, Scope,
+    debugger::{DebuggerCommand, DebuggerEvent},
+};
 use std::{
     cell::Cell,
     rc::Rc,
@@ -60,8 +63,11 @@ fn sandbox(meter: Meter) -> Engine {
     #[allow(deprecated, reason = "Rhai marks its debugger so because the interface may change")]
     engine.register_debugger(
         |_, debugger| debugger,
-        move |_, _, _, _, position| {
-            line.set(position.line().or(line.get()));
+        move |_, event, _, _, position| {
+            // A function's exit is reported at its closing brace.
+            if matches!(event, DebuggerEvent::Start | DebuggerEvent::Step) {
+                line.set(position.line().or(line.get()));
+            }
             Ok(DebuggerCommand::StepInto)
         },
     );
