@@ -16,7 +16,7 @@ type Counts = BTreeMap<String, u64>;
 pub struct Coverage {
     pub outcomes: Counts,
     pub reasons: Counts,
-    /// In runs where every action applied, and steps where some party admitted the request.
+    /// In runs where every action applied. A signer's counts only if some party admitted the request.
     pub actions: Counts,
     pub setup_actions: Counts,
 }
@@ -51,19 +51,12 @@ impl Coverage {
                 .valid()
                 .into_iter()
                 .for_each(|valid| count(&mut self.outcomes, if valid { "verified" } else { "rejected" }.into()));
-            let reached = report.real.complaints.is_empty()
-                && report.scenario.plan.honest().iter().any(|party| result.admitted(party));
-            if let (StepFile::Sign(sign), true) = (step, reached) {
-                let cheat = sign
-                    .blind
-                    .iter()
-                    .flat_map(|blind| &blind.client)
-                    .map(|client| format!("client:{}", name_of(&client.kind)));
-                sign.adversary
-                    .iter()
-                    .map(|action| name_of(&action.kind))
-                    .chain(cheat)
-                    .for_each(|name| count(&mut self.actions, name));
+            let (StepFile::Sign(sign), true) = (step, report.real.complaints.is_empty()) else { continue };
+            for client in sign.blind.iter().flat_map(|blind| &blind.client) {
+                count(&mut self.actions, format!("client:{}", name_of(&client.kind)));
+            }
+            if report.scenario.plan.honest().iter().any(|party| result.admitted(party)) {
+                sign.adversary.iter().for_each(|action| count(&mut self.actions, name_of(&action.kind)));
             }
         }
     }

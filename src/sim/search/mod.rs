@@ -4,6 +4,7 @@
 
 mod coverage;
 mod generate;
+mod ingredients;
 mod shrink;
 
 pub use coverage::Coverage;
@@ -19,6 +20,7 @@ use super::{
     },
 };
 use crate::uc::{Fault, Tape};
+use ingredients::{Ingredients, ingredients};
 use std::{
     collections::BTreeSet,
     time::{Duration, Instant},
@@ -77,7 +79,9 @@ impl Search {
     /// `progress` is told of the results after each batch.
     pub fn run(&self, progress: impl Fn(&Results)) -> Result<Results, Fault> {
         let (start, mut results) = (Instant::now(), Results::default());
-        let (mut pursued, mut reported) = (Symptoms::new(), BTreeSet::new());
+        // What each symptom has been traced to, and what each finding shows and needs.
+        let mut pursued: Vec<((Check, String), Ingredients)> = Vec::new();
+        let mut reported: Vec<(Symptoms, Ingredients)> = Vec::new();
         while results.runs < self.runs && self.time.is_none_or(|limit| start.elapsed() < limit) {
             let indices: Vec<u64> = (results.runs..self.runs.min(results.runs + BATCH)).collect();
             for report in in_parallel(&indices, |&index| self.attempt(&self.candidate(index))) {
@@ -85,14 +89,21 @@ impl Search {
                 let Some(report) = report? else { continue };
                 results.coverage.add(&report);
                 for target in symptoms(&report) {
-                    if !pursued.insert(target.clone()) {
+                    let present = ingredients(&report);
+                    if pursued.iter().any(|(symptom, needs)| *symptom == target && needs.is_subset(&present)) {
                         continue;
                     }
                     let shrunk = shrink::shrink(&report, &target, |file| self.attempt(file))?;
                     let shrunk = shrunk.as_ref().unwrap_or(&report);
-                    if reported.insert(symptoms(shrunk)) {
-                        results.findings.push(finding(shrunk, &target, results.runs, results.findings.len() + 1)?);
+                    let (shows, needs) = (symptoms(shrunk), ingredients(shrunk));
+                    // A finding that needs less takes the place of one with the same symptoms.
+                    let place = reported.iter().position(|known| known.0 == shows && needs.is_subset(&known.1));
+                    if !reported.iter().any(|known| known.0 == shows && known.1.is_subset(&needs)) {
+                        let place = place.unwrap_or(reported.len());
+                        put(&mut results.findings, place, finding(shrunk, &target, results.runs, place + 1)?);
+                        put(&mut reported, place, (shows, needs.clone()));
                     }
+                    pursued.push((target, needs));
                     if self.stop_at_first {
                         return Ok(results);
                     }
@@ -117,6 +128,14 @@ impl Search {
             .ok()
             .map(|scenario| scenario.run_outside(&self.outside))
             .transpose()
+    }
+}
+
+/// Replaces the item at `place`, or appends one at the end.
+fn put<T>(list: &mut Vec<T>, place: usize, item: T) {
+    match list.get_mut(place) {
+        Some(old) => *old = item,
+        None => list.push(item),
     }
 }
 

@@ -51,6 +51,26 @@ fn the_repaired_model_has_no_finding_although_every_outcome_is_reached() {
 }
 
 #[test]
+fn the_printed_model_gives_up_gaps_4_to_10() {
+    let findings = search(Model::Printed, 1000).run(|_| ()).unwrap().findings;
+    for (gap, steps, cause, effect) in [
+        (4, 2, r#""replay""#, "again in round 3 in the real world, but aborts"),
+        (5, 2, r#"["b"]"#, "aborts in round 3 in the real world, but outputs nothing in the ideal world"),
+        (6, 2, r#""unasked""#, "the simulator fails"),
+        (7, 1, r#""adversary""#, "outputs nothing in the real world, but aborts"),
+        (8, 2, r#""signers":[2,3],"expect":{"2":"tuple""#, "P2 released two different values"),
+        (9, 2, r#""tuple""#, "add up as predicted"),
+        (10, 0, r#""threshold":2"#, "a polynomial of degree 0"),
+    ] {
+        let found = findings.iter().any(|finding| {
+            let file = serde_json::to_string(&finding.scenario).unwrap();
+            finding.scenario.steps.len() == steps && file.contains(cause) && finding.summary.contains(effect)
+        });
+        assert!(found, "gap {gap}");
+    }
+}
+
+#[test]
 fn the_same_seed_and_runs_give_the_same_findings() {
     let findings = || {
         let results = search(Model::Printed, 40).run(|_| ()).unwrap();

@@ -1,0 +1,38 @@
+//! What is unusual about a scenario. Two causes can share a symptom, and this tells them apart.
+
+use crate::sim::{
+    run::Report,
+    scenario::file::{SignFile, StepFile, TupleFile},
+};
+use std::collections::BTreeSet;
+
+/// Coarse on purpose: every action that shows one flaw should count as the same finding.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ingredient {
+    SetupAction,
+    SigningAction,
+    Restart,
+    SsidOutOfRange,
+    WrongSignerCount,
+    RepeatedSlot,
+}
+
+pub type Ingredients = BTreeSet<Ingredient>;
+
+pub fn ingredients(report: &Report) -> Ingredients {
+    let (file, slots) = (&report.scenario.file, report.scenario.plan.session.pcg.slots() as i128);
+    let (mut found, mut used) = (Ingredients::new(), BTreeSet::new());
+    let mut note = |ingredient, present: bool| found.extend(present.then_some(ingredient));
+    note(Ingredient::SetupAction, !file.setup.is_empty());
+    for step in &file.steps {
+        note(Ingredient::SigningAction, matches!(step, StepFile::Sign(sign) if !sign.adversary.is_empty()));
+        note(Ingredient::Restart, matches!(step, StepFile::Restart(_)));
+        if let StepFile::Sign(SignFile { ssid, signers, .. }) | StepFile::Tuple(TupleFile { ssid, signers, .. }) = step
+        {
+            note(Ingredient::SsidOutOfRange, !(0..slots).contains(ssid));
+            note(Ingredient::WrongSignerCount, signers.len() as u64 != file.threshold);
+            note(Ingredient::RepeatedSlot, !used.insert(ssid.rem_euclid(slots)));
+        }
+    }
+    found
+}
