@@ -43,12 +43,39 @@ fn group<G: Group<Scalar = Scalar> + Wire>(engine: &mut Engine, meter: &Meter, n
         meter.charge(COSTLY);
         point * factor
     };
-    let (by_integer, over) = (times.clone(), times.clone());
-    engine.register_fn("*", times);
-    engine.register_fn("*", move |point: G, factor: i64| by_integer(point, scalar(factor)));
-    engine.register_fn("/", move |point: G, divisor: Scalar| {
-        divide(Scalar::ONE, divisor).map(|inverse| over(point, inverse))
-    });
+    let by = |engine: &mut Engine, symbol: &str, factor: fn(Scalar) -> Fallible<Scalar>| {
+        let (by_scalar, by_integer) = (times.clone(), times.clone());
+        engine.register_fn(symbol, move |point: G, x: Scalar| factor(x).map(|x| by_scalar(point, x)));
+        engine.register_fn(symbol, move |point: G, x: i64| factor(scalar(x)).map(|x| by_integer(point, x)));
+    };
+    by(engine, "*", Ok);
+    by(engine, "/", |divisor| divide(Scalar::ONE, divisor));
+    let after_integer = times.clone();
+    engine.register_fn("*", move |factor: i64, point: G| after_integer(point, scalar(factor)));
+    engine.register_fn("*", move |factor: Scalar, point: G| times(point, factor));
+}
+
+/// A thrown value, with scalars and points in hex. Lists are cut short, and so is nesting.
+pub fn shown(value: &Dynamic, depth: usize) -> String {
+    fn in_hex<T: Wire + Clone + 'static>(value: &Dynamic) -> Option<String> {
+        value.read_lock::<T>().map(|value| hex::encode(value.encode()))
+    }
+    let inside = |entries: &mut dyn Iterator<Item = (String, &Dynamic)>| {
+        let mut parts: Vec<_> = entries
+            .take(if depth < 2 { 12 } else { 0 })
+            .map(|(key, value)| [key, shown(value, depth + 1)].concat())
+            .collect();
+        parts.extend(entries.next().map(|_| "…".into()));
+        parts.join(", ")
+    };
+    if let Ok(list) = value.as_array_ref() {
+        format!("[{}]", inside(&mut list.iter().map(|value| (String::new(), value))))
+    } else if let Ok(map) = value.as_map_ref() {
+        format!("#{{{}}}", inside(&mut map.iter().map(|(key, value)| (format!("{key}: "), value))))
+    } else {
+        let element = in_hex::<Scalar>(value).or(in_hex::<G1Projective>(value)).or(in_hex::<G2Projective>(value));
+        element.unwrap_or_else(|| if value.is_unit() { "()".into() } else { value.to_string() })
+    }
 }
 
 pub fn register(engine: &mut Engine, meter: &Meter) {

@@ -95,7 +95,11 @@ pub fn check(source: &str) -> Result<(), (usize, String)> {
     if defines(&ast, ROUND) || defines(&ast, FORGE) {
         Ok(())
     } else {
-        Err((1, "a script must define `fn round(view)` or `fn forge(view, name, message)`".into()))
+        Err((
+            1,
+            "a script is source text, not a path, and must define `fn round(view)` or `fn forge(view, name, message)`"
+                .into(),
+        ))
     }
 }
 
@@ -171,7 +175,7 @@ fn describe(mut error: EvalAltResult, mut line: Option<usize>) -> String {
                 continue;
             }
             EvalAltResult::ErrorTerminated(limit, _) => format!("over the limit of {limit}"),
-            EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
+            EvalAltResult::ErrorRuntime(thrown, _) => algebra::shown(&thrown, 0),
             other => other.to_string(),
         };
         return line.map_or_else(|| format!("script: {cause}"), |line| format!("script line {line}: {cause}"));

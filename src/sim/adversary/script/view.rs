@@ -6,13 +6,16 @@ use crate::{
     sim::{
         adversary::{Envelope, Received, SeenRequest, View},
         name_of,
-        scenario::plan::integer,
+        scenario::{plan::integer, suggestion},
     },
     uc::{Address, Admitted, PartyId, PartySet, ShareMessage},
 };
 use blstrs::Scalar;
 use rhai::{Array, Blob, Dynamic, Engine, Map};
 use std::{cell::RefCell, rc::Rc};
+
+/// With those of a share that was received.
+const SHARE_KEYS: [&str; 9] = ["A", "delta", "e", "s", "ssid", "signers", "round", "from", "to"];
 
 /// A script's `view`.
 #[derive(Clone)]
@@ -116,6 +119,10 @@ impl Handle {
     }
 
     fn encode(&self, map: &Map) -> Fallible<Blob> {
+        // Assigning to a mistyped key would otherwise send the share untampered.
+        if let Some(key) = map.keys().find(|key| !SHARE_KEYS.contains(&key.as_str())) {
+            return Err(format!("a share has no `{key}`{}", suggestion(key, SHARE_KEYS)).into());
+        }
         let Signature { a, e, s } = self.signature(map)?;
         let slot = Admitted {
             ssid: field::<i64>(map, "ssid", "an integer")? as u64,
