@@ -86,7 +86,38 @@ fn a_flag_that_cannot_apply_skips_and_running_nothing_is_an_error() {
 fn a_report_never_overwrites_a_scenario() {
     let (folder, text) = (Folder::new(), r#"{ "parties": 2, "threshold": 2 }"#);
     folder.write("mine.json", text).tbbs("run . --html mine.json").exits(2).complains("would overwrite");
-    assert_eq!(folder.read("mine.json"), text);
+    folder.tbbs("run --html mine.json").exits(2).complains("would overwrite");
+    folder.write("mine", text).tbbs("run mine --junit ./mine").exits(2).complains("would overwrite");
+    assert_eq!([folder.read("mine.json"), folder.read("mine")], [text; 2]);
+}
+
+#[test]
+fn a_report_that_cannot_be_kept_is_refused_before_the_work() {
+    let folder = Folder::new();
+    for (line, cause) in [
+        ("run --junit same --html ./same", "two reports have this name"),
+        ("run --html tmp", "it is a folder"),
+        ("seedgen --svg file/plot.svg", "file is not a folder"),
+    ] {
+        assert_eq!(folder.write("file", "").tbbs(line).exits(2).complains(cause).stdout, "");
+    }
+}
+
+#[test]
+fn the_schema_beside_the_scenarios_is_not_one() {
+    let folder = Folder::new();
+    folder.write("own/schema.json", folder.tbbs("schema").exits(0).stdout);
+    folder.write("own/my-schema.json", r#"{ "parties": 2, "threshold": 2 }"#);
+    assert_eq!(folder.tbbs("run own --json").exits(0).scenarios().len(), 1);
+}
+
+#[test]
+fn the_corpus_passes_under_each_short_scheme() {
+    for scheme in ["bbs", "ietf"] {
+        let entries = Folder::new().tbbs(&format!("run --json --scheme {scheme}")).exits(0).scenarios();
+        let ran: Vec<_> = entries.iter().filter(|entry| entry["verdict"] == "pass").collect();
+        assert!(ran.len() >= 60 && ran.iter().all(|entry| entry["scheme"] == scheme));
+    }
 }
 
 #[test]

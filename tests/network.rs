@@ -153,9 +153,10 @@ fn a_peer_that_is_killed_or_stalls_is_named() {
 
 #[test]
 fn a_peer_with_other_parameters_is_named_with_the_parameter() {
-    for (flags, parameter) in
-        [("--preset toy --slots 32", "number of slots is 32"), (&format!("{TOY} --attribute other"), "message digest")]
-    {
+    for (flags, parameter) in [
+        ("--preset toy --slots 32", "number of slots is 32"),
+        (&format!("{TOY} --attribute other"), "digest of --attribute"),
+    ] {
         let committee = Committee::new();
         let _third = committee.start(3, flags);
         let honest = [1, 2].map(|party| committee.start(party, TOY));
@@ -217,6 +218,8 @@ fn identities_are_private_and_never_overwritten() {
     assert_eq!(folder.path("party-1.pem").metadata().unwrap().permissions().mode() & 0o077, 0);
     folder.tbbs("committee 127.0.0.1:1 127.0.0.1:2 --out .").exits(2).complains("exists");
     assert_eq!(folder.read("party-1.pem"), identity);
+    folder.tbbs("committee 127.0.0.1:1 127.0.0.1:1").exits(2).complains("two parties have the address");
+    folder.tbbs("party --committee party-1.pem --identity committee.json").exits(2).complains("not a committee file");
 
     folder.write("other.pem", Committee::new().folder.read("party-1.pem"));
     folder

@@ -86,6 +86,15 @@ fn a_signer_that_crashes_hangs_or_prints_garbage_gives_status_3_and_its_last_wor
 }
 
 #[test]
+fn a_signer_that_cannot_start_is_named_once() {
+    let folder = Folder::new();
+    let ran = folder.tbbs("run --filter tampering --signer ./missing").exits(3);
+    assert_eq!(ran.stderr.matches("cannot start the signer for P1").count(), 1);
+    folder.script("my-signer", "");
+    folder.tbbs("run --signer my-signer").exits(3).complains("write ./my-signer");
+}
+
+#[test]
 fn the_command_runs_without_a_shell() {
     let folder = Folder::new();
     folder

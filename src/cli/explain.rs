@@ -38,5 +38,5 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
             EntryResult::BadFile(_) | EntryResult::Fault(_) => {}
         }
     }
-    Ok(entries.iter().map(status).max().unwrap_or(Status::Good))
+    Ok(status(&entries))
 }

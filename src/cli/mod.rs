@@ -6,6 +6,7 @@ mod corpus;
 mod explain;
 mod options;
 mod party;
+mod reports;
 mod run;
 mod search;
 mod seedgen;

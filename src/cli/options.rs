@@ -1,6 +1,6 @@
 //! Flags that several subcommands share.
 
-use super::{Stop, usage};
+use super::{Status, Stop, usage};
 use crate::{
     crypto::{
         bbs::Scheme,
@@ -18,7 +18,10 @@ use crate::{
         },
     },
 };
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=1e7).contains(seconds));
@@ -55,6 +58,9 @@ pub struct OverrideFlags {
     /// Replace the model
     #[arg(long)]
     model: Option<Model>,
+    /// Replace the scheme
+    #[arg(long)]
+    scheme: Option<Scheme>,
     /// Plant a flaw from `tbbs flaws` in the real world
     #[arg(long, hide_possible_values = true)]
     flaw: Option<Flaw>,
@@ -62,7 +68,8 @@ pub struct OverrideFlags {
 
 impl OverrideFlags {
     pub fn overrides(&self) -> Overrides {
-        Overrides { seed: self.seed, engine: self.engine, protocol: self.protocol, model: self.model, flaw: self.flaw }
+        let Self { seed, engine, protocol, model, scheme, flaw } = *self;
+        Overrides { seed, engine, protocol, model, scheme, flaw }
     }
 
     /// The flags as they would be typed.
@@ -72,6 +79,7 @@ impl OverrideFlags {
             ("--engine", self.engine.as_ref().map(name_of)),
             ("--protocol", self.protocol.as_ref().map(name_of)),
             ("--model", self.model.as_ref().map(name_of)),
+            ("--scheme", self.scheme.as_ref().map(name_of)),
             ("--flaw", self.flaw.as_ref().map(name_of)),
         ])
     }
@@ -118,6 +126,12 @@ impl OutsideFlags {
             let mut words =
                 shell_words::split(line).map_err(|error| usage(format_args!("--signer: {error}")))?.into_iter();
             let program = words.next().ok_or_else(|| usage("--signer needs a command"))?;
+            if !program.contains('/') && Path::new(&program).is_file() && !on_path(&program) {
+                return Err(Stop(
+                    Status::Outside,
+                    format!("cannot start the signer: {program} is not on PATH; write ./{program}"),
+                ));
+            }
             Ok::<_, Stop>(SignerCommand {
                 program,
                 arguments: words.collect(),
@@ -130,6 +144,10 @@ impl OutsideFlags {
     pub fn words(&self) -> Vec<String> {
         [words([("--signer", self.signer.clone())]), self.programs.words()].concat()
     }
+}
+
+fn on_path(program: &str) -> bool {
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(program).is_file())
 }
 
 #[derive(clap::Args)]

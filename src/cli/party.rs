@@ -97,7 +97,8 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         ("number of slots", json!(run.slots)),
         ("c", json!(run.c)),
         ("tau", json!(run.tau)),
-        ("message digest", json!(signs)),
+        ("--no-expand", json!(args.no_expand)),
+        ("digest of --attribute", json!(signs)),
     ];
     let mut tcp = Tcp::connect(roster, &identity, args.listen, limit, seedgen::largest_message(&session), &|news| {
         tell(&format!("{me}: {news}"))

@@ -3,7 +3,7 @@
 use super::{
     Status, Stop,
     options::{OutsideFlags, OverrideFlags},
-    print, print_json, progress, tell, usage, write_file,
+    print, print_json, progress, reports, tell, usage, write_file,
 };
 use crate::{
     report::{Entry, EntryResult, html, json, junit, terminal, text::Palette},
@@ -12,6 +12,7 @@ use crate::{
         scenario::{Overrides, Scenario, ScenarioError, corpus, stem, suggestion},
     },
 };
+use serde_json::Value;
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
@@ -56,6 +57,10 @@ impl Source {
                 Self::Unreadable(path.into(), format!("there is no such file, folder or built-in scenario{hint}"))
             }
         }
+    }
+
+    fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
     }
 
     fn file(&self) -> String {
@@ -114,20 +119,31 @@ fn walk(folder: &Path, visited: &mut BTreeSet<PathBuf>, sources: &mut Vec<Source
     {
         if path.is_dir() {
             walk(&path, visited, sources);
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) && !is_schema(&path)
+        {
             sources.push(Source::File(path));
         }
     }
 }
 
-/// The exit status that an entry calls for. Errors go to standard error on the way.
-pub fn status(entry: &Entry) -> Status {
-    match &entry.result {
+/// The output of `tbbs schema`, which users keep beside their scenarios for their editor.
+fn is_schema(path: &Path) -> bool {
+    let defines = |bytes: Vec<u8>| serde_json::from_slice::<Value>(&bytes).is_ok_and(|json| json["$defs"].is_object());
+    path.as_os_str().as_encoded_bytes().ends_with(b"schema.json") && std::fs::read(path).is_ok_and(defines)
+}
+
+/// The exit status that the entries call for. Errors go to standard error on the way, and a fault
+/// that hit many scenarios goes there once.
+pub fn status(entries: &[Entry]) -> Status {
+    let mut told = BTreeSet::new();
+    let status = |entry: &Entry| match &entry.result {
         EntryResult::Ran(report) => super::good_if(report.passed()),
         EntryResult::Skipped(_) => Status::Good,
         EntryResult::BadFile(error) => usage(crate::report::text::plain(&error.to_string())).report(),
+        EntryResult::Fault(fault) if !told.insert(fault.to_string()) => Status::Outside,
         EntryResult::Fault(fault) => Stop(Status::Outside, format!("{}: {fault}", entry.file)).report(),
-    }
+    };
+    entries.iter().map(status).max().unwrap_or(Status::Good)
 }
 
 pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
@@ -140,14 +156,8 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     }
     sources.sort_by_cached_key(Source::file);
     sources.dedup_by_key(|source| source.file());
-    for output in args.junit.iter().chain(&args.html).filter_map(|output| output.canonicalize().ok()) {
-        if sources
-            .iter()
-            .any(|source| matches!(source, Source::File(path) if path.canonicalize().is_ok_and(|path| path == output)))
-        {
-            return Err(usage(format_args!("the report would overwrite the scenario {}", output.display())));
-        }
-    }
+    let files: Vec<&Path> = sources.iter().filter_map(Source::path).collect();
+    reports::check(args.junit.iter().chain(&args.html), &files)?;
 
     let (bar, flags) = (progress(Some(sources.len() as u64)), [args.overrides.words(), args.outside.words()].concat());
     let run = |source: &Source| {
@@ -163,7 +173,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     } else {
         print(&terminal::results(&entries, Palette::for_stdout()))?
     }
-    let mut worst = entries.iter().map(status).max().unwrap_or(Status::Good);
+    let mut worst = status(&entries);
     for (path, render) in [(&args.junit, junit::document as fn(&[Entry]) -> String), (&args.html, html::page)] {
         if let Some(Err(stop)) = path.as_ref().map(|path| write_file(path, &render(&entries))) {
             worst = worst.max(stop.report());

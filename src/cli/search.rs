@@ -6,6 +6,7 @@ use super::{
     pretty, print, print_json, progress, usage, write_file,
 };
 use crate::{
+    crypto::bbs::Scheme,
     report::text::{plain, wrap},
     sim::{
         flaws::Flaw,
@@ -30,6 +31,9 @@ pub struct Args {
     /// Attack only this statement [default: all; with --flaw, the flaw's; with --signer, `signing`]
     #[arg(long)]
     statement: Option<Statement>,
+    /// Attack only this scheme [default: all]
+    #[arg(long)]
+    scheme: Option<Scheme>,
     /// Plant a flaw from `tbbs flaws`; the search is not told
     #[arg(long, hide_possible_values = true)]
     flaw: Option<Flaw>,
@@ -78,8 +82,17 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         only.map_or_else(|| vec![Statement::Signing, Statement::Preprocessing, Statement::Composed], |only| vec![only]);
     let limit = args.runs.or(args.seconds.is_none().then_some(DEFAULT_RUNS));
     let (model, flaw, seed, time, stop_at_first) = (args.model, args.flaw, args.seed, args.seconds, args.first);
-    let search =
-        Search { model, statements, flaw, seed, runs: limit.unwrap_or(u64::MAX), time, stop_at_first, outside };
+    let search = Search {
+        model,
+        statements,
+        scheme: args.scheme,
+        flaw,
+        seed,
+        runs: limit.unwrap_or(u64::MAX),
+        time,
+        stop_at_first,
+        outside,
+    };
 
     let (bar, start) = (progress(limit), Instant::now());
     let results = search.run(|results| {
@@ -99,7 +112,8 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
             json!({ "file": file, "run": run, "summary": summary, "violations": violations, "scenario": scenario })
         };
         print_json(&json!({
-            "version": 1, "model": model, "statements": search.statements, "flaw": flaw, "seed": seed, "runs": results.runs,
+            "version": 1, "model": model, "statements": search.statements, "scheme": args.scheme, "flaw": flaw,
+            "seed": seed, "runs": results.runs,
             "findings": results.findings.iter().zip(&files).map(finding).collect::<Vec<_>>(), "coverage": results.coverage,
         }))?;
     } else {

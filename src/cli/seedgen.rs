@@ -3,7 +3,7 @@
 use super::{
     Status, Stop, good_if,
     options::{self, PcgFlags, ProgramFlags},
-    party, print, print_json, progress, usage, write_file,
+    party, print, print_json, progress, reports, usage, write_file,
 };
 use crate::{
     crypto::{bbs::Suite, pcg::Preset},
@@ -72,6 +72,8 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     if as_json && args.csv == Some(None) {
         return Err(usage("--json and --csv cannot share standard output; give --csv a file"));
     }
+    let earlier: Vec<_> = args.from.iter().map(PathBuf::as_path).collect();
+    reports::check(args.csv.iter().flatten().chain(&args.svg), &earlier)?;
     let (mut runs, mut stopped) = (Vec::new(), Ok(()));
     for path in &args.from {
         let bad = |cause: &dyn std::fmt::Display| {

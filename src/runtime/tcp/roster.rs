@@ -74,6 +74,9 @@ impl Roster {
         let (mut files, mut parties) = (Vec::new(), Vec::new());
         for (party, address) in committee.all().iter().zip(addresses) {
             split_address(address)?;
+            if parties.iter().any(|member: &MemberFile| member.address == *address) {
+                return Err(format!("two parties have the address {address}"));
+            }
             let (certificate, key) =
                 self_signed(&tls_name(party)).map_err(|error| format!("cannot make a certificate: {error}"))?;
             files.push((folder.join(identity_file(party)), format!("{certificate}{key}"), 0o600));
@@ -103,8 +106,8 @@ impl Roster {
     pub fn read(path: &Path) -> Result<Self, String> {
         let parse = || {
             let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
-            let file: RosterFile =
-                serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?;
+            let file: RosterFile = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+                .map_err(|error| format!("not a committee file: {error}"))?;
             if file.version != VERSION {
                 return Err(format!("version {} is not known; this program reads version {VERSION}", file.version));
             }

@@ -12,8 +12,8 @@ mod validate;
 
 pub use problem::ScenarioError;
 
-use crate::{protocols::seedgen::MpcProtocol, sim::flaws::Flaw};
-use file::{Engine, Model, ScenarioFile, SetupKind};
+use crate::{crypto::bbs::Scheme, protocols::seedgen::MpcProtocol, sim::flaws::Flaw};
+use file::{Engine, Model, ScenarioFile, SetupKind, SignFile, StepFile, VerifyFile};
 use plan::Plan;
 use problem::Problem;
 use std::{io::Read, path::Path};
@@ -33,6 +33,7 @@ pub struct Overrides {
     pub engine: Option<Engine>,
     pub protocol: Option<MpcProtocol>,
     pub model: Option<Model>,
+    pub scheme: Option<Scheme>,
     pub flaw: Option<Flaw>,
 }
 
@@ -81,10 +82,31 @@ impl Scenario {
             return Err("whether a `guess` is right depends on the seed".into());
         }
         file.model = overrides.model.unwrap_or(file.model);
+        file.scheme = overrides.scheme.unwrap_or(file.scheme);
+        if file.scheme != self.file.scheme {
+            if file.script.is_some() || file.model == Model::Printed {
+                return Err("scripts and the `printed` model's gaps are written for one scheme".into());
+            }
+            if file.scheme == Scheme::Ietf {
+                spell_out_integers(&mut file.steps);
+            }
+        }
         file.flaw = overrides.flaw.or(file.flaw);
         file.engine = overrides.engine.unwrap_or(file.engine);
         file.protocol = overrides.protocol.or(file.protocol.filter(|_| file.engine == Engine::MpSpdz));
         Self::from_file(&self.name, file).map_err(|problem| problem.cause)
+    }
+}
+
+/// `ietf` signs only strings. The prefix keeps 7 apart from "7".
+fn spell_out_integers(steps: &mut [StepFile]) {
+    for step in steps {
+        if let StepFile::Sign(SignFile { message, .. }) | StepFile::Verify(VerifyFile { message, .. }) = step {
+            message
+                .iter_mut()
+                .filter(|value| value.is_number())
+                .for_each(|value| *value = format!("integer {value}").into());
+        }
     }
 }
 

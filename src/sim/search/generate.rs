@@ -57,7 +57,13 @@ struct Generator {
     asked: Vec<SignFile>,
 }
 
-pub fn scenario(rng: ChaCha20Rng, model: Model, statements: &[Statement], allow_blind: bool) -> ScenarioFile {
+pub fn scenario(
+    rng: ChaCha20Rng,
+    model: Model,
+    statements: &[Statement],
+    scheme: Option<Scheme>,
+    allow_blind: bool,
+) -> ScenarioFile {
     let mut dice = Dice(rng);
     let statement = dice.pick(statements).unwrap_or_default();
     let parties = dice.pick(&[2, 2, 3, 3, 3, 4, 4, 4, 4, 5]).unwrap_or(2);
@@ -71,7 +77,7 @@ pub fn scenario(rng: ChaCha20Rng, model: Model, statements: &[Statement], allow_
         threshold,
         statement,
         model,
-        scheme: if blind || dice.percent(75) { Scheme::BbsPlus } else { dice.variant() },
+        scheme: scheme.unwrap_or_else(|| if blind || dice.percent(75) { Scheme::BbsPlus } else { dice.variant() }),
         pcg: PcgFile {
             slots: Some(SLOTS),
             ..if dice.percent(80) {

@@ -19,7 +19,10 @@ use super::{
         file::{Model, ScenarioFile, SetupResult, Statement, StepFile},
     },
 };
-use crate::uc::{Fault, Tape};
+use crate::{
+    crypto::bbs::Scheme,
+    uc::{Fault, Tape},
+};
 use ingredients::{Ingredients, ingredients};
 use std::{
     collections::BTreeSet,
@@ -33,6 +36,8 @@ pub struct Search {
     pub model: Model,
     /// Each run takes one of these.
     pub statements: Vec<Statement>,
+    /// `None` for every scheme.
+    pub scheme: Option<Scheme>,
     pub flaw: Option<Flaw>,
     pub seed: u64,
     pub runs: u64,
@@ -116,16 +121,18 @@ impl Search {
 
     fn candidate(&self, index: u64) -> ScenarioFile {
         let rng = Tape::from_seed(self.seed).at("search").numbered(&index).rng();
+        let allow_blind = self.outside.signer.is_none() && self.scheme.is_none_or(Scheme::has_s);
         ScenarioFile {
             flaw: self.flaw,
-            ..generate::scenario(rng, self.model, &self.statements, self.outside.signer.is_none())
+            ..generate::scenario(rng, self.model, &self.statements, self.scheme, allow_blind)
         }
     }
 
-    /// `None` if the file is not a valid scenario.
+    /// `None` if the file is not a valid scenario, or has another scheme than the one asked for.
     fn attempt(&self, file: &ScenarioFile) -> Result<Option<Report>, Fault> {
         Scenario::from_file("candidate", file.clone())
             .ok()
+            .filter(|_| self.scheme.is_none_or(|scheme| scheme == file.scheme))
             .map(|scenario| scenario.run_outside(&self.outside))
             .transpose()
     }

@@ -1,5 +1,6 @@
 //! The search finds what is planted, and nothing else.
 
+use crate::crypto::bbs::Scheme;
 use crate::sim::{
     flaws::Flaw,
     run::Outside,
@@ -15,6 +16,7 @@ fn search(model: Model, runs: u64) -> Search {
     Search {
         model,
         statements,
+        scheme: None,
         flaw: None,
         seed: 1,
         runs,
@@ -68,6 +70,13 @@ fn the_printed_model_gives_up_gaps_4_to_10() {
         });
         assert!(found, "gap {gap}");
     }
+}
+
+#[test]
+fn a_search_keeps_to_the_scheme_that_it_is_given() {
+    let (scheme, flaw, statements) = (Some(Scheme::Ietf), Some(Flaw::NoDeadline), vec![Statement::Signing]);
+    let findings = Search { scheme, flaw, statements, ..search(Model::Repaired, 20) }.run(|_| ()).unwrap().findings;
+    assert!(!findings.is_empty() && findings.iter().all(|finding| finding.scenario.scheme == Scheme::Ietf));
 }
 
 #[test]
