@@ -108,7 +108,7 @@ function sequence(run) {
         }
         const event = row.events[world];
         const kind = `row${event?.marked ? " marked" : ""}${event?.tampering.length ? " tampered" : ""}`;
-        row.nodes.push(svg("g", { class: kind, click: () => select(index, false) },
+        row.nodes.push(svg("g", { class: kind, click: () => select(index, true) },
           svg("rect", { class: "back", x: 1, y, width: WIDTH - 2, height: ROW, rx: 4 }), event && arrow(event, lanes, y + ROW - 8)));
         drawn.push(row.nodes[world]);
         y += ROW;
