@@ -108,7 +108,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         saved.iter().map(|path| path.as_ref().ok().map(|path| path.display().to_string())).collect();
     if as_json {
         let finding = |(finding, file): (&Finding, _)| {
-            let Finding { run, summary, violations, scenario } = finding;
+            let Finding { run, summary, violations, scenario, .. } = finding;
             json!({ "file": file, "run": run, "summary": summary, "violations": violations, "scenario": scenario })
         };
         print_json(&json!({

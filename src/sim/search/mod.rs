@@ -53,6 +53,8 @@ pub struct Finding {
     pub scenario: ScenarioFile,
     pub summary: String,
     pub violations: Vec<Check>,
+    shows: Symptoms,
+    needs: Ingredients,
 }
 
 #[derive(Default)]
@@ -84,9 +86,8 @@ impl Search {
     /// `progress` is told of the results after each batch.
     pub fn run(&self, progress: impl Fn(&Results)) -> Result<Results, Fault> {
         let (start, mut results) = (Instant::now(), Results::default());
-        // What each symptom has been traced to, and what each finding shows and needs.
+        // What each symptom has been traced to.
         let mut pursued: Vec<((Check, String), Ingredients)> = Vec::new();
-        let mut reported: Vec<(Symptoms, Ingredients)> = Vec::new();
         while results.runs < self.runs && self.time.is_none_or(|limit| start.elapsed() < limit) {
             let indices: Vec<u64> = (results.runs..self.runs.min(results.runs + BATCH)).collect();
             for report in in_parallel(&indices, |&index| self.attempt(&self.candidate(index))) {
@@ -100,15 +101,8 @@ impl Search {
                     }
                     let shrunk = shrink::shrink(&report, &target, |file| self.attempt(file))?;
                     let shrunk = shrunk.as_ref().unwrap_or(&report);
-                    let (shows, needs) = (symptoms(shrunk), ingredients(shrunk));
-                    // A finding that needs less takes the place of one with the same symptoms.
-                    let place = reported.iter().position(|known| known.0 == shows && needs.is_subset(&known.1));
-                    if !reported.iter().any(|known| known.0 == shows && known.1.is_subset(&needs)) {
-                        let place = place.unwrap_or(reported.len());
-                        put(&mut results.findings, place, finding(shrunk, &target, results.runs, place + 1)?);
-                        put(&mut reported, place, (shows, needs.clone()));
-                    }
-                    pursued.push((target, needs));
+                    results.merge(shrunk, &target)?;
+                    pursued.push((target, ingredients(shrunk)));
                     if self.stop_at_first {
                         return Ok(results);
                     }
@@ -138,11 +132,18 @@ impl Search {
     }
 }
 
-/// Replaces the item at `place`, or appends one at the end.
-fn put<T>(list: &mut Vec<T>, place: usize, item: T) {
-    match list.get_mut(place) {
-        Some(old) => *old = item,
-        None => list.push(item),
+impl Results {
+    /// Of two findings with the same symptoms, one that needs all that the other needs is dropped.
+    fn merge(&mut self, report: &Report, target: &(Check, String)) -> Result<(), Fault> {
+        let (shows, needs) = (symptoms(report), ingredients(report));
+        if self.findings.iter().any(|known| known.shows == shows && known.needs.is_subset(&needs)) {
+            return Ok(());
+        }
+        match self.findings.iter().position(|known| known.shows == shows && needs.is_subset(&known.needs)) {
+            Some(place) => self.findings[place] = finding(report, target, self.runs, place + 1)?,
+            None => self.findings.push(finding(report, target, self.runs, self.findings.len() + 1)?),
+        }
+        Ok(())
     }
 }
 
@@ -168,5 +169,12 @@ fn finding(report: &Report, target: &(Check, String), run: u64, number: usize) -
     }
     file.name = Some(format!("finding-{number}-{}", name_of(&violation.check)));
     file.description = Some(violation.detail.clone());
-    Ok(Finding { run, scenario: file, summary: violation.detail.clone(), violations: report.violations() })
+    Ok(Finding {
+        run,
+        scenario: file,
+        summary: violation.detail.clone(),
+        violations: report.violations(),
+        shows: symptoms(report),
+        needs: ingredients(report),
+    })
 }

@@ -59,7 +59,7 @@ fn the_printed_model_gives_up_gaps_4_to_10() {
         (4, 2, r#""replay""#, "again in round 3 in the real world, but aborts"),
         (5, 2, r#"["b"]"#, "aborts in round 3 in the real world, but outputs nothing in the ideal world"),
         (6, 2, r#""unasked""#, "the simulator fails"),
-        (7, 1, r#""adversary""#, "outputs nothing in the real world, but aborts"),
+        (7, 1, r#""withhold""#, "outputs nothing in the real world, but aborts"),
         (8, 2, r#""signers":[2,3],"expect":{"2":"tuple""#, "P2 released two different values"),
         (9, 2, r#""tuple""#, "add up as predicted"),
         (10, 0, r#""threshold":2"#, "a polynomial of degree 0"),
