@@ -1,6 +1,6 @@
 //! Flags that several subcommands share.
 
-use super::{Status, Stop, usage};
+use super::{Stop, usage};
 use crate::{
     crypto::{
         bbs::Scheme,
@@ -18,10 +18,7 @@ use crate::{
         },
     },
 };
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{path::PathBuf, time::Duration};
 
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=1e7).contains(seconds));
@@ -126,12 +123,6 @@ impl OutsideFlags {
             let mut words =
                 shell_words::split(line).map_err(|error| usage(format_args!("--signer: {error}")))?.into_iter();
             let program = words.next().ok_or_else(|| usage("--signer needs a command"))?;
-            if !program.contains('/') && Path::new(&program).is_file() && !on_path(&program) {
-                return Err(Stop(
-                    Status::Outside,
-                    format!("cannot start the signer: {program} is not on PATH; write ./{program}"),
-                ));
-            }
             Ok::<_, Stop>(SignerCommand {
                 program,
                 arguments: words.collect(),
@@ -144,10 +135,6 @@ impl OutsideFlags {
     pub fn words(&self) -> Vec<String> {
         [words([("--signer", self.signer.clone())]), self.programs.words()].concat()
     }
-}
-
-fn on_path(program: &str) -> bool {
-    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(program).is_file())
 }
 
 #[derive(clap::Args)]

@@ -9,12 +9,14 @@ use crate::{
     report::{Entry, EntryResult, html, json, junit, terminal, text::Palette},
     sim::{
         run::{Outside, in_parallel},
-        scenario::{Overrides, Scenario, ScenarioError, corpus, stem, suggestion},
+        scenario::{MAX_BYTES, Overrides, Scenario, ScenarioError, corpus, stem, suggestion},
     },
 };
 use serde_json::Value;
 use std::{
     collections::BTreeSet,
+    fs::File,
+    io::{BufReader, Read},
     path::{Path, PathBuf},
 };
 
@@ -128,8 +130,11 @@ fn walk(folder: &Path, visited: &mut BTreeSet<PathBuf>, sources: &mut Vec<Source
 
 /// The output of `tbbs schema`, which users keep beside their scenarios for their editor.
 fn is_schema(path: &Path) -> bool {
-    let defines = |bytes: Vec<u8>| serde_json::from_slice::<Value>(&bytes).is_ok_and(|json| json["$defs"].is_object());
-    path.as_os_str().as_encoded_bytes().ends_with(b"schema.json") && std::fs::read(path).is_ok_and(defines)
+    let defines = |file: File| {
+        let start = BufReader::new(file.take(MAX_BYTES as u64));
+        serde_json::from_reader::<_, Value>(start).is_ok_and(|json| json["$defs"].is_object())
+    };
+    path.as_os_str().as_encoded_bytes().ends_with(b"schema.json") && File::open(path).is_ok_and(defines)
 }
 
 /// The exit status that the entries call for. Errors go to standard error on the way, and a fault

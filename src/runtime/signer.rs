@@ -16,7 +16,7 @@ use crate::{
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 use tokio::{process::Command, time::timeout};
 
 const VERSION: u64 = 1;
@@ -237,7 +237,12 @@ impl SigningParty for OutsideSigner {
 }
 
 fn launch(me: PartyId, command: &SignerCommand) -> Result<Program, Fault> {
-    Program::start(format!("the signer for {me}"), Command::new(&command.program).args(&command.arguments))
+    let SignerCommand { program, arguments, .. } = command;
+    Program::start(format!("the signer for {me}"), Command::new(program).args(arguments)).map_err(|fault| {
+        // A bare name is looked up on PATH, and not in the current folder.
+        let is_here = !program.contains('/') && Path::new(program).is_file();
+        if is_here { Fault(format!("{fault}; write ./{program}")) } else { fault }
+    })
 }
 
 fn in_hex(value: &impl Wire) -> String {

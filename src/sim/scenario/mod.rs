@@ -11,6 +11,7 @@ mod text;
 mod validate;
 
 pub use problem::ScenarioError;
+pub use text::MAX_BYTES;
 
 use crate::{crypto::bbs::Scheme, protocols::seedgen::MpcProtocol, sim::flaws::Flaw};
 use file::{Engine, Model, ScenarioFile, SetupKind, SignFile, StepFile, VerifyFile};
@@ -47,7 +48,7 @@ impl Scenario {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
         let (path, mut bytes) = (path.as_ref(), Vec::new());
         let origin = path.display().to_string();
-        match std::fs::File::open(path).and_then(|file| file.take(text::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+        match std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
             Ok(_) => Self::from_bytes(&origin, &bytes),
             Err(error) => Err(ScenarioError::whole(&origin, format!("cannot be read: {error}"))),
         }
