@@ -43,7 +43,7 @@ mod uc;
 
 pub use blstrs::{G1Projective, G2Projective, Scalar};
 pub use crypto::{
-    bbs::{Attribute, Message, Scheme, Share, Signature, TupleValues},
+    bbs::{Attribute, Message, Scheme, Share, Signature, TupleValues, VerifyError, verify},
     codec::DecodeError,
     pcg::Preset,
 };

@@ -14,6 +14,7 @@ mod run;
 mod search;
 mod seedgen;
 mod status;
+mod verify;
 
 use crate::runtime::process;
 use clap::{Parser, Subcommand};
@@ -59,6 +60,8 @@ enum Command {
     Search(search::Args),
     /// List the flaws that can be planted
     Flaws,
+    /// Verify one signature
+    Verify(verify::Args),
     /// Generate keys and seeds with no trusted party, sign, and report the traffic
     Seedgen(seedgen::Args),
     /// Make a committee file and the identities for `party`
@@ -92,6 +95,7 @@ pub fn main() -> ExitCode {
         Command::Schema => corpus::schema(),
         Command::Search(args) => search::main(args, json),
         Command::Flaws => corpus::flaws(json),
+        Command::Verify(args) => verify::main(args, json),
         Command::Seedgen(args) => seedgen::main(args, json),
         Command::Committee(args) => committee::main(args, json),
         Command::Party(args) => party::main(args, json),

@@ -24,6 +24,12 @@ pub enum DecodeError {
     /// A flag or padding bit has a value that no encoder writes.
     #[error("a flag or padding bit is set wrongly")]
     NonCanonical,
+    /// A point is the identity, where the scheme forbids that.
+    #[error("a point is the identity")]
+    Identity,
+    /// A scalar is zero, where the scheme forbids that.
+    #[error("a scalar is zero")]
+    Zero,
 }
 
 /// A value with one encoding.

@@ -12,6 +12,7 @@ pub mod ntt;
 pub mod ot;
 pub mod pcg;
 pub mod replay;
+pub mod shake;
 pub mod shamir;
 pub mod watch;
 pub mod wide;

@@ -5,10 +5,7 @@ use super::{
     reactor::reactor,
 };
 use crate::{
-    crypto::{
-        bbs::Signature,
-        codec::{Wire, decode_with_curve_point},
-    },
+    crypto::{bbs::Signature, codec::Wire},
     uc::{
         AbortReason, Body, Fault, Frame,
         Functionality::{Prep, Tsig},
@@ -260,13 +257,10 @@ impl OutsideSigner {
                     Some(serde_json::from_value(reason).unwrap_or(Refusal::Unspecified));
             }
             Said::Signature { ssid, signature } => {
-                // An A outside the subgroup is a wrong result, for the checks to report, and not garbage.
-                let decode =
-                    |bytes: &[u8]| Signature::from_bytes(self.session.suite.scheme(), bytes);
-                let (rest, a) = decode_with_curve_point(&signature, 0, decode)
-                    .map_err(|error| error.to_string())?;
-                self.outputs
-                    .push(SignOutput::new(ssid, Ok(Signature { a, ..rest })));
+                let signature =
+                    Signature::from_any_curve_point(self.session.suite.scheme(), &signature)
+                        .map_err(|error| error.to_string())?;
+                self.outputs.push(SignOutput::new(ssid, Ok(signature)));
             }
             Said::Abort { ssid, reason } => {
                 let reason = serde_json::from_value(reason).unwrap_or(AbortReason::Unspecified);

@@ -2,10 +2,11 @@
 
 use super::suite::{Message, Scheme, Suite};
 use crate::crypto::{
-    codec::{DecodeError, Wire, decode_with, encode_all},
+    codec::{DecodeError, Wire, decode_with, decode_with_curve_point, encode_all},
     hash::{Digest, Oracle},
 };
 use blstrs::{Bls12, G1Affine, G1Projective, G2Affine, G2Prepared, G2Projective, Scalar};
+use ff::Field;
 use group::{CurveAffine, Group};
 use pairing::{MillerLoopResult, MultiMillerLoop};
 use std::{
@@ -30,8 +31,31 @@ impl Signature {
         [(self.a, self.e).encode(), encode_all(self.s.as_slice())].concat()
     }
 
-    /// Reads what [`Self::to_bytes`] wrote, and nothing else.
+    /// Reads what [`Self::to_bytes`] wrote, and nothing else. The IETF schemes also refuse an identity
+    /// A and a zero e, as the draft's `octets_to_signature` does.
     pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self, DecodeError> {
+        let signature = Self::decode(scheme, bytes)?;
+        signature.check_form(scheme).map(|()| signature)
+    }
+
+    fn check_form(&self, scheme: Scheme) -> Result<(), DecodeError> {
+        if scheme.is_ietf() && self.a.is_identity().into() {
+            Err(DecodeError::Identity)
+        } else if scheme.is_ietf() && self.e.is_zero_vartime() {
+            Err(DecodeError::Zero)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// For the output of a program under test. An A outside the subgroup, or a value that the draft
+    /// refuses, is a wrong result for the checks to report, and not garbage.
+    pub(crate) fn from_any_curve_point(scheme: Scheme, bytes: &[u8]) -> Result<Self, DecodeError> {
+        let (rest, a) = decode_with_curve_point(bytes, 0, |bytes| Self::decode(scheme, bytes))?;
+        Ok(Self { a, ..rest })
+    }
+
+    fn decode(scheme: Scheme, bytes: &[u8]) -> Result<Self, DecodeError> {
         decode_with(bytes, |r| {
             Ok(Self {
                 a: r.read()?,
@@ -107,7 +131,11 @@ impl Verifier {
     }
 
     fn check(&self, message: &Message, signature: &Signature) -> bool {
-        if message.scalars.len() != self.suite.attributes() || signature.a.is_identity().into() {
+        let is_degenerate = signature.a.is_identity() | self.public_key.is_identity();
+        if message.scalars.len() != self.suite.attributes()
+            || is_degenerate.into()
+            || signature.check_form(self.suite.scheme()).is_err()
+        {
             return false;
         }
 

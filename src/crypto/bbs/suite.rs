@@ -1,10 +1,7 @@
 //! The public parameters of each scheme: its generators, and how attributes become scalars.
 
-use crate::crypto::{
-    codec::{Wire, encode_all},
-    fixed_base::FixedBase,
-    hash::{expand_message, hash_to_scalar},
-};
+use super::draft::Ciphersuite;
+use crate::crypto::{codec::Wire, fixed_base::FixedBase, hash::hash_to_scalar};
 use blstrs::{G1Projective, G2Projective, Scalar};
 use group::Group;
 use serde::{Deserialize, Serialize};
@@ -12,8 +9,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 const GENERATOR_TAG: &str = "TBBS-V01-GENERATOR-BLS12381G1_XMD:SHA-256_SSWU_RO_";
 const ATTRIBUTE_TAG: &str = "TBBS-V01-ATTRIBUTE-BLS12381FR_XMD:SHA-256_";
-/// The draft's `api_id` for BLS12-381-SHA-256. Its tags all start with this.
-const IETF_API: &str = "BBS_BLS12381G1_XMD:SHA-256_SSWU_RO_H2G_HM2S_";
 
 /// Which kind of signature the committee makes.
 #[derive(
@@ -40,9 +35,24 @@ pub enum Scheme {
     Bbs,
     /// Short signatures in the IETF draft's BLS12-381-SHA-256 suite.
     Ietf,
+    /// Short signatures in the IETF draft's BLS12-381-SHAKE-256 suite.
+    IetfShake,
 }
 
 impl Scheme {
+    fn ciphersuite(self) -> Option<Ciphersuite> {
+        match self {
+            Self::BbsPlus | Self::Bbs => None,
+            Self::Ietf => Some(Ciphersuite::Sha256),
+            Self::IetfShake => Some(Ciphersuite::Shake256),
+        }
+    }
+
+    /// Whether the draft defines it. Then it has a header, and signs only text and bytes.
+    pub(crate) fn is_ietf(self) -> bool {
+        self.ciphersuite().is_some()
+    }
+
     pub(crate) fn has_s(self) -> bool {
         self == Self::BbsPlus
     }
@@ -60,8 +70,32 @@ impl Scheme {
 pub enum Attribute {
     /// Text, whose UTF-8 is hashed to a scalar.
     Text(String),
-    /// An integer below 2^64, taken as that scalar. The IETF suite has none.
+    /// An integer below 2^64, taken as that scalar. The IETF suites have none.
     Integer(u64),
+    /// Bytes, which are hashed as text is.
+    #[serde(serialize_with = "as_hex_object")]
+    #[schemars(with = "Hex")]
+    Bytes(Vec<u8>),
+}
+
+/// Bytes as a file has them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Hex {
+    /// Two hex digits for each byte.
+    #[serde(with = "hex")]
+    #[schemars(with = "String")]
+    pub hex: Vec<u8>,
+}
+
+fn as_hex_object<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    Hex { hex: bytes.into() }.serialize(serializer)
+}
+
+impl From<&[u8]> for Attribute {
+    fn from(bytes: &[u8]) -> Self {
+        Self::Bytes(bytes.into())
+    }
 }
 
 impl From<&str> for Attribute {
@@ -107,32 +141,25 @@ impl Suite {
 
     /// The generators come from hashing to the curve, so nobody knows a relation between them.
     pub fn new(scheme: Scheme, attributes: u64) -> Result<Self, String> {
-        if !(1..=Self::MAX_ATTRIBUTES).contains(&attributes) {
+        let fewest = u64::from(!scheme.is_ietf());
+        if !(fewest..=Self::MAX_ATTRIBUTES).contains(&attributes) {
             return Err(format!(
-                "a message has from 1 to {} attributes, not {attributes}",
+                "a message has from {fewest} to {} attributes, not {attributes}",
                 Self::MAX_ATTRIBUTES
             ));
         }
         // Generators are constants, and their tables are worth keeping for the whole process.
-        static KNOWN: Mutex<[Vec<Arc<FixedBase>>; 2]> = Mutex::new([Vec::new(), Vec::new()]);
-        let ietf = scheme == Scheme::Ietf;
-        let known = &mut KNOWN.lock().unwrap_or_else(PoisonError::into_inner)[usize::from(ietf)];
+        static KNOWN: Mutex<[Vec<Arc<FixedBase>>; 3]> = Mutex::new([const { Vec::new() }; 3]);
+        let draft = scheme.ciphersuite();
+        let family = draft.map_or(0, |draft| 1 + draft as usize);
+        let known = &mut KNOWN.lock().unwrap_or_else(PoisonError::into_inner)[family];
         for index in known.len() as u64..=attributes {
-            let point = if ietf {
-                ietf_generator("MESSAGE_GENERATOR_SEED", index)
-            } else {
-                generator(index)
-            };
+            let point = draft.map_or_else(|| generator(index), |draft| draft.generator(index));
             known.push(Arc::new(FixedBase::new(point)));
         }
-        let origin = if ietf {
-            ietf_generator("BP_MESSAGE_GENERATOR_SEED", 0)
-        } else {
-            G1Projective::generator()
-        };
         Ok(Self {
             scheme,
-            origin,
+            origin: draft.map_or_else(G1Projective::generator, Ciphersuite::origin),
             generators: known[..=attributes as usize].to_vec(),
         })
     }
@@ -173,18 +200,19 @@ impl Suite {
         attributes: &[Attribute],
         header: &[u8],
     ) -> Result<Message, &'static str> {
-        let ietf = self.scheme == Scheme::Ietf;
-        if !ietf && !header.is_empty() {
-            return Err("only the `ietf` scheme has a header");
+        let draft = self.scheme.ciphersuite();
+        if draft.is_none() && !header.is_empty() {
+            return Err("only the `ietf` schemes have a header");
         }
+        let hash = |bytes: &[u8]| match draft {
+            Some(draft) => draft.scalar(bytes),
+            None => hash_to_scalar(bytes, ATTRIBUTE_TAG),
+        };
         let scalar = |attribute: &Attribute| match attribute {
-            Attribute::Text(text) if ietf => Ok(hash_to_scalar(
-                text.as_bytes(),
-                &format!("{IETF_API}MAP_MSG_TO_SCALAR_AS_HASH_"),
-            )),
-            Attribute::Text(text) => Ok(hash_to_scalar(text.as_bytes(), ATTRIBUTE_TAG)),
-            Attribute::Integer(_) if ietf => {
-                Err("the `ietf` scheme signs strings only; put the number in quotes")
+            Attribute::Text(text) => Ok(hash(text.as_bytes())),
+            Attribute::Bytes(bytes) => Ok(hash(bytes)),
+            Attribute::Integer(_) if draft.is_some() => {
+                Err("the `ietf` schemes sign strings and bytes only; put the number in quotes")
             }
             Attribute::Integer(integer) => Ok(Scalar::from(*integer)),
         };
@@ -204,40 +232,15 @@ impl Suite {
         let powers = attributes.filter_map(|(index, scalar)| {
             Some(self.generators.get(index + 1)?.times_public(scalar))
         });
-        let domain = (self.scheme == Scheme::Ietf)
-            .then(|| self.generators[0].times_public(&self.domain(public_key, header)));
+        let domain = self.scheme.ciphersuite().map(|draft| {
+            self.generators[0].times_public(&draft.domain(public_key, &self.generators(), header))
+        });
         powers
             .chain(domain)
             .fold(self.origin, |sum, power| sum + power)
-    }
-
-    /// The draft's `calculate_domain`.
-    fn domain(&self, public_key: &G2Projective, header: &[u8]) -> Scalar {
-        let input = [
-            &(*public_key, self.attributes() as u64).encode()[..],
-            &encode_all(&self.generators()),
-            IETF_API.as_bytes(),
-            &(header.len() as u64).encode(),
-            header,
-        ];
-        hash_to_scalar(&input.concat(), &format!("{IETF_API}H2S_"))
     }
 }
 
 fn generator(index: u64) -> G1Projective {
     G1Projective::hash_to_curve(&index.encode(), GENERATOR_TAG.as_bytes(), &[])
-}
-
-/// Entry `index`, from 0, of the draft's `create_generators`.
-fn ietf_generator(seed: &str, index: u64) -> G1Projective {
-    let tag = format!("{IETF_API}SIG_GENERATOR_SEED_");
-    let start = expand_message(format!("{IETF_API}{seed}").as_bytes(), &tag);
-    let state = (1..=index + 1).fold(start, |state, count| {
-        expand_message(&(state, count).encode(), &tag)
-    });
-    G1Projective::hash_to_curve(
-        &state,
-        format!("{IETF_API}SIG_GENERATOR_DST_").as_bytes(),
-        &[],
-    )
 }

@@ -4,7 +4,7 @@ use super::macros::{choice, object};
 pub use super::setup_file::{How, SetupActionFile, SetupKind};
 use crate::{
     crypto::{
-        bbs::{Attribute, Scheme},
+        bbs::{Attribute, Hex, Scheme},
         pcg::Preset,
     },
     protocols::seedgen::MpcProtocol,
@@ -54,8 +54,9 @@ object! {
         pcg: PcgFile,
         /// k. By default that of the first `sign`, else 1.
         attributes: Option<u64>,
-        /// For the `ietf` scheme: the header of steps that have none of their own.
-        header: Option<String>,
+        /// For the `ietf` schemes: the header of steps that have none of their own.
+        #[schemars(with = "Option<BytesSchema>")]
+        header: Option<Value>,
         /// A flaw to plant in the real world.
         flaw: Option<Flaw>,
         /// Fixes all randomness.
@@ -172,8 +173,9 @@ object! {
         ;
         /// A name by which later steps refer to this one.
         label: Option<String>,
-        /// For the `ietf` scheme.
-        header: Option<String>,
+        /// For the `ietf` schemes.
+        #[schemars(with = "Option<BytesSchema>")]
+        header: Option<Value>,
         /// The honest parties that get the request; by default those in `signers`.
         to: Option<Vec<u64>>,
         /// `false` keeps the next step in the same round.
@@ -212,8 +214,9 @@ object! {
         signature: Option<String>,
         /// Instead of `signature`: a name to pass to the adversary's `forge`.
         forgery: Option<String>,
-        /// For the `ietf` scheme.
-        header: Option<String>,
+        /// For the `ietf` schemes.
+        #[schemars(with = "Option<BytesSchema>")]
+        header: Option<Value>,
         /// The verdict, or null if there is to be nothing to verify.
         #[serde(deserialize_with = "present")]
         expect: Option<Option<bool>>,
@@ -386,4 +389,12 @@ enum ExpectSetupSchema {
 enum PartySetupSchema {
     Name(SetupOutcome),
     Object(PartySetupFile),
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum BytesSchema {
+    Text(String),
+    Bytes(Hex),
 }

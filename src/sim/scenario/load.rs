@@ -4,16 +4,14 @@ use super::{
     file::{OverallSetup, ScenarioFile, SetupKind, SignFile, StepFile, VerifyFile, Worlds},
     plan::{ExpectedSetup, Plan, Tamper, Tampering},
     problem::{Problem, ScenarioError},
-    setup_results,
-    text::{self, MAX_BYTES},
-    validate,
+    setup_results, text, validate,
 };
 use crate::{
     crypto::bbs::Scheme,
     protocols::{schedule, seedgen::MpcProtocol},
     sim::terms::{Engine, Flaw, Model},
 };
-use std::{io::Read, path::Path};
+use std::path::Path;
 
 /// A scenario that has been read and checked.
 #[derive(Clone)]
@@ -43,17 +41,7 @@ impl Scenario {
     /// Reads a scenario file, in UTF-8 or UTF-16.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
         let path = path.as_ref();
-        let mut bytes = Vec::new();
-        let origin = path.display().to_string();
-        match std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        {
-            Ok(_) => Self::from_bytes(&origin, &bytes),
-            Err(error) => Err(ScenarioError::whole(
-                &origin,
-                format!("cannot be read: {error}"),
-            )),
-        }
+        Self::from_bytes(&path.display().to_string(), &text::read(path)?)
     }
 
     /// The name in the file, or else the file's stem.
@@ -115,7 +103,7 @@ impl Scenario {
             if file.setup.iter().any(|action| action.index.is_some()) {
                 return Err("a `tamper` with an `index` is written for one scheme".into());
             }
-            if file.scheme == Scheme::Ietf {
+            if file.scheme.is_ietf() {
                 spell_out_integers(&mut file.steps);
             }
         }

@@ -3,13 +3,13 @@
 use super::{
     actions,
     file::{BlindFile, ClientKind, ScenarioFile, SignFile, StepFile, VerifyFile},
-    outcomes,
+    message, outcomes,
     plan::{Blind, ClientCheat, Plan, Sign, Source, Step},
     problem::{At, Problem},
     references::{MAX_ROUNDS, labelled, party, recipients},
 };
 use crate::{
-    crypto::bbs::{Attribute, Message, Scheme, Suite},
+    crypto::bbs::Message,
     sim::terms::{OutcomeKind, Statement, name_of},
     uc::{Address, PartySet, Request, SlotRequest},
 };
@@ -87,45 +87,20 @@ fn slot(
     ))
 }
 
-fn attribute(at: &At, value: &Value) -> Result<Attribute, Problem> {
-    let attribute = value
-        .as_str()
-        .map(Attribute::from)
-        .or(value.as_u64().map(Attribute::from));
-    attribute
-        .ok_or_else(|| at.problem("an attribute is a string, or a whole number from 0 to 2^64 - 1"))
-}
-
 /// The `message` and `header` of the step at `at`.
 fn message(
     plan: &Plan,
     file: &ScenarioFile,
     at: &At,
     values: &[Value],
-    header: Option<&String>,
+    header: Option<&Value>,
 ) -> Result<Message, Problem> {
-    at.then("header").require(
-        header.is_none() || file.scheme == Scheme::Ietf,
-        "only the `ietf` scheme has a header",
-    )?;
-    let at = at.then("message");
-    let limit = Suite::MAX_ATTRIBUTES;
-    at.require(
-        values.len() as u64 <= limit,
-        format_args!("{} attributes are over the limit of {limit}", values.len()),
-    )?;
-    let attributes = values
-        .iter()
-        .enumerate()
-        .map(|(index, value)| attribute(&at.then(index), value))
-        .collect::<Result<Vec<_>, _>>()?;
-    let header = header
-        .or(file.header.as_ref())
-        .map_or(&[][..], String::as_bytes);
+    let header = message::header(at, file.scheme, header.or(file.header.as_ref()))?;
+    let attributes = message::attributes(at, values)?;
     plan.session
         .suite
-        .message(&attributes, header)
-        .map_err(|cause| at.problem(cause))
+        .message(&attributes, &header)
+        .map_err(|cause| at.then("message").problem(cause))
 }
 
 fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Sign, Problem> {
@@ -244,7 +219,7 @@ fn blind(
                 !hidden.contains(&place),
                 "`fold` changes a public attribute, and this one is hidden",
             )?;
-            let into = attribute(
+            let into = message::attribute(
                 &at.then("into"),
                 at.needs(&kind, "into", client.into.as_ref())?,
             )?;

@@ -1,12 +1,12 @@
-//! From a file's bytes to a [`ScenarioFile`], and from a problem back to its line.
+//! From a file's bytes to its values, and from a problem back to its line.
 
 use super::{
-    file::ScenarioFile,
     problem::{Problem, ScenarioError},
     suggestion::did_you_mean,
 };
 use jsonc_parser::{ast::Value as Node, common::Ranged};
-use std::collections::BTreeSet;
+use serde::de::DeserializeOwned;
+use std::{collections::BTreeSet, fs::File, io::Read, path::Path};
 
 pub const MAX_BYTES: usize = 1 << 20;
 
@@ -49,7 +49,19 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
     }
 }
 
-pub fn parse(origin: &str, text: &str) -> Result<ScenarioFile, ScenarioError> {
+pub fn read(path: &Path) -> Result<Vec<u8>, ScenarioError> {
+    let mut bytes = Vec::new();
+    let read =
+        File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|error| {
+        ScenarioError::whole(
+            &path.display().to_string(),
+            format!("cannot be read: {error}"),
+        )
+    })
+}
+
+pub fn parse<T: DeserializeOwned>(origin: &str, text: &str) -> Result<T, ScenarioError> {
     let from_serde = |error: &serde_json::Error, prefix: &str| {
         let start: usize = text
             .split_inclusive('\n')

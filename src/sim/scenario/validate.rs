@@ -3,6 +3,7 @@
 use super::{
     actions,
     file::{ScenarioFile, StepFile, Worlds},
+    message,
     plan::{Expect, ExpectedSetup, Plan},
     problem::{At, Problem},
     references::parties,
@@ -10,7 +11,7 @@ use super::{
 };
 use crate::{
     crypto::{
-        bbs::{Scheme, Suite},
+        bbs::Suite,
         pcg::{PcgError, PcgParams},
     },
     sim::{
@@ -50,10 +51,7 @@ pub fn plan(file: &ScenarioFile) -> Result<Plan, Problem> {
             file.steps.len()
         ),
     )?;
-    At::root("header").require(
-        file.header.is_none() || file.scheme == Scheme::Ietf,
-        "only the `ietf` scheme has a header",
-    )?;
+    message::header(&At::default(), file.scheme, file.header.as_ref())?;
 
     let mut plan = Plan {
         session,
