@@ -47,11 +47,16 @@ pub use crypto::{
     codec::DecodeError,
     pcg::Preset,
 };
-pub use runtime::issuer::{Issuer, IssuerConfig, IssuerError};
+pub use runtime::{
+    issuer::{Issuer, IssuerConfig, IssuerError},
+    outside::OutsideProgram,
+};
 pub use sim::{
     adversary::{
         Adversary, Envelope, NoiseTerm, Received, SeenRequest, SetupMessage, SetupView, View,
     },
+    black_box::Target,
+    observed::{KeyOutcome, Sent},
     run::{Report, RunError},
     scenario::{Scenario, ScenarioError},
     terms::Check,

@@ -2,39 +2,11 @@
 
 mod common;
 
-use common::{Folder, quick_corpus, quoted};
-use serde_json::Value;
-use std::{path::Path, process::Command, sync::LazyLock};
+use common::{Folder, example, quick_corpus, quoted};
 
-/// `cargo test` builds the examples, but `cargo test --test outside_signer` does not.
-static EXAMPLE: LazyLock<String> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args([
-        "build",
-        "--example",
-        "arkworks_signer",
-        "--message-format",
-        "json",
-    ]);
-    cargo
-        .args((!cfg!(debug_assertions)).then_some("--release"))
-        .current_dir(env!("CARGO_MANIFEST_DIR"));
-    // What Cargo tells a test about its package would make build scripts run again.
-    for (name, _) in std::env::vars().filter(|(name, _)| {
-        name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") || name == "OUT_DIR"
-    }) {
-        cargo.env_remove(name);
-    }
-    let built = common::Ran::from(cargo.output().unwrap()).exits(0);
-    let mut messages = built
-        .stdout
-        .lines()
-        .map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let artifact = messages
-        .find(|message| message["target"]["name"] == "arkworks_signer")
-        .unwrap();
-    quoted(Path::new(artifact["executable"].as_str().unwrap()))
-});
+use std::sync::LazyLock;
+
+static EXAMPLE: LazyLock<String> = LazyLock::new(|| quoted(&example("arkworks_signer")));
 
 fn signer(arguments: &str) -> String {
     format!(
@@ -65,7 +37,11 @@ fn the_example_fails_without_any_one_safeguard() {
     for (safeguard, scenario, property) in [
         ("slot-guard", "slot-reuse", "single-use"),
         ("persistence", "reuse-after-restart", "single-use"),
+        ("write-ahead", "crash-in-mid-request", "single-use"),
         ("subgroup-check", "outside-subgroup", "validity"),
+        ("slot-range-check", "share-for-no-slot", "no-crash"),
+        ("party-range-check", "share-of-no-party", "no-crash"),
+        ("fair-buffer", "flood-by-a-signer", "completeness"),
         ("final-verification", "shifted-delta", "validity"),
     ] {
         let line = format!(
@@ -78,6 +54,98 @@ fn the_example_fails_without_any_one_safeguard() {
             .prints(scenario)
             .prints(&format!("The check {property} tripped"));
     }
+}
+
+#[test]
+fn a_signer_that_ignores_a_header_field_fails() {
+    for (safeguard, scenario) in [
+        ("sid-check", "foreign-session"),
+        ("ssid-check", "other-slot"),
+        ("signers-check", "other-signers"),
+    ] {
+        let line = format!(
+            "run {scenario} {}",
+            signer(&format!("--without {safeguard}"))
+        );
+        Folder::new()
+            .tbbs(&line)
+            .exits(1)
+            .prints("P1 outputs a signature in round 1");
+    }
+}
+
+#[test]
+fn a_longer_deadline_and_an_acknowledgement_are_policy_and_a_reused_slot_is_not() {
+    let folder = Folder::new();
+    let scenarios = "withheld-share delayed-share behaving-adversary slot-reuse rescaled-share";
+    for safeguard in ["deadline", "silence"] {
+        let line = format!(
+            "run {scenarios} --json --junit r.xml {}",
+            signer(&format!("--without {safeguard}"))
+        );
+        let entries = folder.tbbs(&line).exits(1).scenarios();
+        assert!(
+            entries.iter().all(|entry| entry["label"] != "security"),
+            "{safeguard}"
+        );
+        assert!(folder.read("r.xml").contains(r#"<failure type="policy""#));
+        folder.tbbs(&format!("{line} --fail-on security")).exits(0);
+        assert!(!folder.read("r.xml").contains("<failure"));
+    }
+    let line = format!(
+        "run slot-reuse --fail-on security {}",
+        signer("--without slot-guard")
+    );
+    folder
+        .tbbs(&line)
+        .exits(1)
+        .prints("[security] The check single-use tripped");
+}
+
+#[test]
+fn each_cause_gives_one_finding_and_the_search_goes_on_after_a_crash() {
+    let without = "--without slot-guard --without subgroup-check --without slot-range-check";
+    let found = Folder::new()
+        .tbbs(&format!("search --runs 400 --json {}", signer(without)))
+        .exits(1)
+        .json();
+    let mut summaries: Vec<_> = found["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding["summary"].as_str().unwrap())
+        .collect();
+    assert_eq!(summaries.len(), 3, "{summaries:#?}");
+    summaries.retain(|summary| summary.contains("panicked at examples/arkworks_signer/signer.rs"));
+    assert!(summaries[0].contains("no slot"), "{summaries:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hang_over_a_share_is_a_finding() {
+    let folder = Folder::new();
+    folder.script(
+        "signer",
+        &format!(r#"sed -u '/"receive"/s/.*//;/^$/d' | {} "#, *EXAMPLE),
+    );
+    folder
+        .tbbs("run two-of-two --signer ./signer --timeout 1")
+        .exits(1)
+        .prints("no-crash")
+        .prints("\"receive\"");
+}
+
+#[test]
+fn a_scenario_that_says_nothing_about_the_signer_is_skipped() {
+    let folder = Folder::new();
+    folder
+        .tbbs("run bad-share --signer ./missing")
+        .exits(2)
+        .prints("never started");
+    folder
+        .tbbs(&format!("run ietf-shake-bytes {}", signer("")))
+        .exits(2)
+        .prints("does not declare");
 }
 
 #[test]
@@ -148,6 +216,11 @@ fn a_signer_that_cannot_start_is_named_once() {
         ran.stderr.matches("cannot start the signer for P1").count(),
         1
     );
+    folder.script("counting", "echo >> starts; exit 1");
+    folder
+        .tbbs("run --filter tampering --signer ./counting")
+        .exits(3);
+    assert_eq!(folder.read("starts"), "\n");
     folder.script("my-signer", "");
     folder
         .tbbs("run --signer my-signer")

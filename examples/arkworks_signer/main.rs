@@ -16,13 +16,29 @@ use std::io::{self, Write};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// A safeguard that `--without` leaves out, to show what the harness says then.
-#[derive(Clone, Copy, PartialEq)]
+/// What `--without` can leave out, to show what the harness says then.
+#[derive(Clone, Copy, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 enum Safeguard {
     SlotGuard,
     Persistence,
+    /// The slot is marked on disk before the share leaves.
+    WriteAhead,
     SubgroupCheck,
     FinalVerification,
+    /// A share counts only for the session, the slot and the signers that its header names.
+    SidCheck,
+    SsidCheck,
+    SignersCheck,
+    /// A header's slot and parties are not used as indices.
+    SlotRangeCheck,
+    PartyRangeCheck,
+    /// One sender's early shares do not push out another's.
+    FairBuffer,
+    /// A request waits one round more, and not two.
+    Deadline,
+    /// Nothing is sent but shares.
+    Silence,
 }
 
 /// The harness's next line, or `None` once it has closed our input.
@@ -43,22 +59,13 @@ fn say(line: Value) -> Result<()> {
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let without = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => None,
-        ["--without", "slot-guard"] => Some(Safeguard::SlotGuard),
-        ["--without", "persistence"] => Some(Safeguard::Persistence),
-        ["--without", "subgroup-check"] => Some(Safeguard::SubgroupCheck),
-        ["--without", "final-verification"] => Some(Safeguard::FinalVerification),
-        _ => {
-            return Err(
-                "usage: [--without slot-guard|persistence|subgroup-check|final-verification]"
-                    .into(),
-            );
-        }
+    let safeguard = |pair: &[String]| match pair {
+        [flag, name] if flag == "--without" => Ok(serde_json::from_value(json!(name))?),
+        _ => Err("usage: [--without SAFEGUARD]...".into()),
     };
-
+    let without = arguments.chunks(2).map(safeguard).collect::<Result<_>>()?;
     let mut signer = Signer::new(hear()?.ok_or("no `init`")?, without)?;
-    say(json!({ "type": "ready", "version": 1 }))?;
+    say(json!({ "type": "ready", "version": 1, "features": ["no-attributes"] }))?;
     say(json!({ "type": "done" }))?;
     while let Some(line) = hear()? {
         match line["type"].as_str() {

@@ -37,13 +37,13 @@ struct Pending {
     signers: BTreeSet<u64>,
     base: G1Projective,
     own: Share,
-    overdue: bool,
+    rounds_left: u32,
 }
 
 pub struct Signer {
     parameters: Parameters,
     key: PublicKey,
-    without: Option<Safeguard>,
+    without: Vec<Safeguard>,
     spent: BTreeSet<u64>,
     /// By request and sender. A share may arrive before its request.
     shares: BTreeMap<(Header, u64), Share>,
@@ -51,7 +51,7 @@ pub struct Signer {
 }
 
 impl Signer {
-    pub fn new(init: Value, without: Option<Safeguard>) -> Result<Self> {
+    pub fn new(init: Value, without: Vec<Safeguard>) -> Result<Self> {
         let key = PublicKey::from_init(&init)?;
         let parameters = serde_json::from_value(init)?;
         Ok(Self {
@@ -107,15 +107,38 @@ impl Signer {
     /// Marks the slot as used, and says whether it was free. The mark is on disk before anything
     /// is computed from the slot, so that no crash can lead to a second use.
     fn spend(&mut self, ssid: u64) -> Result<bool> {
-        let folder = &self.parameters.state_dir;
-        match self.without {
-            Some(Safeguard::SlotGuard) => Ok(true),
-            Some(Safeguard::Persistence) => Ok(self.spent.insert(ssid)),
-            _ => match File::create_new(folder.join(format!("spent-{ssid}"))) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
-                created => Ok(created?.sync_all().map(|()| true)?),
-            },
+        if self.lacks(Safeguard::SlotGuard) {
+            return Ok(true);
         }
+        if self.lacks(Safeguard::Persistence) || self.lacks(Safeguard::WriteAhead) {
+            return Ok(self.spent.insert(ssid) && !self.mark(ssid).exists());
+        }
+        match File::create_new(self.mark(ssid)) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
+            created => Ok(created?.sync_all().map(|()| true)?),
+        }
+    }
+
+    fn mark(&self, ssid: u64) -> PathBuf {
+        self.parameters.state_dir.join(format!("spent-{ssid}"))
+    }
+
+    fn lacks(&self, safeguard: Safeguard) -> bool {
+        self.without.contains(&safeguard)
+    }
+
+    /// The header under which a share is filed and looked up.
+    fn filed(&self, mut header: Header) -> Header {
+        for (check, place) in [
+            (Safeguard::SidCheck, 0..32),
+            (Safeguard::SsidCheck, 32..40),
+            (Safeguard::SignersCheck, 40..44),
+        ] {
+            if self.lacks(check) {
+                header[place].fill(0);
+            }
+        }
+        header
     }
 
     pub fn sign(&mut self, request: &Value) -> Result<()> {
@@ -156,12 +179,15 @@ impl Signer {
         }
         self.pending.push(Pending {
             ssid,
-            header: header[..].try_into()?,
+            header: self.filed(header[..].try_into()?),
             signers,
             base,
             own,
-            overdue: false,
+            rounds_left: 1 + u32::from(self.lacks(Safeguard::Deadline)),
         });
+        if self.lacks(Safeguard::WriteAhead) {
+            File::create(self.mark(ssid))?;
+        }
         Ok(())
     }
 
@@ -169,7 +195,7 @@ impl Signer {
     pub fn receive(&mut self, line: &Value) -> Result<()> {
         let from = line["from"].as_u64().ok_or("no sender")?;
         let bytes = bytes(&line["bytes"])?;
-        let subgroup = if self.without == Some(Safeguard::SubgroupCheck) {
+        let subgroup = if self.lacks(Safeguard::SubgroupCheck) {
             Validate::No
         } else {
             Validate::Yes
@@ -177,7 +203,32 @@ impl Signer {
         if let Some((header, rest)) = bytes.split_first_chunk()
             && let Some(share) = self.key.read_share(rest, subgroup)
         {
-            self.shares.entry((*header, from)).or_insert(share);
+            self.shares
+                .entry((self.filed(*header), from))
+                .or_insert(share);
+            self.misbehave(header, from)?;
+        }
+        Ok(())
+    }
+
+    /// What a signer without certain safeguards does with a share.
+    fn misbehave(&mut self, header: &Header, from: u64) -> Result<()> {
+        if self.lacks(Safeguard::SlotRangeCheck) {
+            let ssid = u64::from_be_bytes(header[32..40].try_into()?);
+            assert!(ssid < self.parameters.slots, "no slot {ssid}");
+        }
+        if self.lacks(Safeguard::PartyRangeCheck) {
+            let signers = u32::from_be_bytes(header[40..].try_into()?);
+            assert!(
+                u64::from(signers) >> self.parameters.parties == 0,
+                "no parties {signers:b}"
+            );
+        }
+        if self.lacks(Safeguard::FairBuffer) && self.shares.len() > 1024 {
+            self.shares.pop_first();
+        }
+        if self.lacks(Safeguard::Silence) {
+            say(json!({ "type": "send", "to": from, "bytes": hex::encode("received") }))?;
         }
         Ok(())
     }
@@ -186,8 +237,8 @@ impl Signer {
     pub fn tick(&mut self) -> Result<()> {
         for pending in std::mem::take(&mut self.pending) {
             match self.conclude(&pending) {
-                Err("missing-share") if !pending.overdue => self.pending.push(Pending {
-                    overdue: true,
+                Err("missing-share") if pending.rounds_left > 0 => self.pending.push(Pending {
+                    rounds_left: pending.rounds_left - 1,
                     ..pending
                 }),
                 Err(reason) => {
@@ -218,8 +269,8 @@ impl Signer {
             .collect::<Option<_>>()
             .ok_or("missing-share")?;
         let signature = Signature::combine(&shares).ok_or("zero-delta")?;
-        let accepted = self.without == Some(Safeguard::FinalVerification)
-            || self.key.verifies(pending.base, &signature);
+        let accepted =
+            self.lacks(Safeguard::FinalVerification) || self.key.verifies(pending.base, &signature);
         accepted.then_some(signature).ok_or("invalid-signature")
     }
 }

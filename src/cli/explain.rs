@@ -3,7 +3,8 @@
 use super::{
     options::{OutsideFlags, OverrideFlags},
     output::{print, print_json},
-    run::{Source, status},
+    run::status,
+    source,
     status::{Status, Stop, usage},
 };
 use crate::report::{EntryResult, explain, json, mermaid, text::Palette};
@@ -11,7 +12,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scenario file or a built-in name
+    /// A scenario file, a built-in name, or a name from a black box's suite
     path: PathBuf,
     /// Print a Mermaid sequence diagram instead
     #[arg(long, conflicts_with = "json")]
@@ -24,12 +25,19 @@ pub struct Args {
 
 pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     let flags = [args.overrides.words(), args.outside.words()].concat();
-    let entries = Vec::from_iter(Source::named(&args.path).run(
-        args.overrides.overrides(),
-        &args.outside.outside()?,
-        "",
-        &flags,
-    ));
+    let outside = args.outside.outside(args.overrides.overrides().scheme)?;
+    let overrides = args.overrides.overrides();
+    if args.path.is_dir() {
+        return Err(usage(format_args!(
+            "{} is a folder, and `explain` tells one scenario",
+            args.path.display()
+        )));
+    }
+    let sources = source::gather(&[args.path], &args.outside, &outside, overrides)?;
+    let entries: Vec<_> = sources
+        .iter()
+        .filter_map(|source| source.run(overrides, &outside, "", &flags))
+        .collect();
     for entry in &entries {
         match &entry.result {
             EntryResult::Skipped(reason) => {
@@ -43,5 +51,5 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
             EntryResult::BadFile(_) | EntryResult::Fault(_) => {}
         }
     }
-    Ok(status(&entries))
+    Ok(status(&entries, args.outside.gate()))
 }

@@ -3,7 +3,7 @@
 use super::{
     options::{OverrideFlags, ProgramFlags},
     output::{print, print_json},
-    run::Source,
+    source::Source,
     status::{Status, Stop, tell, usage},
 };
 use crate::{
@@ -30,9 +30,14 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
             "the flags cannot apply to this scenario: {reason}"
         ))
     })?;
+    if scenario.plan.black_box {
+        return Err(usage(
+            "this scenario is a black box's; `tbbs explain --black-box` shows its messages",
+        ));
+    }
     let outside = Outside {
-        signer: None,
         mp_spdz: args.programs.installation(),
+        ..Outside::default()
     };
     let plan = &scenario.plan;
     let sent = messages::sent_by(plan.corrupt, &scenario.honest_setup(&outside)?);

@@ -13,6 +13,7 @@ mod reports;
 mod run;
 mod search;
 mod seedgen;
+mod source;
 mod status;
 mod verify;
 

@@ -7,12 +7,16 @@ use crate::{
         pcg::{PcgParams, Preset},
     },
     protocols::seedgen::{Backend, MpcProtocol},
-    runtime::{mp_spdz::Installation, signer::SignerCommand},
+    runtime::{
+        mp_spdz::Installation,
+        outside::{Feature, OutsideProgram},
+    },
     sim::{
         run::Outside,
         scenario::Overrides,
-        terms::{Engine, Flaw, Model, name_of},
+        terms::{Engine, Flaw, Label, Model, name_of},
     },
+    uc::Committee,
 };
 use std::{path::PathBuf, sync::Once, time::Duration};
 
@@ -149,37 +153,82 @@ pub struct OutsideFlags {
     /// Run this program as each honest signer of the real world; split at spaces and quotes, with no shell
     #[arg(long, value_name = "COMMAND")]
     signer: Option<String>,
+    /// Run this program as every party, with its own key generation and protocol; split likewise
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["signer", "engine", "model", "flaw"])]
+    black_box: Option<String>,
+    /// n, for the black box's built-in suite and search [default: 3]
+    #[arg(long, requires = "black_box")]
+    parties: Option<u64>,
+    /// t, likewise [default: 2]
+    #[arg(long, requires = "black_box")]
+    threshold: Option<u64>,
+    /// Which failures give exit status 1
+    #[arg(long, value_name = "LABEL", default_value = "any")]
+    fail_on: Gate,
     #[command(flatten)]
     programs: ProgramFlags,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Gate {
+    Any,
+    Security,
+}
+
 impl OutsideFlags {
-    pub fn outside(&self) -> Result<Outside, Stop> {
-        let command = |line: &String| {
-            let mut words = shell_words::split(line)
-                .map_err(|error| usage(format_args!("--signer: {error}")))?
-                .into_iter();
-            let program = words
-                .next()
-                .ok_or_else(|| usage("--signer needs a command"))?;
-            Ok::<_, Stop>(SignerCommand {
-                program,
-                arguments: words.collect(),
-                timeout: self.programs.timeout.unwrap_or(Duration::from_secs(10)),
-            })
-        };
+    /// A signer is taken to know the `scheme` that the user asks for.
+    pub fn outside(&self, scheme: Option<Scheme>) -> Result<Outside, Stop> {
+        let signer = self.program("--signer", &self.signer)?;
+        if let (Some(signer), Some(Scheme::IetfShake)) = (&signer, scheme) {
+            signer.has(Feature::IetfShake, || true);
+        }
         Ok(Outside {
-            signer: self.signer.as_ref().map(command).transpose()?,
+            signer,
+            black_box: self.program("--black-box", &self.black_box)?,
             mp_spdz: self.programs.installation(),
         })
     }
 
+    fn program(&self, flag: &str, line: &Option<String>) -> Result<Option<OutsideProgram>, Stop> {
+        let Some(line) = line else { return Ok(None) };
+        let words =
+            shell_words::split(line).map_err(|error| usage(format_args!("{flag}: {error}")))?;
+        let (program, arguments) = words
+            .split_first()
+            .ok_or_else(|| usage(format_args!("{flag} needs a command")))?;
+        let program = OutsideProgram::new(program, arguments);
+        Ok(Some(
+            self.programs
+                .timeout
+                .into_iter()
+                .fold(program, OutsideProgram::with_timeout),
+        ))
+    }
+
+    /// The committee in which to attack the black box, if there is one.
+    pub fn committee(&self) -> Result<Option<Committee>, Stop> {
+        let committee = || {
+            Committee::new(self.parties.unwrap_or(3), self.threshold.unwrap_or(2)).map_err(usage)
+        };
+        self.black_box.as_ref().map(|_| committee()).transpose()
+    }
+
+    /// The lowest label that fails the command.
+    pub fn gate(&self) -> Label {
+        match self.fail_on {
+            Gate::Any => Label::Policy,
+            Gate::Security => Label::Security,
+        }
+    }
+
     pub fn words(&self) -> Vec<String> {
-        [
-            words([("--signer", self.signer.clone())]),
-            self.programs.words(),
-        ]
-        .concat()
+        let own = words([
+            ("--signer", self.signer.clone()),
+            ("--black-box", self.black_box.clone()),
+            ("--parties", self.parties.map(|count| count.to_string())),
+            ("--threshold", self.threshold.map(|count| count.to_string())),
+        ]);
+        [own, self.programs.words()].concat()
     }
 }
 

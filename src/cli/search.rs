@@ -59,7 +59,8 @@ pub struct Args {
 }
 
 pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
-    let outside = args.outside.outside()?;
+    let outside = args.outside.outside(args.scheme)?;
+    let committee = args.outside.committee()?;
     let only = args
         .statement
         .or(args.flaw.map(|flaw| flaw.statements()[0]))
@@ -110,6 +111,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         scheme: args.scheme,
         engine,
         flaw,
+        committee,
         seed,
         runs: limit.unwrap_or(u64::MAX),
         time,
@@ -150,8 +152,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
                 ..
             } = finding;
             json!({
-                "file": file,
-                "run": run,
+                "file": file, "run": run, "label": finding.label,
                 "summary": summary,
                 "violations": violations,
                 "scenario": scenario,
@@ -174,7 +175,12 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         print(&text(&results, &files, &args.outside.words(), seconds))?;
     }
     saved.into_iter().try_for_each(|path| path.map(drop))?;
-    Ok(good_if(results.findings.is_empty()))
+    Ok(good_if(
+        results
+            .findings
+            .iter()
+            .all(|finding| finding.label < args.outside.gate()),
+    ))
 }
 
 /// The one engine to attack, if there is to be only one.
@@ -227,10 +233,11 @@ fn text(results: &Results, files: &[Option<String>], flags: &[String], seconds: 
     for (number, (finding, file)) in results.findings.iter().zip(files).enumerate() {
         let checks: Vec<_> = finding.violations.iter().map(name_of).collect();
         out.push(format!(
-            "Finding {}, in run {}: {}",
+            "Finding {}, in run {}: {} [{}]",
             number + 1,
             finding.run,
-            checks.join(", ")
+            checks.join(", "),
+            name_of(&finding.label)
         ));
         out.extend(
             wrap(&finding.summary, 98, 0)
@@ -278,7 +285,9 @@ fn text(results: &Results, files: &[Option<String>], flags: &[String], seconds: 
     }
     let runs = results.runs;
     let findings = results.findings.len();
-    out.push("Search uses insecure toy PCG parameters.".into());
+    if !flags.iter().any(|flag| flag == "--black-box") {
+        out.push("Search uses insecure toy PCG parameters.".into());
+    }
     out.push(format!(
         "{findings} finding{} in {runs} runs ({seconds:.1} s, {:.0} runs a second).\n",
         if findings == 1 { "" } else { "s" },

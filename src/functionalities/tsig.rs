@@ -143,6 +143,13 @@ impl Node for FTsig {
             (Port::Backdoor(_), Body::Deliver(party, output)) => {
                 out.object(self.deliver(party, output))
             }
+            // A party that restarts forgets its open requests, though not that it has made them.
+            (port @ Port::Party(_, party), Body::Restart) => {
+                for (_, asked) in self.asked.range_mut((party, 0)..=(party, u64::MAX)) {
+                    asked.waiting = None;
+                }
+                self.signatures.receive(port, Body::Restart, out);
+            }
             (port, body) => self.signatures.receive(port, body, out),
         }
         Ok(())

@@ -16,6 +16,11 @@ pub const KEYGEN: [Tag; 4] = [dkg::COMMIT, dkg::ECHO, dkg::REVEAL, dkg::CONFIRM]
 /// The messages of which a party settles a part before it is bound to it.
 pub const SETTLED: [Tag; 4] = [dkg::REVEAL, coin::REVEAL, claims::CLAIM, encrypted::PUZZLE];
 
+/// Whether a party can lie about this field before it is bound to it.
+pub fn is_settled(tag: Tag, field: &str) -> bool {
+    SETTLED.contains(&tag) && (tag != encrypted::PUZZLE || field == "hint")
+}
+
 /// Its calls to hybrids and programs included, for trees of this depth.
 pub fn seedgen(backend: Backend, depth: usize) -> Vec<Tag> {
     let computation = match backend {

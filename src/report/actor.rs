@@ -74,6 +74,7 @@ impl Cast<'_> {
     /// The functionalities that the world has as such.
     fn boxes(self) -> &'static [Functionality] {
         match (self.world, self.plan.statement) {
+            _ if self.plan.black_box => &[],
             (World::Real, Statement::Signing) => &[Prep],
             (World::Real, _) if self.plan.engine == Engine::Ideal => &[KeyGen, Setup],
             (World::Real, _) => &[],

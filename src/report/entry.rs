@@ -2,7 +2,11 @@
 
 use super::text;
 use crate::{
-    sim::{run::Report, scenario::ScenarioError},
+    sim::{
+        run::Report,
+        scenario::ScenarioError,
+        terms::{Label, name_of},
+    },
     uc::Fault,
 };
 use serde::Serialize;
@@ -50,18 +54,32 @@ impl Entry {
         }
     }
 
+    /// That of its worst failure.
+    pub fn label(&self) -> Option<Label> {
+        self.report()?.label()
+    }
+
     /// Why it did not pass.
     pub fn causes(&self) -> Vec<String> {
         match &self.result {
-            EntryResult::Ran(report) => report
-                .failures
-                .iter()
-                .map(|failure| text::plain(failure))
-                .collect(),
+            EntryResult::Ran(report) => report.labelled_failures(),
             EntryResult::Skipped(reason) => vec![text::plain(reason)],
             EntryResult::BadFile(error) => vec![text::plain(&error.to_string())],
             EntryResult::Fault(fault) => vec![fault.to_string()],
         }
+    }
+}
+
+impl Report {
+    pub(crate) fn label(&self) -> Option<Label> {
+        self.labels.iter().copied().max()
+    }
+
+    pub(super) fn labelled_failures(&self) -> Vec<String> {
+        let failures = self.labels.iter().zip(&self.failures);
+        failures
+            .map(|(label, failure)| format!("[{}] {}", name_of(label), text::plain(failure)))
+            .collect()
     }
 }
 

@@ -121,7 +121,7 @@ fn conclusion(report: &Report, palette: Palette) -> Vec<String> {
     ));
     out.extend(
         report
-            .failures
+            .labelled_failures()
             .iter()
             .flat_map(|failure| wrap(failure, WIDTH, 2)),
     );

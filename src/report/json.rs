@@ -10,9 +10,9 @@ use crate::{
         run::{Report, WorldRecord},
         scenario::plan::{Plan, Step},
         terms::name_of,
-        trace::{Event, Outcome, Reason, SetupResult, StepResult, Trace},
+        trace::{Event, Outcome, Reason, SetupResult, Shown, StepResult, Trace},
     },
-    uc::{Address, Cost, Stage, Traffic},
+    uc::{Address, Body, Cost, PartyId, Stage, Traffic},
 };
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
@@ -97,6 +97,8 @@ impl Report {
             "seed": plan.seed,
             "verdict": if self.passed() { Verdict::Pass } else { Verdict::Fail },
             "failures": self.failures,
+            "labels": self.labels,
+            "label": self.label(),
             "violations": self.violations(),
             "worlds": self.worlds_word(),
             "checks": self.instances.keys().collect::<Vec<_>>(),
@@ -108,9 +110,9 @@ impl Report {
             "statement": plan.statement,
             "model": plan.model,
             "scheme": file.scheme,
-            "engine": plan.engine,
+            "engine": if plan.black_box { "black-box".into() } else { name_of(&plan.engine) },
             "flaw": plan.flaw,
-            "pcg": pcg,
+            "pcg": (!plan.black_box).then_some(pcg),
             "generators": session.suite.generators().iter().map(in_hex).collect::<Vec<_>>(),
             "real": world(plan, &self.real),
             "ideal": self.ideal.as_ref().ok().map(|record| world(plan, record)),
@@ -126,21 +128,31 @@ fn world(plan: &Plan, record: &WorldRecord) -> Value {
         Err(abort) => json!({ "setup": "abort", "reason": abort.to_string() }),
     });
     let by_party: BTreeMap<Address, _> = (trace.setup_by_party().iter())
-        .map(|(&party, result)| (party.into(), party_setup(&result.value)))
+        .map(|(&party, result)| (party.into(), party_setup(trace, party, result)))
         .collect();
     let steps = plan.steps.iter().zip(trace.steps());
     map.extend(object(json!({
         "setup_by_party": by_party,
-        "public_key": trace.public_key().as_ref().map(in_hex),
+        "public_key": plan.honest().iter().find_map(|party| trace.key_bytes(party)).map(hex::encode),
         "steps": steps.map(|(asked, result)| step(trace, asked, result)).collect::<Vec<_>>(),
     })));
     map.into()
 }
 
-fn party_setup(result: &SetupResult) -> Value {
-    let outcome = if result.is_ok() { "ok" } else { "abort" };
+fn party_setup(trace: &Trace, party: PartyId, result: &Shown<SetupResult>) -> Value {
+    let outcome = if result.value.is_ok() { "ok" } else { "abort" };
     let mut map = object(json!({ "outcome": outcome }));
-    map.extend(object(json!(result.err())));
+    map.extend(object(json!(result.value.err())));
+    map.extend(
+        trace
+            .key_bytes(party)
+            .map(|key| ("public_key".into(), hex::encode(key).into())),
+    );
+    map.extend(
+        trace.events()[result.event]
+            .own_words()
+            .map(|words| ("detail".into(), words.into())),
+    );
     map.into()
 }
 
@@ -186,6 +198,19 @@ fn output(outcome: &Outcome, event: &Event) -> Value {
     }));
     if let Some(output) = event.output.filter(|output| !output.missing.is_empty()) {
         map.insert("missing".into(), json!(output.missing));
+    }
+    if let Body::GaveUp(gave_up) = &event.frame().body {
+        map.extend(
+            gave_up
+                .reason
+                .clone()
+                .map(|words| ("detail".into(), words.into())),
+        );
+        map.extend(
+            gave_up
+                .culprit
+                .map(|culprit| ("culprit".into(), json!(culprit))),
+        );
     }
     map.insert("round".into(), event.round.into());
     map.into()

@@ -1,35 +1,58 @@
 //! `tbbs run --junit`.
 
 use super::{
-    entry::{Entry, Verdict, count},
+    entry::{Entry, Verdict},
     text::xml,
 };
+use crate::sim::terms::{Label, name_of};
 
-pub fn document(entries: &[Entry]) -> String {
+/// A failure with a lower label than `gate` is listed as skipped, so that CI shows it and stays green.
+pub fn document(entries: &[Entry], gate: Label) -> String {
+    let verdict = |entry: &Entry| {
+        if entry.label().is_some_and(|label| label < gate) {
+            Verdict::Skipped
+        } else {
+            entry.verdict()
+        }
+    };
     let [failures, errors, skipped] =
-        [Verdict::Fail, Verdict::Error, Verdict::Skipped].map(|verdict| count(entries, verdict));
+        [Verdict::Fail, Verdict::Error, Verdict::Skipped].map(|wanted| {
+            entries
+                .iter()
+                .filter(|entry| verdict(entry) == wanted)
+                .count()
+        });
     let counts = format!(
         r#"name="tbbs" tests="{}" failures="{failures}" errors="{errors}" skipped="{skipped}""#,
         entries.len()
     );
-    let cases: String = entries.iter().map(case).collect();
+    let cases: String = entries
+        .iter()
+        .map(|entry| case(entry, verdict(entry)))
+        .collect();
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts}>\n{cases}  </testsuite>\n</testsuites>\n"
     )
 }
 
-fn case(entry: &Entry) -> String {
+fn case(entry: &Entry, verdict: Verdict) -> String {
     let start = format!(
         r#"    <testcase name="{}" classname="{}""#,
         xml(&entry.name),
         xml(&entry.file)
     );
-    let element = match entry.verdict() {
+    let element = match verdict {
         Verdict::Pass => return format!("{start}/>\n"),
         Verdict::Fail => "failure",
         Verdict::Error => "error",
         Verdict::Skipped => "skipped",
     };
+    let kind = entry
+        .label()
+        .filter(|_| verdict == Verdict::Fail)
+        .map_or(String::new(), |label| {
+            format!(r#" type="{}""#, name_of(&label))
+        });
     let causes = entry.causes();
     let reproduce = format!("Reproduce: {}", entry.command);
     let lines: Vec<String> = causes
@@ -39,7 +62,7 @@ fn case(entry: &Entry) -> String {
         .map(xml)
         .collect();
     format!(
-        "{start}>\n      <{element} message=\"{}\">{}</{element}>\n    </testcase>\n",
+        "{start}>\n      <{element}{kind} message=\"{}\">{}</{element}>\n    </testcase>\n",
         lines[0],
         lines.join("\n")
     )

@@ -67,11 +67,18 @@ impl Report {
             } else {
                 format!("corrupt {}", plan.corrupt)
             },
-            format!("statement {}", name_of(&plan.statement)),
-            format!("model {}", name_of(&plan.model)),
+            if plan.black_box {
+                "black boxes".into()
+            } else {
+                format!("statement {}", name_of(&plan.statement))
+            },
             format!("scheme {}", name_of(&plan.session.suite.scheme())),
             format!("seed {}", plan.seed),
         ];
+        if plan.black_box {
+            return facts;
+        }
+        facts.insert(3, format!("model {}", name_of(&plan.model)));
         facts.extend(
             plan.flaw
                 .map(|flaw| format!("planted flaw {}", name_of(&flaw))),

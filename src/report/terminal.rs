@@ -7,7 +7,7 @@ use super::{
 };
 use crate::sim::{
     run::{Report, Uncompared},
-    terms::{OutcomeKind, Statement, name_of},
+    terms::{Label, OutcomeKind, name_of},
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -69,11 +69,20 @@ pub fn results(entries: &[Entry], palette: Palette) -> String {
     out.push_str(&format!(
         "{passed} passed, {failed} failed, {skipped} skipped"
     ));
-    out.push_str(&if errors > 0 {
-        format!(", {errors} with errors\n")
-    } else {
-        "\n".into()
-    });
+    let breaks = entries
+        .iter()
+        .filter(|entry| entry.label() == Some(Label::Security))
+        .count();
+    if errors > 0 {
+        out.push_str(&format!(", {errors} with errors"));
+    }
+    if failed > 0 {
+        out.push_str(&format!(
+            "\nFailures by label: {breaks} security, {} policy",
+            failed - breaks
+        ));
+    }
+    out.push('\n');
     out
 }
 
@@ -194,7 +203,7 @@ pub fn notes(reports: &[&Report]) -> Vec<String> {
     let mut counts = BTreeMap::<String, usize>::new();
     for report in reports {
         let plan = &report.scenario.plan;
-        if !matches!(plan.statement, Statement::Signing | Statement::Keygen) {
+        if plan.has_pcg() {
             *counts
                 .entry(format!("PCG: {}", plan.session.pcg.security()))
                 .or_default() += 1;

@@ -1,9 +1,11 @@
 //! Everything that touches the world: sockets, child processes, and runs on real randomness.
 
 pub mod ceremony;
+mod family;
 pub mod issuer;
 pub mod mp_spdz;
+pub mod outside;
 pub mod process;
 mod reactor;
-pub mod signer;
 pub mod tcp;
+mod tripwire;

@@ -1,6 +1,10 @@
 //! Child processes and scratch folders that do not outlive the run, even after Ctrl-C.
 
-use super::reactor::reactor;
+use super::{
+    family::{Family, GRACE, Signal},
+    reactor::reactor,
+    tripwire,
+};
 use crate::uc::{Doing, Fault};
 use std::{
     path::{Path, PathBuf},
@@ -10,17 +14,15 @@ use std::{
 };
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
-    process::{Child, ChildStdin, ChildStdout, Command},
+    process::{ChildStdin, ChildStdout, Command},
     task::JoinHandle,
 };
 
 /// How much of a child's standard error is kept.
 const STDERR_BYTES: usize = 1 << 16;
-/// How long a child has to clean up after itself.
-const GRACE: Duration = Duration::from_secs(1);
 
 struct Leftovers {
-    children: Vec<Weak<Mutex<Child>>>,
+    children: Vec<Weak<Mutex<Family>>>,
     folders: Vec<PathBuf>,
 }
 
@@ -55,7 +57,7 @@ pub fn clean_up_on_signals() {
                     .children
                     .iter()
                     .filter_map(Weak::upgrade)
-                    .for_each(|child| end(&mut lock(&child), GRACE));
+                    .for_each(|child| lock(&child).end(GRACE));
                 leftovers
                     .folders
                     .iter()
@@ -64,27 +66,6 @@ pub fn clean_up_on_signals() {
             });
         }
     }
-}
-
-/// Ends a child with whatever it started, and waits until it is gone.
-fn end(child: &mut Child, grace: Duration) {
-    let wait = |child: &mut Child, limit: Duration| {
-        let start = Instant::now();
-        while matches!(child.try_wait(), Ok(None)) && start.elapsed() < limit {
-            std::thread::sleep(Duration::from_millis(1));
-        }
-    };
-    #[cfg(unix)]
-    if let Some(id) = child.id() {
-        use nix::sys::signal::{Signal, killpg};
-        let group = nix::unistd::Pid::from_raw(id as i32);
-        if !grace.is_zero() && killpg(group, Signal::SIGTERM).is_ok() {
-            wait(child, grace);
-        }
-        let _ = killpg(group, Signal::SIGKILL);
-    }
-    let _ = child.start_kill();
-    wait(child, GRACE);
 }
 
 /// A temporary folder that only this user can read.
@@ -120,7 +101,7 @@ impl Drop for Scratch {
 /// A running child that is spoken to in lines. Dropping it ends it.
 pub struct Program {
     name: String,
-    child: Arc<Mutex<Child>>,
+    child: Arc<Mutex<Family>>,
     stdin: ChildStdin,
     stdout: BufReader<ChildStdout>,
     stderr: Arc<Mutex<Vec<u8>>>,
@@ -148,7 +129,7 @@ impl Program {
         else {
             unreachable!("all three were piped")
         };
-        let child = Arc::new(Mutex::new(child));
+        let child = Arc::new(Mutex::new(Family::new(child)));
         leftovers.children.retain(|child| child.strong_count() > 0);
         leftovers.children.push(Arc::downgrade(&child));
 
@@ -181,19 +162,31 @@ impl Program {
     /// The next line, cut at `limit` bytes, or `None` once the output has ended.
     pub async fn line(&mut self, limit: u64) -> Option<String> {
         let mut line = Vec::new();
-        let count = (&mut self.stdout)
-            .take(limit)
-            .read_until(b'\n', &mut line)
+        let mut stdout = (&mut self.stdout).take(limit);
+        let count = while_watching(&self.child, stdout.read_until(b'\n', &mut line))
             .await
             .ok()?;
         (count > 0).then(|| String::from_utf8_lossy(&line).trim_end().into())
+    }
+
+    /// Sends `bytes`, and calls `look` at the child's next output. On Linux the child stands still meanwhile,
+    /// just after that write. Elsewhere it may already be further on.
+    pub async fn send_and_freeze<T>(&mut self, bytes: &[u8], look: impl FnOnce() -> T) -> T {
+        let group = lock(&self.child).id();
+        tripwire::stop_at_next_write(self.stdout.get_ref(), group);
+        self.send(bytes).await;
+        let _ = while_watching(&self.child, self.stdout.fill_buf()).await;
+        let seen = look();
+        tripwire::stop_at_next_write(self.stdout.get_ref(), None);
+        lock(&self.child).signal(Signal::Continue);
+        seen
     }
 
     /// How the child exited, if it does so soon after its output has ended.
     pub async fn status(&mut self) -> Option<ExitStatus> {
         let start = Instant::now();
         loop {
-            let status = lock(&self.child).try_wait().ok().flatten();
+            let status = lock(&self.child).status();
             if status.is_some() && self.listener.is_finished() || start.elapsed() > 5 * GRACE {
                 return status;
             }
@@ -234,13 +227,24 @@ impl Program {
 
     /// Ends the child with no chance to save anything, as a crash would.
     pub fn kill(&self) {
-        end(&mut lock(&self.child), Duration::ZERO);
+        lock(&self.child).end(Duration::ZERO);
+    }
+}
+
+/// Waits for `reading`, which an exited child's orphans could otherwise keep from ending.
+async fn while_watching<T>(child: &Mutex<Family>, reading: impl Future<Output = T>) -> T {
+    let mut reading = std::pin::pin!(reading);
+    loop {
+        match tokio::time::timeout(Duration::from_millis(50), &mut reading).await {
+            Ok(read) => return read,
+            Err(_) => drop(lock(child).status()),
+        }
     }
 }
 
 impl Drop for Program {
     fn drop(&mut self) {
-        end(&mut lock(&self.child), GRACE);
+        lock(&self.child).end(GRACE);
         self.listener.abort();
     }
 }
@@ -250,7 +254,7 @@ impl Drop for Program {
 pub fn outputs(programs: Vec<Program>) -> Result<Vec<String>, Fault> {
     let finish = |mut program: Program| async move {
         let mut output = String::new();
-        let _ = program.stdout.read_to_string(&mut output).await;
+        let _ = while_watching(&program.child, program.stdout.read_to_string(&mut output)).await;
         if program
             .status()
             .await

@@ -4,9 +4,9 @@ use super::{
     checks::Violation,
     scenario::{
         file::{OverallSetup, SetupOutcome, Worlds},
-        plan::{Expectations, Expected, ExpectedSetup, PartySetup, Plan, Step},
+        plan::{Expect, Expectations, Expected, ExpectedSetup, PartySetup, Plan, Step},
     },
-    terms::{Check, name_of},
+    terms::{Label, name_of},
     trace::{Outcome, Reason, SetupResult, StepResult, Trace, World},
 };
 use crate::{
@@ -24,103 +24,152 @@ pub struct WorldRecord {
     pub signatures: BTreeMap<usize, Signature>,
 }
 
-/// Everything that is not as expected, in sentences. An outside signer's reasons are its own affair.
+/// One thing that is not as expected.
+#[derive(Clone, PartialEq)]
+pub struct Failure {
+    pub label: Label,
+    pub sentence: String,
+}
+
+impl Failure {
+    fn policy(sentence: impl Into<String>) -> Self {
+        Self {
+            label: Label::Policy,
+            sentence: sentence.into(),
+        }
+    }
+
+    fn security(sentence: impl Into<String>) -> Self {
+        Self {
+            label: Label::Security,
+            sentence: sentence.into(),
+        }
+    }
+}
+
+/// An outside program's reasons are its own affair.
 pub fn failures(
     plan: &Plan,
     worlds: &[&WorldRecord],
     violations: &[Violation],
     compare_reasons: bool,
-) -> Vec<String> {
-    let expect = &plan.expect;
-    let mut failures = Vec::new();
-    let to_differ = expect.worlds == Worlds::Differ;
-    let difference = violations
+) -> Vec<Failure> {
+    let mut failures = of_checks(&plan.expect, worlds.len() == 2, violations);
+    // After a crash, nothing else is as expected either.
+    if worlds[0].trace.crashes().next().is_some() {
+        return failures;
+    }
+    let bound = worlds
         .iter()
-        .find(|violation| violation.separates_worlds());
-    match difference {
-        Some(first) if !to_differ => failures.push(format!(
-            "The worlds part in round {} ({}). {}",
-            first.round,
-            name_of(&first.check),
-            first.detail
-        )),
-        None if to_differ && worlds.len() == 1 => {
-            failures.push("The worlds were to differ, but they were not compared.".into())
+        .filter(|record| record.world == World::Real || plan.expect.worlds != Worlds::Differ);
+    let unmet: Vec<(World, Vec<Failure>)> = bound
+        .map(|record| (record.world, unmet(plan, record, compare_reasons)))
+        .collect();
+    for (world, own) in &unmet {
+        for failure in own {
+            let in_both =
+                unmet.len() == 2 && unmet.iter().all(|(_, other)| other.contains(failure));
+            let place = match (in_both, world) {
+                (true, World::Ideal) => continue,
+                (true, World::Real) => "both worlds".into(),
+                _ if plan.black_box => "this run".into(),
+                _ => format!("the {} world", name_of(world)),
+            };
+            failures.push(Failure {
+                label: failure.label,
+                sentence: format!("In {place}, {}.", failure.sentence),
+            });
         }
-        None if to_differ => failures.push("The worlds were to differ, but they agree.".into()),
+    }
+    failures
+}
+
+fn of_checks(expect: &Expect, is_compared: bool, violations: &[Violation]) -> Vec<Failure> {
+    let mut failures = Vec::new();
+    let mut reported = BTreeSet::new();
+    let to_differ = expect.worlds == Worlds::Differ;
+    match violations
+        .iter()
+        .find(|violation| violation.separates_worlds())
+    {
+        Some(first) if !to_differ => {
+            reported.insert((first.check, first.label));
+            let sentence = format!(
+                "The worlds part in round {} ({}). {}",
+                first.round,
+                name_of(&first.check),
+                first.detail
+            );
+            failures.push(Failure {
+                label: first.label,
+                sentence,
+            });
+        }
+        None if to_differ && !is_compared => failures.push(Failure::policy(
+            "The worlds were to differ, but they were not compared.",
+        )),
+        None if to_differ => failures.push(Failure::policy(
+            "The worlds were to differ, but they agree.",
+        )),
         _ => {}
     }
-
-    if expect.worlds == Worlds::NotCompared && worlds.len() == 2 {
-        failures.push("The worlds were not to be compared, but a simulator covers the run.".into());
+    if expect.worlds == Worlds::NotCompared && is_compared {
+        failures.push(Failure::policy(
+            "The worlds were not to be compared, but a simulator covers the run.",
+        ));
     }
-
-    let mut reported: BTreeSet<Check> = difference
-        .filter(|_| !to_differ)
-        .map(|first| first.check)
-        .into_iter()
-        .collect();
     let allowed = |check| {
         expect
             .violations
             .as_ref()
             .map_or(to_differ, |listed| listed.contains(&check))
     };
-    for violation in violations
-        .iter()
-        .filter(|violation| !allowed(violation.check) && reported.insert(violation.check))
+    for Violation {
+        check,
+        label,
+        detail,
+        ..
+    } in violations
     {
-        failures.push(format!(
-            "The check {} tripped. {}",
-            name_of(&violation.check),
-            violation.detail
-        ));
+        if !allowed(*check) && reported.insert((*check, *label)) {
+            failures.push(Failure {
+                label: *label,
+                sentence: format!("The check {} tripped. {detail}", name_of(check)),
+            });
+        }
     }
-    for check in expect
-        .violations
-        .iter()
-        .flatten()
-        .filter(|&&check| violations.iter().all(|violation| violation.check != check))
-    {
-        failures.push(format!(
-            "The check {} was to trip, but it did not.",
-            name_of(check)
-        ));
-    }
-
-    let bound = worlds
-        .iter()
-        .filter(|record| record.world == World::Real || !to_differ);
-    let unmet: Vec<(World, Vec<String>)> = bound
-        .map(|record| (record.world, unmet(plan, record, compare_reasons)))
-        .collect();
-    for (world, sentences) in &unmet {
-        for sentence in sentences {
-            let in_both =
-                unmet.len() == 2 && unmet.iter().all(|(_, other)| other.contains(sentence));
-            match (in_both, world) {
-                (true, World::Ideal) => {}
-                (true, World::Real) => failures.push(format!("In both worlds, {sentence}.")),
-                (false, _) => {
-                    failures.push(format!("In the {} world, {sentence}.", name_of(world)))
-                }
-            }
+    for check in expect.violations.iter().flatten() {
+        if violations.iter().all(|violation| violation.check != *check) {
+            failures.push(Failure::policy(format!(
+                "The check {} was to trip, but it did not.",
+                name_of(check)
+            )));
         }
     }
     failures
 }
 
-fn unmet(plan: &Plan, record: &WorldRecord, compare_reasons: bool) -> Vec<String> {
-    let mut unmet = record.complaints.clone();
+fn unmet(plan: &Plan, record: &WorldRecord, compare_reasons: bool) -> Vec<Failure> {
+    let mut unmet: Vec<_> = record.complaints.iter().map(Failure::policy).collect();
     unmet.extend(setup(&plan.expect.setup, record));
     for (index, (step, result)) in plan.steps.iter().zip(record.trace.steps()).enumerate() {
+        // A black box that does not sign has played no step.
+        if plan.black_box && result.start.is_none() && result.verdict.is_none() {
+            continue;
+        }
+        let mut label = Label::Policy;
         let sentences = match step {
+            // A black box may refuse whatever it likes after an attack.
+            Step::Sign(sign) if plan.black_box && sign.expect.is_empty() => Vec::new(),
             Step::Sign(sign) => outputs(&sign.expect, result, record, compare_reasons),
             Step::Tuple { expect, .. } => outputs(expect, result, record, compare_reasons),
             Step::Verify {
                 expect: Some(expected),
                 ..
             } if *expected != result.valid() => {
+                if result.valid() == Some(true) && *expected == Some(false) {
+                    label = Label::Security;
+                }
                 let words = |verdict: Option<bool>| {
                     verdict.map_or("nothing to verify".into(), |valid| valid.to_string())
                 };
@@ -132,22 +181,23 @@ fn unmet(plan: &Plan, record: &WorldRecord, compare_reasons: bool) -> Vec<String
             }
             _ => Vec::new(),
         };
-        unmet.extend(
-            sentences
-                .into_iter()
-                .map(|sentence| format!("step {}: {sentence}", index + 1)),
-        );
+        unmet.extend(sentences.into_iter().map(|sentence| Failure {
+            label,
+            sentence: format!("step {}: {sentence}", index + 1),
+        }));
     }
     unmet
 }
 
-fn setup(expected: &ExpectedSetup, record: &WorldRecord) -> Vec<String> {
+fn setup(expected: &ExpectedSetup, record: &WorldRecord) -> Vec<Failure> {
     match (expected, record.trace.setup().value) {
         (ExpectedSetup::Overall(OverallSetup::Ok), Err(abort)) => {
-            vec![format!("setup was to succeed, but it aborted: {abort}")]
+            vec![Failure::policy(format!(
+                "setup was to succeed, but it aborted: {abort}"
+            ))]
         }
         (ExpectedSetup::Overall(OverallSetup::Abort), Ok(_)) => {
-            vec!["setup was to abort, but it succeeded".into()]
+            vec![Failure::security("setup was to abort, but it succeeded")]
         }
         (ExpectedSetup::Overall(_), _) => Vec::new(),
         (ExpectedSetup::Each(parties), _) => {
@@ -166,16 +216,18 @@ fn party_setup(
     expected: &PartySetup,
     result: &SetupResult,
     world: World,
-) -> Option<String> {
+) -> Option<Failure> {
     let abort = match (expected.outcome, result) {
         (SetupOutcome::Ok, Ok(_)) => return None,
         (SetupOutcome::Ok, Err(abort)) => {
-            return Some(format!(
+            return Some(Failure::policy(format!(
                 "{party} was to finish setup, but it aborted: {abort}"
-            ));
+            )));
         }
         (SetupOutcome::Abort, Ok(_)) => {
-            return Some(format!("{party} was to abort setup, but it finished"));
+            return Some(Failure::security(format!(
+                "{party} was to abort setup, but it finished"
+            )));
         }
         (SetupOutcome::Abort, Err(abort)) => abort,
     };
@@ -203,10 +255,10 @@ fn party_setup(
     let unmet: Vec<String> = unmet.into_iter().flatten().collect();
     (world == World::Real && !unmet.is_empty()).then(|| {
         let code = name_of(&abort.cause);
-        format!(
+        Failure::policy(format!(
             "{party} was to abort setup {}, but its abort is {code}: {abort}",
             unmet.join(" and ")
-        )
+        ))
     })
 }
 

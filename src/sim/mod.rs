@@ -1,14 +1,18 @@
 //! The scenario engine: one environment and one adversary, run in both worlds and compared.
 
 pub mod adversary;
+pub mod black_box;
 pub mod checks;
 mod coupling;
 mod environment;
 mod expectations;
 mod flaws;
 mod lax;
+pub mod observed;
+mod outcome;
 mod parallel;
 mod printed;
+mod report;
 pub mod run;
 pub mod scenario;
 pub mod search;

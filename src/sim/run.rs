@@ -2,145 +2,34 @@
 
 use super::{
     adversary::{Adversary, Listed},
-    checks::{self, Judgement, Violation},
+    checks,
     coupling::{Coupling, beyond_the_simulators},
-    environment::{self, Played},
-    expectations,
+    environment::{
+        self,
+        black_box::{self, Seeds},
+    },
     scenario::Scenario,
     stack::Stack,
-    terms::{Check, Model, Statement},
-    trace::{Outcome, Trace, World},
+    terms::{Model, Statement, name_of},
+    trace::{Trace, World},
 };
-pub use super::{expectations::WorldRecord, parallel::in_parallel, stack::Outside};
-use crate::uc::{Address, Fault, Tag, Traffic};
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::{Mutex, PoisonError},
+pub use super::{
+    expectations::WorldRecord,
+    parallel::in_parallel,
+    report::{Report, RunError, Uncompared},
+    stack::Outside,
 };
+use crate::{
+    crypto::bbs::Scheme,
+    runtime::outside::{Feature, OutsideProgram, OutsideSigner},
+    uc::Fault,
+};
+use std::sync::{Mutex, PoisonError};
 
 /// A run that needs more memory than this has the process to itself.
 const LARGE_RUN: u64 = 128 << 20;
 
-/// What happened when a scenario ran, and whether it should have.
-pub struct Report {
-    pub(crate) scenario: Scenario,
-    pub(crate) real: WorldRecord,
-    pub(crate) ideal: Result<WorldRecord, Uncompared>,
-    /// The messages of setup that an honest party got in another form than it should have.
-    pub(crate) altered: BTreeSet<Tag>,
-    /// For each check that ran, how many things it looked at.
-    pub(crate) instances: BTreeMap<Check, usize>,
-    pub(crate) violations: Vec<Violation>,
-    pub(crate) failures: Vec<String>,
-}
-
-/// Why a run has no ideal world, and is judged by its properties alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Uncompared {
-    #[error("Blind signing has no theorem and no ideal world")]
-    Blind,
-    #[error("No simulator covers a change to {0}")]
-    Uncovered(Tag),
-    #[error("The simulator found no offsets for which the cheat passes")]
-    GaveUp,
-}
-
-/// An outside program that the run needed was missing, crashed or timed out.
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct RunError(Fault);
-
-impl Report {
-    /// Whether everything was as the scenario expects.
-    pub fn passed(&self) -> bool {
-        self.failures.is_empty()
-    }
-
-    /// What was not as expected, in sentences.
-    pub fn failures(&self) -> &[String] {
-        &self.failures
-    }
-
-    /// The checks that tripped, whether or not the scenario expects them to.
-    pub fn violations(&self) -> Vec<Check> {
-        let tripped: BTreeSet<_> = self
-            .violations
-            .iter()
-            .map(|violation| violation.check)
-            .collect();
-        tripped.into_iter().collect()
-    }
-
-    /// Whether the environment can tell the worlds apart.
-    pub fn worlds_differ(&self) -> bool {
-        self.violations.iter().any(Violation::separates_worlds)
-    }
-
-    /// What the step with this index, from 0, came to for `who` in the real world.
-    pub fn outcome(&self, step: usize, who: impl Into<Address>) -> Option<Outcome> {
-        self.real.trace.steps().get(step)?.outcome(who)
-    }
-
-    /// What the parties sent each other in the real world.
-    pub(crate) fn traffic(&self) -> Traffic {
-        self.real
-            .trace
-            .traffic(self.scenario.plan.session.committee.all())
-    }
-
-    pub(crate) fn worlds(&self) -> impl Iterator<Item = &WorldRecord> {
-        std::iter::once(&self.real).chain(&self.ideal)
-    }
-
-    pub(super) fn judge(
-        scenario: &Scenario,
-        stack: &Stack<'_>,
-        real: Played,
-        ideal: Result<Played, Uncompared>,
-    ) -> Self {
-        let Judgement {
-            instances,
-            violations,
-        } = checks::run(stack, &real, ideal.as_ref().ok());
-        let record = |world, played: Played| {
-            let expected = scenario
-                .plan
-                .signs()
-                .flat_map(|(_, sign)| sign.expect.values());
-            let signatures = (expected.filter_map(|expected| expected.same_as))
-                .filter_map(|step| Some((step, played.view.as_ref()?.signature(step)?)))
-                .collect();
-            WorldRecord {
-                world,
-                trace: played.trace,
-                complaints: played.complaints,
-                signatures,
-            }
-        };
-        let mut report = Self {
-            scenario: scenario.clone(),
-            altered: real
-                .recollection
-                .alterations
-                .iter()
-                .map(|alteration| alteration.tag)
-                .collect(),
-            real: record(World::Real, real),
-            ideal: ideal.map(|played| record(World::Ideal, played)),
-            instances,
-            violations,
-            failures: Vec::new(),
-        };
-        let worlds: Vec<_> = report.worlds().collect();
-        report.failures = expectations::failures(
-            &scenario.plan,
-            &worlds,
-            &report.violations,
-            stack.outside.signer.is_none(),
-        );
-        report
-    }
-}
+const NEEDS_A_BLACK_BOX: &str = "it tampers by round, so it needs a black box";
 
 impl Scenario {
     /// Runs both worlds against the adversary that the scenario describes. The `mp-spdz` engine
@@ -156,8 +45,97 @@ impl Scenario {
             .map_err(RunError)
     }
 
+    /// Runs both worlds with `signer` as each honest signer of the real one. The program speaks version 1
+    /// of the protocol for outside programs.
+    pub fn run_signer(&self, signer: &OutsideProgram) -> Result<Report, RunError> {
+        self.run_fitted(&Outside {
+            signer: Some(signer.clone()),
+            ..Outside::default()
+        })
+    }
+
+    /// Runs `program` as every party, with its own key generation and protocol. It speaks version 2 of
+    /// the protocol for outside programs. There is no ideal world.
+    pub fn run_black_box(&self, program: &OutsideProgram) -> Result<Report, RunError> {
+        self.run_fitted(&Outside {
+            black_box: Some(program.clone()),
+            ..Outside::default()
+        })
+    }
+
+    fn run_fitted(&self, outside: &Outside) -> Result<Report, RunError> {
+        self.fitted(outside)
+            .map_err(Fault)
+            .and_then(|scenario| scenario.run_outside(outside))
+            .map_err(RunError)
+    }
+
+    /// The scenario as it runs with these programs, or why it cannot.
+    pub(crate) fn fitted(&self, outside: &Outside) -> Result<Self, String> {
+        match (
+            &outside.black_box,
+            outside
+                .signer
+                .as_ref()
+                .and_then(|signer| self.refuses(signer)),
+        ) {
+            (Some(_), _) => self.for_black_box(),
+            _ if self.plan.black_box => Err(NEEDS_A_BLACK_BOX.into()),
+            (_, Some(reason)) => Err(reason),
+            (_, None) => Ok(self.clone()),
+        }
+    }
+
     pub(crate) fn run_outside(&self, outside: &Outside) -> Result<Report, Fault> {
-        self.run_in(outside, || Listed::new(&self.plan))
+        match &outside.black_box {
+            Some(program) => self.run_among_black_boxes(outside, program),
+            None => self.run_in(outside, || Listed::new(&self.plan)),
+        }
+    }
+
+    fn run_among_black_boxes(
+        &self,
+        outside: &Outside,
+        program: &OutsideProgram,
+    ) -> Result<Report, Fault> {
+        let plan = &self.plan;
+        let play = |honest| {
+            black_box::play(
+                plan,
+                program,
+                &Seeds {
+                    honest,
+                    corrupt: plan.party_tapes(),
+                },
+            )
+        };
+        let run = play(plan.party_tapes())?;
+        // A second run says something new only if the last part that was attacked has given a result.
+        let trace = &run.played.trace;
+        let has_result = match plan
+            .all_meddlings()
+            .filter_map(|meddling| meddling.at.step)
+            .max()
+        {
+            Some(step) => trace.steps()[step].signature().is_some(),
+            None => trace
+                .setup_by_party()
+                .values()
+                .any(|result| result.value.is_ok()),
+        };
+        let reseeded = (has_result && trace.crashes().next().is_none())
+            .then(|| play(plan.tape().at("other seeds")))
+            .transpose()?;
+        let stack = Stack::new(plan, outside);
+        let judgement =
+            checks::run_black_box(&stack, &run, reseeded.as_ref().map(|run| &run.played.trace));
+        Ok(Report::new(
+            self,
+            &stack,
+            run.played,
+            Err(Uncompared::BlackBox),
+            judgement,
+        ))
     }
 
     fn run_in<A: Adversary>(
@@ -165,11 +143,15 @@ impl Scenario {
         outside: &Outside,
         adversary: impl Fn() -> A,
     ) -> Result<Report, Fault> {
+        if self.plan.black_box {
+            return Err(Fault(NEEDS_A_BLACK_BOX.into()));
+        }
         let mut stack = Stack::new(&self.plan, outside);
         let real = environment::play(&stack, World::Real, &mut adversary())?;
         stack.coupling = Coupling::new(&self.plan, &real.recollection);
         let ideal = match beyond_the_simulators(&self.plan, &real.recollection) {
             _ if self.plan.is_blind() => Err(Uncompared::Blind),
+            _ if real.trace.crashes().next().is_some() => Err(Uncompared::Crashed),
             Some(tag) => Err(Uncompared::Uncovered(tag)),
             None => {
                 let ideal = environment::play(&stack, World::Ideal, &mut adversary())?;
@@ -195,7 +177,7 @@ impl Scenario {
     }
 
     /// Why an outside signer cannot stand in for the honest parties here, if it cannot.
-    pub(crate) fn refuses_signer(&self) -> Option<&'static str> {
+    fn refuses(&self, signer: &OutsideProgram) -> Option<String> {
         let plan = &self.plan;
         let obstacles = [
             (
@@ -216,9 +198,24 @@ impl Scenario {
             ),
             (plan.is_blind(), "the signer protocol has no blind requests"),
         ];
-        obstacles
+        let suite = &plan.session.suite;
+        let features = [
+            (suite.scheme() == Scheme::IetfShake, Feature::IetfShake),
+            (suite.attributes() == 0, Feature::NoAttributes),
+        ];
+        let lacking = |(is_needed, feature)| {
+            let lacks = is_needed && !OutsideSigner::declares(signer, &plan.session, feature);
+            lacks.then(|| {
+                format!(
+                    "the signer does not declare the feature `{}`",
+                    name_of(&feature)
+                )
+            })
+        };
+        let obstacle = obstacles
             .into_iter()
-            .find_map(|(applies, reason)| applies.then_some(reason))
+            .find_map(|(applies, reason)| applies.then(|| reason.into()));
+        obstacle.or_else(|| features.into_iter().find_map(lacking))
     }
 
     /// Runs as one of several at once, within one limit on memory.

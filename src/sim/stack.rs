@@ -29,7 +29,7 @@ use crate::{
     },
     runtime::{
         mp_spdz::{self, Installation, Programs},
-        signer::{OutsideSigner, SignerCommand},
+        outside::{OutsideProgram, OutsideSigner},
     },
     uc::{ByParty, Execution, KeyShare, Opponent, Pen, Router, Seeded, Served, Tables, Tape},
 };
@@ -41,7 +41,8 @@ use std::{
 /// The outside programs that a run may use.
 #[derive(Clone, Debug, Default)]
 pub struct Outside {
-    pub signer: Option<SignerCommand>,
+    pub signer: Option<OutsideProgram>,
+    pub black_box: Option<OutsideProgram>,
     pub mp_spdz: Installation,
 }
 

@@ -1,12 +1,15 @@
 //! One world's log, read: which round of signing each frame is in, and what each step came to.
 //! Checks and reports know a run by nothing else.
 
-use super::terms::{OutcomeKind, name_of};
+pub use super::outcome::{Outcome, Reason};
 use crate::{
-    crypto::bbs::{Signature, TupleValues},
+    crypto::{
+        bbs::{Signature, decode_public_key},
+        codec::Wire,
+    },
     uc::{
-        Abort, AbortReason, Address, Body, ByParty, Entry, Frame, KeyShare, Log, PartyId, PartySet,
-        Port, Refusal, Traffic, Verdict,
+        Abort, AbortReason, Address, Body, ByParty, Cause, Crash, Entry, Frame, GaveUp, KeyShare,
+        Log, PartyId, PartySet, Place, Port, SignOutput, Traffic, Verdict,
     },
 };
 use blstrs::G2Projective;
@@ -17,66 +20,6 @@ use std::collections::BTreeMap;
 pub enum World {
     Real,
     Ideal,
-}
-
-/// What a request came to for one party.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// It output this signature.
-    Signature(Signature),
-    /// It admitted the request and output abort.
-    Abort(AbortReason),
-    /// It did not admit the request.
-    Ignored(Refusal),
-    /// It was still waiting when the scenario ended.
-    Pending,
-    /// It output this tuple.
-    Tuple(TupleValues),
-    /// It answered a client.
-    Share,
-}
-
-/// Why a request was ignored or aborted.
-#[derive(Debug, PartialEq)]
-pub struct Reason {
-    pub code: String,
-    pub words: String,
-}
-
-impl Outcome {
-    pub(crate) fn kind(&self) -> OutcomeKind {
-        match self {
-            Self::Signature(_) => OutcomeKind::Signature,
-            Self::Abort(_) => OutcomeKind::Abort,
-            Self::Ignored(_) => OutcomeKind::Ignored,
-            Self::Pending => OutcomeKind::Pending,
-            Self::Tuple(_) => OutcomeKind::Tuple,
-            Self::Share => OutcomeKind::Share,
-        }
-    }
-
-    pub(crate) fn reason(&self) -> Option<Reason> {
-        fn of(reason: &(impl serde::Serialize + ToString)) -> Reason {
-            Reason {
-                code: name_of(reason),
-                words: reason.to_string(),
-            }
-        }
-        match self {
-            Self::Abort(reason) => Some(of(reason)),
-            Self::Ignored(reason) => Some(of(reason)),
-            _ => None,
-        }
-    }
-
-    /// The signature, if this is one.
-    pub fn signature(&self) -> Option<Signature> {
-        match self {
-            Self::Signature(signature) => Some(*signature),
-            _ => None,
-        }
-    }
 }
 
 /// An answer to the environment's request.
@@ -119,6 +62,15 @@ impl Event {
     pub fn input(&self) -> Option<&Body> {
         let frame = self.frame();
         (self.entry.depth == 0 && frame.from == Port::Environment).then_some(&frame.body)
+    }
+
+    /// What an outside program has said about its abort, or what became of it.
+    pub fn own_words(&self) -> Option<String> {
+        match self.to_environment()? {
+            Body::GaveUp(gave_up) => gave_up.reason.clone(),
+            Body::Crashed(crash) => Some(crash.what.clone()),
+            _ => None,
+        }
     }
 
     /// In the ideal world, shares travel on S1's router.
@@ -169,6 +121,13 @@ impl StepResult {
         self.outputs.get(&who.into()).map(|output| output.value)
     }
 
+    /// That of the lowest-numbered party that has one.
+    pub fn signature(&self) -> Option<Signature> {
+        self.outputs
+            .values()
+            .find_map(|output| output.value.signature())
+    }
+
     pub fn admitted(&self, party: PartyId) -> bool {
         !matches!(self.outcome(party), None | Some(Outcome::Ignored(_)))
     }
@@ -194,8 +153,8 @@ pub struct Open {
     pub step: Option<usize>,
 }
 
-/// The public key, or why a party has none.
-pub type SetupResult = Result<G2Projective, Abort>;
+/// Whether a party has a key, or why not.
+pub type SetupResult = Result<(), Abort>;
 
 pub struct Trace {
     honest: PartySet,
@@ -203,6 +162,7 @@ pub struct Trace {
     pub given_key: Option<G2Projective>,
     events: Vec<Event>,
     setup: ByParty<Shown<SetupResult>>,
+    public_keys: ByParty<G2Projective>,
     /// The router's round in which the last honest party ended setup.
     setup_ended: Option<u64>,
     steps: Vec<StepResult>,
@@ -216,6 +176,7 @@ impl Trace {
             given_key: None,
             events: Vec::new(),
             setup: ByParty::new(),
+            public_keys: ByParty::new(),
             setup_ended: None,
             steps: vec![StepResult::default(); steps],
             open: Vec::new(),
@@ -259,7 +220,28 @@ impl Trace {
 
     /// The key of the first honest party that has one.
     pub fn public_key(&self) -> Option<G2Projective> {
-        self.setup.values().find_map(|result| result.value.ok())
+        self.public_keys.values().next().copied()
+    }
+
+    /// The bytes of a party's public key. A black box's may be on any curve.
+    pub fn key_bytes(&self, party: PartyId) -> Option<Vec<u8>> {
+        match &self.events[self.setup.get(&party)?.event].frame().body {
+            Body::ForeignKey(bytes) => Some(bytes.clone()),
+            _ => self.public_keys.get(&party).map(Wire::encode),
+        }
+    }
+
+    /// The honest programs that have crashed.
+    pub fn crashes(&self) -> impl Iterator<Item = Shown<(PartyId, &Crash)>> {
+        self.events.iter().enumerate().filter_map(|(event, entry)| {
+            match entry.to_environment()? {
+                Body::Crashed(crash) => Some(Shown {
+                    value: (entry.frame().from.party()?, crash),
+                    event,
+                }),
+                _ => None,
+            }
+        })
     }
 
     /// What the world itself gave each honest party for a key share, with the event.
@@ -335,30 +317,68 @@ impl Trace {
         }) = event.output
         {
             // A signer's output names its slot, and answers the oldest open request for it.
-            let answered = self.open.iter().position(|open| match &event.frame().body {
-                Body::Signed(output) => open.party == party && open.ssid == output.ssid.into(),
-                _ => open.party == party && open.step == event.step,
+            let slot = match event.frame().body {
+                Body::Signed(SignOutput { ssid, .. })
+                | Body::GaveUp(GaveUp {
+                    ssid: Some(ssid), ..
+                }) => Some(i128::from(ssid)),
+                _ => None,
+            };
+            let answered = self.open.iter().position(|open| {
+                open.party == party
+                    && slot.map_or(open.step == event.step, |ssid| open.ssid == ssid)
             });
             let answered = answered.map(|index| self.open.remove(index));
-            if matches!(event.frame().body, Body::Signed(_)) {
+            if slot.is_some() {
                 event.step = answered.and_then(|open| open.step);
             }
         }
         event
     }
 
+    /// The party for which this event ends setup, and its key if that is a point of G2.
+    fn end_of_setup(
+        &self,
+        event: &Event,
+    ) -> Option<(PartyId, Result<Option<G2Projective>, Abort>)> {
+        let abort = |cause| Abort::new(cause, Place::Round(event.entry.round));
+        let ended = match event.to_environment()? {
+            Body::Ready(public_key) => Ok(Some(*public_key)),
+            Body::Key(key) => Ok(Some(key.public_key)),
+            Body::Keys(_) | Body::Correlation(_) => Ok(self.given_key),
+            Body::Abort(abort) => Err(*abort),
+            Body::ForeignKey(bytes) => Ok(decode_public_key(bytes).ok()),
+            &Body::GaveUp(GaveUp {
+                ssid: None,
+                culprit,
+                ..
+            }) => Err(Abort {
+                culprit,
+                ..abort(Cause::Unspecified)
+            }),
+            Body::Crashed(_) => Err(abort(Cause::Crash)),
+            Body::Stalled(party) => return Some((*party, Err(abort(Cause::NoResult)))),
+            _ => return None,
+        };
+        Some((event.frame().from.party()?, ended))
+    }
+
     /// Files the event that is about to be added.
     fn index(&mut self, new: &Event) {
         let event = self.events.len();
-        let ended = match new.to_environment() {
-            Some(Body::Ready(public_key)) => Some(Ok(*public_key)),
-            Some(Body::Key(key)) => Some(Ok(key.public_key)),
-            Some(Body::Keys(_) | Body::Correlation(_)) => self.given_key.map(Ok),
-            Some(Body::Abort(abort)) => Some(Err(*abort)),
-            _ => None,
-        };
-        if let (Some(value), Some(party)) = (ended, new.frame().from.party()) {
-            self.setup.insert(party, Shown { value, event });
+        if let Some((party, ended)) = self
+            .end_of_setup(new)
+            .filter(|(party, _)| !self.setup.contains_key(party))
+        {
+            self.public_keys
+                .extend(ended.ok().flatten().map(|key| (party, key)));
+            self.setup.insert(
+                party,
+                Shown {
+                    value: ended.map(drop),
+                    event,
+                },
+            );
             self.setup_ended = (self.setup.len() == self.honest.len()).then_some(new.entry.round);
         }
 
@@ -405,6 +425,7 @@ fn output(event: &Event) -> Option<Output> {
         }
         Body::Ignored(refusal) => Outcome::Ignored(*refusal),
         Body::Tuple(tuple) => Outcome::Tuple(tuple.take().expose()),
+        Body::GaveUp(GaveUp { ssid: Some(_), .. }) => Outcome::Abort(AbortReason::Unspecified),
         Body::Answered => Outcome::Share,
         Body::Unanswered(party) => {
             who = Some(Address::Party(*party));

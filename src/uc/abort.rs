@@ -45,6 +45,15 @@ pub enum Cause {
     KeyShares,
     /// F_Setup got a wrong guess at a noise position.
     WrongGuess,
+    /// A black box aborted, for a reason of its own.
+    #[value(skip)]
+    Unspecified,
+    /// A black box crashed or hung.
+    #[value(skip)]
+    Crash,
+    /// A black box gave neither a key nor an abort.
+    #[value(skip)]
+    NoResult,
 }
 
 impl Cause {
@@ -67,6 +76,9 @@ impl Cause {
             Self::BadOutput => "a pair's program opened values that cannot be right",
             Self::KeyShares => "the key shares do not match the lists of public key shares",
             Self::WrongGuess => "guessed a noise position wrongly",
+            Self::Unspecified => "failed a check of the program's own",
+            Self::Crash => "the program crashed",
+            Self::NoResult => "the program gave neither a key nor an abort",
         }
     }
 }
@@ -76,6 +88,8 @@ impl Cause {
 pub enum Place {
     Message(Tag),
     Functionality(Functionality),
+    /// Of a black box.
+    Round(u64),
 }
 
 impl From<Tag> for Place {
@@ -95,6 +109,7 @@ impl fmt::Display for Place {
         match self {
             Self::Message(tag) => tag.fmt(f),
             Self::Functionality(functionality) => functionality.fmt(f),
+            Self::Round(round) => write!(f, "round {round}"),
         }
     }
 }

@@ -5,6 +5,7 @@ use super::{
     admission::{Refusal, SlotRequest},
     correlation::Correlation,
     cost::Usage,
+    foreign::{Crash, GaveUp, Opaque},
     packet::{Packet, Tag},
     party::{ByParty, PartyId},
     port::Port,
@@ -93,6 +94,15 @@ pub enum Body {
     Share(Vec<u8>),
     BlindRequest(Vec<u8>),
 
+    // Of outside programs.
+    Opaque(Opaque),
+    /// A black box's public key, on any curve.
+    ForeignKey(Vec<u8>),
+    GaveUp(GaveUp),
+    Crashed(Crash),
+    /// What the signer writes to disk after its next share has left will be lost.
+    Fuse,
+
     // Between a party and a helper.
     Call {
         peer: PartyId,
@@ -134,6 +144,8 @@ pub enum Body {
     Withheld,
     /// The environment stops waiting for this party.
     Unanswered(PartyId),
+    /// Likewise, in a black box's key generation.
+    Stalled(PartyId),
     NothingToVerify,
 }
 
@@ -142,6 +154,7 @@ impl Body {
     pub fn on_the_wire(&self) -> Option<&[u8]> {
         match self {
             Self::Packet(packet) => Some(&packet.content.bytes),
+            Self::Opaque(message) => Some(&message.bytes),
             Self::Share(bytes) | Self::BlindRequest(bytes) => Some(bytes),
             _ => None,
         }

@@ -45,6 +45,10 @@ impl Outbox {
         &mut self.frames
     }
 
+    pub fn into_frames(self) -> Vec<Frame> {
+        self.frames
+    }
+
     #[cfg(test)]
     pub fn frames(&self) -> &[Frame] {
         &self.frames

@@ -180,3 +180,27 @@ pub fn quick_corpus() -> String {
         .collect::<Vec<_>>()
         .join(" ")
 }
+
+/// `cargo test` builds the examples, but `cargo test --test outside_signer` does not.
+pub fn example(name: &str) -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--example", name, "--message-format", "json"]);
+    cargo
+        .args((!cfg!(debug_assertions)).then_some("--release"))
+        .current_dir(env!("CARGO_MANIFEST_DIR"));
+    // What Cargo tells a test about its package would make build scripts run again.
+    for (name, _) in std::env::vars().filter(|(name, _)| {
+        name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") || name == "OUT_DIR"
+    }) {
+        cargo.env_remove(name);
+    }
+    let built = Ran::from(cargo.output().unwrap()).exits(0);
+    let mut messages = built
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let artifact = messages
+        .find(|message| message["target"]["name"] == name)
+        .unwrap();
+    artifact["executable"].as_str().unwrap().into()
+}

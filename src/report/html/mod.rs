@@ -107,7 +107,7 @@ fn run(report: &Report, strings: &mut Strings) -> Value {
         "parties": plan.session.committee.size(),
         "corrupt": plan.corrupt,
         "statement": plan.statement,
-        "engine": plan.engine,
+        "engine": if plan.black_box { "black-box".into() } else { name_of(&plan.engine) },
         "worlds": report.worlds_word(),
         "uncompared": report.ideal.as_ref().err().map(|why| format!("{why}.")),
         "headline": headline,

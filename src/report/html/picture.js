@@ -18,6 +18,7 @@ function wiring(run, ideal) {
       caption: `Honest parties only pass inputs to ${target} and outputs back. ${simulator} ${job}, so that the adversary cannot tell.`,
     };
   }
+  if (run.engine === "black-box") return { boxes: [], caption: "Every party is a copy of the program under test." };
   if (run.statement === "keygen") return { boxes: [], caption: "Honest parties run the DKG, with no trusted party." };
   if (run.statement === "seedgen") {
     const trust = run.engine === "hybrid" ? "trusting F_ROT for OT and F_zero for the key check" : "with no trusted party";

@@ -1,5 +1,6 @@
 //! A frame in words, with its fields and the step of the paper that it carries out.
 
+mod foreign;
 mod scene;
 mod setup;
 mod signing;
@@ -35,10 +36,10 @@ pub fn line(cast: Cast<'_>, event: &Event) -> Option<Line> {
         return None;
     }
 
-    let mut caption = match event.round {
+    let mut caption = foreign::caption(&scene).or_else(|| match event.round {
         0 => setup::caption(&scene),
         _ => signing::caption(&scene),
-    }?;
+    })?;
     match event.entry.objection {
         Some(Objection::Dropped(why)) => {
             caption.title.push_str(" (dropped)");

@@ -9,6 +9,7 @@ use crate::{
         line::{Caption, Detail},
     },
     sim::{
+        adversary::FLOOD,
         scenario::plan::Step,
         terms::name_of,
         trace::{Outcome, Output, Reason, SentShare},
@@ -20,6 +21,9 @@ pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
     let event = scene.event;
     if let Some(output) = event.output {
         return Some(of_output(scene, output));
+    }
+    if event.frame().notes.iter().any(|note| note == FLOOD) {
+        return Some(Caption::new("many shares", "Not in the paper"));
     }
     if let Some(share) = event.share() {
         return Some(of_share(scene, &share));

@@ -2,6 +2,7 @@
 //! otherwise, and then the script has its turn.
 
 use super::{
+    flood::flood,
     malformed,
     script::Script,
     setup_view::{NoiseTerm, SetupMessage, SetupView},
@@ -139,6 +140,15 @@ fn answer(
             .iter()
             .filter(|action| action.to.contains(&recipient))
         {
+            if let Deviation::Flood(count) = action.deviation {
+                outbox.extend(
+                    flood(view, action.party, recipient, slot, count).map(|envelope| Envelope {
+                        step: Some(request.step),
+                        ..envelope
+                    }),
+                );
+                continue;
+            }
             let applied = apply(view, request, slot, action, &mut drafts);
             result = result.and(applied.map_err(|cause| {
                 format!(
@@ -180,6 +190,24 @@ impl Draft {
             Some(Deviation::Malformed { how, then_share }) => {
                 let bad = envelope(malformed::encode(&self.message, how));
                 let bad = bad.noted(format!("malformed: {}", name_of(&how)));
+                std::iter::once(bad)
+                    .chain(then_share.then_some(good))
+                    .collect()
+            }
+            Some(Deviation::WrongHeader {
+                field,
+                bit,
+                then_share,
+            }) => {
+                // If the good share follows, only a wrong value shows which of the two has counted.
+                let mut wrong = self.message;
+                wrong.share.delta += Scalar::from(u64::from(then_share));
+                let mut bytes = wrong.encode();
+                bytes[field.bytes().end - 1 - bit / 8] ^= 1 << (bit % 8);
+                let bad = envelope(bytes).noted(format!(
+                    "bit {bit} of the header's {} is flipped",
+                    name_of(&field)
+                ));
                 std::iter::once(bad)
                     .chain(then_share.then_some(good))
                     .collect()

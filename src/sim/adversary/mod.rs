@@ -2,8 +2,11 @@
 
 mod corrupted;
 mod corruption;
+mod flood;
 mod listed;
 pub mod malformed;
+pub mod meddler;
+pub mod opaque;
 pub mod script;
 pub mod setup;
 mod setup_view;
@@ -12,6 +15,7 @@ mod view;
 
 pub use corrupted::Corrupted;
 pub use corruption::Corruption;
+pub use flood::FLOOD;
 pub use listed::Listed;
 pub use setup_view::{NoiseTerm, SetupMessage, SetupView};
 pub use strategy::{Adversary, Envelope};

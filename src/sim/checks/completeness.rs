@@ -3,7 +3,10 @@
 use super::{subject::Subject, violation::Findings};
 use crate::{
     protocols::signing::EARLY_SHARES,
-    sim::trace::{Event, Outcome},
+    sim::{
+        terms::Label,
+        trace::{Event, Outcome},
+    },
     uc::{Address, Body, PartyId, ShareMessage},
 };
 
@@ -29,6 +32,7 @@ pub fn check(subject: &Subject<'_>, findings: &mut Findings) {
             };
             match output.value {
                 Outcome::Signature(_) => findings.instances += 1,
+                _ if is_hit_by_a_crash(subject, step, address) => {}
                 Outcome::Abort(_) | Outcome::Pending
                     if slot.signers.and(subject.plan.corrupt).iter().all(served) =>
                 {
@@ -39,11 +43,24 @@ pub fn check(subject: &Subject<'_>, findings: &mut Findings) {
                         step + 1
                     );
                     findings.trip(subject, "no-signature", output.event, detail);
+                    // A corrupt signer could have withheld its share anyway.
+                    if !slot.signers.and(subject.plan.corrupt).is_empty() {
+                        findings.relabel(Label::Policy);
+                    }
                 }
                 _ => {}
             }
         }
     }
+}
+
+/// Whether `who` crashes while the request of `step` or its shares are under way.
+fn is_hit_by_a_crash(subject: &Subject<'_>, step: usize, who: Address) -> bool {
+    let round = subject.steps[step].round();
+    subject.plan.signs().any(|(other, sign)| {
+        sign.crash.iter().any(|party| who == party.into())
+            && (round..=round + 1).contains(&subject.steps[other].round())
+    })
 }
 
 /// Whether the first well-formed share from `sender` that `to` still holds is correct and on time.

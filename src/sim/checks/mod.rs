@@ -2,6 +2,7 @@
 
 mod completeness;
 mod evidence;
+mod foreign;
 mod generation;
 mod outcomes;
 mod relations;
@@ -15,12 +16,11 @@ mod violation;
 pub use violation::Violation;
 
 use super::{
-    environment::Played,
-    scenario::plan::Plan,
+    environment::{Played, black_box},
     secrecy,
     stack::Stack,
     terms::{Check, Statement},
-    trace::World,
+    trace::{Trace, World},
 };
 use std::collections::{BTreeMap, BTreeSet};
 use subject::Subject;
@@ -34,8 +34,9 @@ pub struct Judgement {
     pub violations: Vec<Violation>,
 }
 
-fn applicable(plan: &Plan, has_ideal: bool) -> Vec<Check> {
+fn applicable(stack: &Stack<'_>, has_ideal: bool) -> Vec<Check> {
     use Check::*;
+    let plan = stack.plan;
     let mut checks = match plan.statement {
         Statement::Signing => vec![
             Completeness,
@@ -68,6 +69,7 @@ fn applicable(plan: &Plan, has_ideal: bool) -> Vec<Check> {
         checks.extend((plan.statement != Statement::Keygen).then_some(Correlation));
     }
     checks.extend([Secrecy, Binding].into_iter().filter(|_| plan.secrecy));
+    checks.extend(stack.outside.signer.as_ref().map(|_| NoCrash));
     checks.retain(|check| has_ideal || !check.compares_worlds());
     checks
 }
@@ -86,50 +88,85 @@ pub fn run(stack: &Stack<'_>, real: &Played, ideal: Option<&Played>) -> Judgemen
         }
     };
 
-    let mut instances = BTreeMap::new();
-    let mut violations = Vec::new();
-    for check in applicable(stack.plan, ideal.is_some()) {
-        let mut findings = Findings::new(check);
-        match check {
+    Judgement::of(
+        &real,
+        applicable(stack, ideal.is_some()),
+        |check, findings| match check {
+            Check::NoCrash => foreign::no_crash(&real, findings),
+            Check::Freshness => unreachable!("only black boxes have it"),
             Check::Completeness => {
-                each(generation::completeness, &mut findings);
+                each(generation::completeness, findings);
                 match stack.plan.statement {
-                    Statement::Preprocessing => each(relations::completeness, &mut findings),
-                    _ => each(completeness::check, &mut findings),
+                    Statement::Preprocessing => each(relations::completeness, findings),
+                    _ => each(completeness::check, findings),
                 }
             }
-            Check::Validity => each(safety::validity, &mut findings),
-            Check::Unforgeability => each(safety::unforgeability, &mut findings),
-            Check::SingleUse => each(safety::single_use, &mut findings),
-            Check::SameOutcomes => both(outcomes::check, &mut findings),
-            Check::SameTranscript => both(transcript::check, &mut findings),
+            Check::Validity => each(safety::validity, findings),
+            Check::Unforgeability => each(safety::unforgeability, findings),
+            Check::SingleUse => each(safety::single_use, findings),
+            Check::SameOutcomes => both(outcomes::check, findings),
+            Check::SameTranscript => both(transcript::check, findings),
             Check::SameSetup if stack.plan.statement.is_setup_only() => {
-                both(generation::same_fit, &mut findings)
+                both(generation::same_fit, findings)
             }
-            Check::SameSetup => each(setup::check, &mut findings),
-            Check::KeyAgreement => each(generation::key_agreement, &mut findings),
-            Check::Blame => generation::blame(&real, &mut findings),
-            Check::Correlation => generation::correlation(&real, &mut findings),
+            Check::SameSetup => each(setup::check, findings),
+            Check::KeyAgreement => each(generation::key_agreement, findings),
+            Check::Blame => generation::blame(&real, findings),
+            Check::Correlation => generation::correlation(&real, findings),
             Check::TamperEvidence => {
-                evidence::check(&real, &mut findings);
-                evidence::stops_at_once(&real, &mut findings);
+                evidence::check(&real, findings);
+                evidence::stops_at_once(&real, findings);
             }
-            Check::Secrecy => generation::report(secrecy::examine(stack), &real, &mut findings),
-            Check::Binding => {
-                generation::report(secrecy::examine_hashes(stack), &real, &mut findings)
-            }
-            Check::SameMessages => both(generation::same_messages, &mut findings),
-            Check::SameRelations => both(relations::same_relations, &mut findings),
-        }
-        instances.insert(check, findings.instances);
-        violations.extend(findings.violations);
-    }
+            Check::Secrecy => generation::report(secrecy::examine(stack), &real, findings),
+            Check::Binding => generation::report(secrecy::examine_hashes(stack), &real, findings),
+            Check::SameMessages => both(generation::same_messages, findings),
+            Check::SameRelations => both(relations::same_relations, findings),
+        },
+    )
+}
 
-    violations.sort_by_key(|violation| (violation.round, violation.check));
-    let mut kinds = BTreeSet::new();
-    violations.retain(|violation| kinds.insert((violation.check, violation.code.clone())));
-    Judgement {
-        instances,
-        violations,
+/// `reseeded` is the same scenario with other seeds for the honest parties.
+pub fn run_black_box(
+    stack: &Stack<'_>,
+    run: &black_box::Run,
+    reseeded: Option<&Trace>,
+) -> Judgement {
+    use Check::*;
+    let subject = Subject::new(stack, World::Real, &run.played);
+    let mut checks = vec![NoCrash, Completeness, KeyAgreement, Blame, Freshness];
+    checks.extend([Validity, Unforgeability].into_iter().filter(|_| run.signs));
+    Judgement::of(&subject, checks, |check, findings| match check {
+        NoCrash => foreign::no_crash(&subject, findings),
+        Completeness => foreign::completeness(&subject, findings),
+        KeyAgreement => foreign::key_agreement(&subject, run.signs, findings),
+        Blame => foreign::blame(&subject, findings),
+        Freshness => foreign::freshness(&subject, reseeded, findings),
+        Validity => safety::validity(&subject, findings),
+        _ => safety::unforgeability(&subject, findings),
+    })
+}
+
+impl Judgement {
+    fn of(real: &Subject<'_>, mut checks: Vec<Check>, run: impl Fn(Check, &mut Findings)) -> Self {
+        // A crashed party gets no result, and to say so again would make two failures of one.
+        let has_crashed = real.played.trace.crashes().next().is_some();
+        checks.retain(|&check| !(has_crashed && check == Check::Completeness));
+        let mut instances = BTreeMap::new();
+        let mut violations = Vec::new();
+        for check in checks {
+            let mut findings = Findings::new(check);
+            run(check, &mut findings);
+            instances.insert(check, findings.instances);
+            violations.extend(findings.violations);
+        }
+        violations.sort_by_key(|violation| (violation.round, violation.check));
+        let mut kinds = BTreeSet::new();
+        violations.retain(|violation| {
+            kinds.insert((violation.check, violation.code.clone(), violation.label))
+        });
+        Self {
+            instances,
+            violations,
+        }
     }
 }

@@ -1,7 +1,10 @@
 //! `same-outcomes`: both worlds give the environment the same outputs in the same rounds.
 
 use super::{subject::Subject, violation::Findings};
-use crate::{sim::trace::Outcome, uc::Address};
+use crate::{
+    sim::{terms::Label, trace::Outcome},
+    uc::Address,
+};
 use std::collections::BTreeMap;
 
 /// Where the environment gets an output. A verdict comes from no party.
@@ -127,6 +130,7 @@ fn same_setup_results(worlds: [&Subject<'_>; 2], findings: &mut Findings) -> boo
                 results.map(|result| Some(result.event)),
                 detail,
             );
+            findings.relabel(Label::Security);
             return false;
         }
     }
@@ -156,4 +160,8 @@ fn report(place: Place, sides: [&Observation; 2], findings: &mut Findings) {
         .unwrap_or(sides[0].round);
     let code = format!("{}/{}", real.code, ideal.code);
     findings.differ(&code, round, sides.map(|side| Some(side.event)), detail);
+    // The adversary has a signature that F_tsig does not know.
+    if real.code == "valid" && ideal.code == "invalid" {
+        findings.relabel(Label::Security);
+    }
 }

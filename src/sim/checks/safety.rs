@@ -7,13 +7,14 @@ use super::{
 use crate::{
     crypto::{
         bbs::{Message, Signature, TupleValues},
-        codec::encode_all,
+        codec::{decode_with_curve_point, encode_all},
     },
     sim::{
         scenario::plan::{Sign, Step},
+        terms::Label,
         trace::{Event, Outcome, Output},
     },
-    uc::{Address, Body, PartyId, ShareMessage, SlotRequest},
+    uc::{Address, Body, PartyId, ShareMessage},
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,6 +24,10 @@ pub fn validity(subject: &Subject<'_>, findings: &mut Findings) {
             continue;
         };
         let Some(step) = event.step else {
+            // A black box may abort a request more than once.
+            if subject.plan.black_box && outcome.signature().is_none() {
+                continue;
+            }
             findings.instances += 1;
             findings.trip(
                 subject,
@@ -30,6 +35,9 @@ pub fn validity(subject: &Subject<'_>, findings: &mut Findings) {
                 index,
                 format!("{who} gave an output for no open request"),
             );
+            if outcome.signature().is_none() {
+                findings.relabel(Label::Policy);
+            }
             continue;
         };
         if let (Some(sign), Some(signature)) = (subject.plan.sign(step), outcome.signature()) {
@@ -140,28 +148,30 @@ fn slots_spent_on(subject: &Subject<'_>, message: &Message, event: usize) -> usi
 /// A value that an honest party computed from a slot and let out.
 struct Release {
     party: PartyId,
+    ssid: i128,
     value: Vec<u8>,
     step: usize,
 }
 
-fn release(subject: &Subject<'_>, event: &Event, slot: &SlotRequest) -> Option<Release> {
-    let step = event.step?;
-    if let Some(share) = event
+/// `latest` is the latest request's step, for a share that does not come in answer to it.
+fn release(subject: &Subject<'_>, event: &Event, latest: usize) -> Option<Release> {
+    let step = event.step.unwrap_or(latest);
+    if let Some(sent) = event
         .share()
         .filter(|share| !subject.plan.corrupt.contains(share.from))
     {
-        let value = share
-            .bytes
-            .get(ShareMessage::HEADER..)
-            .unwrap_or_default()
-            .to_vec();
+        // Whatever else a signer says, such as an acknowledgement, is no value of a slot.
+        let strictly = |bytes: &[u8]| ShareMessage::decode(&subject.plan.session, bytes);
+        let (message, _) =
+            decode_with_curve_point(sent.bytes, ShareMessage::HEADER, strictly).ok()?;
         return Some(Release {
-            party: share.from,
-            value,
+            party: sent.from,
+            ssid: message.ssid.into(),
+            value: sent.bytes[ShareMessage::HEADER..].to_vec(),
             step,
         });
     }
-
+    let slot = subject.plan.steps[event.step?].slot()?;
     let Output {
         who: Address::Party(party),
         outcome,
@@ -182,22 +192,25 @@ fn release(subject: &Subject<'_>, event: &Event, slot: &SlotRequest) -> Option<R
         Outcome::Signature(signature) if slot.signers.len() == 1 => signature.to_bytes(),
         _ => return None,
     };
-    Some(Release { party, value, step })
+    Some(Release {
+        party,
+        ssid: slot.ssid,
+        value,
+        step,
+    })
 }
 
 pub fn single_use(subject: &Subject<'_>, findings: &mut Findings) {
     let slots = subject.plan.session.pcg.slots() as i128;
     let mut released = BTreeMap::<_, Release>::new();
+    let mut latest = 0;
     for (index, event) in subject.events().iter().enumerate() {
-        let Some(request) = event.step.and_then(|step| subject.plan.steps[step].slot()) else {
-            continue;
-        };
-        let Some(release) = release(subject, event, request) else {
+        latest = event.input().and(event.step).unwrap_or(latest);
+        let Some(release) = release(subject, event, latest) else {
             continue;
         };
         findings.instances += 1;
-
-        let slot = request.ssid.rem_euclid(slots);
+        let slot = release.ssid.rem_euclid(slots);
         match released.get(&(release.party, slot)) {
             None => drop(released.insert((release.party, slot), release)),
             Some(first) if first.value != release.value => {

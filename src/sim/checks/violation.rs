@@ -1,7 +1,7 @@
 //! What a check reports.
 
 use super::subject::Subject;
-use crate::sim::terms::{Check, name_of};
+use crate::sim::terms::{Check, Label, name_of};
 use serde::Serialize;
 
 /// One way in which a check tripped.
@@ -13,6 +13,7 @@ pub struct Violation {
     /// A sentence.
     pub detail: String,
     pub round: u64,
+    pub label: Label,
     /// The event to look at in the real and in the ideal trace.
     #[serde(skip)]
     pub events: [Option<usize>; 2],
@@ -48,8 +49,18 @@ impl Findings {
     pub fn trip(&mut self, subject: &Subject<'_>, code: &str, event: usize, detail: String) {
         let mut events = [None; 2];
         events[subject.world as usize] = Some(event);
-        let detail = format!("In the {} world, {detail}.", name_of(&subject.world));
+        let detail = match subject.plan.black_box {
+            true => format!("In this run, {detail}."),
+            false => format!("In the {} world, {detail}.", name_of(&subject.world)),
+        };
         self.differ(code, subject.events()[event].round, events, detail);
+    }
+
+    /// Gives the latest violation another label than its check's.
+    pub fn relabel(&mut self, label: Label) {
+        if let Some(latest) = self.violations.last_mut() {
+            latest.label = label;
+        }
     }
 
     /// The worlds differ. `detail` is a sentence.
@@ -60,6 +71,11 @@ impl Findings {
             detail,
             round,
             events,
+            // These two also trip on a longer deadline or an extra message.
+            label: match self.check {
+                Check::SameOutcomes | Check::SameTranscript => Label::Policy,
+                _ => Label::Security,
+            },
         });
     }
 }

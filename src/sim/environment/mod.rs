@@ -1,13 +1,16 @@
 //! The environment: plays a scenario's steps against one world. It gives inputs, reads outputs, and
 //! tells the adversary of both, and it does the same whichever world it has been given.
 
+pub mod black_box;
 mod clients;
 mod fits;
 
-pub use fits::Fit;
+mod played;
+
+pub use played::Played;
 
 use super::{
-    adversary::{Adversary, Corrupted, Corruption, SeenRequest, View, setup::Recollection},
+    adversary::{Adversary, Corrupted, SeenRequest, View},
     scenario::plan::{Deviation, Plan, Sign, Source, Step},
     stack::{AnyOpponent, Stack},
     terms::Statement,
@@ -19,26 +22,11 @@ use crate::{
     uc::{
         Body, Execution, Fault, Frame,
         Functionality::{self, KeyGen, Prep, Setup, Tsig},
-        Log, PartySet, Pen, Port, Query, TupleFn,
+        Log, PartySet, Pen, Port, Query,
     },
 };
 use clients::Clients;
 use std::{cell::RefCell, rc::Rc};
-
-/// One world's run.
-pub struct Played {
-    pub trace: Trace,
-    /// `None` if no honest party got through setup.
-    pub corruption: Option<Corruption>,
-    /// The function Tuple that F_Prep was given, if the world has an F_Prep.
-    pub tuple_function: Option<TupleFn>,
-    /// The adversary's last view, if there was any signing.
-    pub view: Option<View>,
-    /// What the adversary was to do and could not.
-    pub complaints: Vec<String>,
-    pub recollection: Recollection,
-    pub fits: Vec<Fit>,
-}
 
 pub fn play(
     stack: &Stack<'_>,
@@ -228,9 +216,19 @@ impl Environment<'_, '_> {
         // What is in flight now still arrives. What the adversary adds meanwhile does not prolong the run.
         let last_arrival = self.adversary.borrow().last_arrival();
         self.run_past(last_arrival)?;
+        self.give_up_on(self.plan.honest())
+    }
 
+    /// Stops waiting for these parties' open requests.
+    fn give_up_on(&mut self, parties: PartySet) -> Result<(), Fault> {
         self.listen();
-        for open in self.trace.open().to_vec() {
+        for open in self
+            .trace
+            .open()
+            .to_vec()
+            .into_iter()
+            .filter(|open| parties.contains(open.party))
+        {
             self.input(Port::Environment, Body::Unanswered(open.party), open.step)?;
         }
         Ok(())
@@ -249,6 +247,7 @@ impl Environment<'_, '_> {
         };
         self.tell_adversary(|view| view.requests.push(seen));
 
+        self.ask(sign.crash, &Body::Fuse, step)?;
         let input = Body::Sign(request.clone());
         if sign.blind.is_some() {
             self.input(Port::Client, input, step)?;
@@ -268,6 +267,10 @@ impl Environment<'_, '_> {
             self.ask(named.collect(), &input, step)?;
         }
 
+        if !sign.crash.is_empty() {
+            self.ask(sign.crash, &Body::Restart, step)?;
+            self.give_up_on(sign.crash)?;
+        }
         self.deadline = self.round + 1;
         if sign.wait {
             self.run_past(self.deadline)?;

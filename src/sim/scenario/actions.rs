@@ -1,15 +1,21 @@
 //! The rules for the adversary's actions in signing.
 
 use super::{
-    file::{ActionFile, ActionKind, Field},
+    file::{ActionFile, ActionKind, Field, HeaderField, Moment},
     plan::{Action, Deviation, Plan, well_formed},
     problem::{At, Problem},
-    references::{MAX_ACTIONS, MAX_ROUNDS, actor, labelled, recipients},
+    references::{MAX_ROUNDS, actor, labelled, recipients},
+    text::parse_value,
 };
 use crate::{
     sim::terms::name_of,
     uc::{Address, Request},
 };
+
+/// More than a buffer of 4096 holds.
+const DEFAULT_FLOOD: u64 = 4200;
+/// In a whole file, and to all recipients together.
+const MAX_FLOOD: usize = 1 << 17;
 
 /// The `adversary` of a `sign` step whose shares go to `combiners`.
 pub fn signing(
@@ -19,10 +25,6 @@ pub fn signing(
     request: &Request,
     combiners: &[Address],
 ) -> Result<Vec<Action>, Problem> {
-    at.require(
-        files.len() <= MAX_ACTIONS,
-        format_args!("a step has at most {MAX_ACTIONS} actions"),
-    )?;
     let blind = combiners == [Address::Client];
     let mut actions: Vec<Action> = Vec::new();
     for (index, file) in files.iter().enumerate() {
@@ -91,11 +93,29 @@ pub fn signing(
             format_args!("`{kind}` cannot apply: no corrupt party gets the client's request"),
         )?;
 
+        if let Deviation::Flood(_) = deviation {
+            actions.push(Action {
+                party,
+                to,
+                deviation,
+            });
+            let all = plan
+                .signs()
+                .flat_map(|(_, sign)| &sign.actions)
+                .chain(&actions);
+            at.require(
+                all.map(Action::flood).sum::<u64>() <= MAX_FLOOD as u64,
+                format_args!("the floods of a file may have {MAX_FLOOD} shares in all"),
+            )?;
+            continue;
+        }
         let signs = request.slot.signers.contains(&file.party.into());
         let earlier = |recipient| {
             actions
                 .iter()
-                .filter(move |other| other.party == party && other.to.contains(recipient))
+                .filter(move |other| {
+                    other.party == party && other.to.contains(recipient) && other.flood() == 0
+                })
                 .map(|other| other.deviation)
         };
         for recipient in &to {
@@ -117,7 +137,12 @@ pub fn signing(
                 Some(Deviation::Withhold | Deviation::Unasked) => (true, false),
                 Some(previous) => (
                     silent,
-                    matches!(previous, Deviation::Malformed { .. } | Deviation::Duplicate),
+                    matches!(
+                        previous,
+                        Deviation::Malformed { .. }
+                            | Deviation::WrongHeader { .. }
+                            | Deviation::Duplicate
+                    ),
                 ),
             };
             at.require(
@@ -126,7 +151,7 @@ pub fn signing(
             )?;
             at.require(
                 !last,
-                format_args!("`malformed` and `duplicate` come last among {party}'s actions toward {recipient}"),
+                format_args!("`malformed`, `wrong-header` and `duplicate` come last among {party}'s actions toward {recipient}"),
             )?;
         }
         if let Deviation::Stale(step) = deviation {
@@ -168,7 +193,7 @@ fn deviation(plan: &Plan, at: &At, file: &ActionFile) -> Result<Deviation, Probl
             &["to", "rounds"],
         ),
         ActionKind::Shift => {
-            let field = at.needs(&kind, "field", file.field)?;
+            let field = choice(at, &kind, "field", &file.field)?;
             at.then("field").require(
                 field != Field::S || plan.session.suite.scheme().has_s(),
                 "only the `bbs+` scheme has an s",
@@ -179,7 +204,7 @@ fn deviation(plan: &Plan, at: &At, file: &ActionFile) -> Result<Deviation, Probl
             )
         }
         ActionKind::Malformed => {
-            let how = at.needs(&kind, "how", file.how)?;
+            let how = choice(at, &kind, "how", &file.how)?;
             let then_share = file.then_share.unwrap_or(false);
             (
                 Deviation::Malformed { how, then_share },
@@ -187,9 +212,35 @@ fn deviation(plan: &Plan, at: &At, file: &ActionFile) -> Result<Deviation, Probl
             )
         }
         ActionKind::Stale => (
-            Deviation::Stale(earlier("from", &file.from)?),
+            Deviation::Stale(earlier("from", &file.from.as_ref().map(Moment::name))?),
             &["to", "from"],
         ),
+        ActionKind::WrongHeader => {
+            let field: HeaderField = choice(at, &kind, "field", &file.field)?;
+            let bits = field.bytes().len() as u64 * 8;
+            let bit = file.bit.unwrap_or(0);
+            at.then("bit").require(
+                bit < bits,
+                format_args!("`bit` must be below {bits}, not {bit}"),
+            )?;
+            let then_share = file.then_share.unwrap_or(false);
+            (
+                Deviation::WrongHeader {
+                    field,
+                    bit: bit as usize,
+                    then_share,
+                },
+                &["to", "field", "bit", "then_share"],
+            )
+        }
+        ActionKind::Flood => (
+            Deviation::Flood(
+                at.then("count")
+                    .count(file.count.unwrap_or(DEFAULT_FLOOD), MAX_FLOOD)? as u64,
+            ),
+            &["to", "count"],
+        ),
+        ActionKind::Tamper => unreachable!("a file with `tamper` in a step is a black box's"),
         ActionKind::Intrude => (Deviation::Intrude, &["to"]),
         ActionKind::IdentityShare => (Deviation::IdentityShare, &["to"]),
         ActionKind::Duplicate => (Deviation::Duplicate, &["to"]),
@@ -201,17 +252,17 @@ fn deviation(plan: &Plan, at: &At, file: &ActionFile) -> Result<Deviation, Probl
             &["to", "signature"],
         ),
     };
-    let given = [
-        ("to", file.to.is_some()),
-        ("rounds", file.rounds.is_some()),
-        ("field", file.field.is_some()),
-        ("by", file.by.is_some()),
-        ("how", file.how.is_some()),
-        ("then_share", file.then_share.is_some()),
-        ("from", file.from.is_some()),
-        ("signature", file.signature.is_some()),
-    ];
-    at.only(&kind, allowed, &given).map(|()| deviation)
+    at.only(&kind, allowed, &file.given()).map(|()| deviation)
+}
+
+/// The value of a key whose choices depend on the action.
+fn choice<T: serde::de::DeserializeOwned>(
+    at: &At,
+    kind: &str,
+    key: &str,
+    value: &Option<String>,
+) -> Result<T, Problem> {
+    parse_value(&at.then(key), &at.needs(kind, key, value.clone())?.into())
 }
 
 /// A rushing action needs every honest signer's share, so each must get the request by the end of its round.

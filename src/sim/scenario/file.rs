@@ -1,7 +1,8 @@
 //! The scenario format as it is written. The doc comments here are the JSON Schema's descriptions.
 
+pub use super::action_file::{ActionFile, ActionKind, Field, HeaderField, Malformation};
 use super::macros::{choice, object};
-pub use super::setup_file::{How, SetupActionFile, SetupKind};
+pub use super::setup_file::{How, Moment, SetupActionFile, SetupKind};
 use crate::{
     crypto::{
         bbs::{Attribute, Hex, Scheme},
@@ -11,7 +12,7 @@ use crate::{
     sim::terms::{Check, Engine, Flaw, Model, OutcomeKind, Statement},
     uc::Cause,
 };
-use clap::ValueEnum;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -180,6 +181,8 @@ object! {
         to: Option<Vec<u64>>,
         /// `false` keeps the next step in the same round.
         wait: Option<bool>,
+        /// The honest parties that crash as their share leaves, and restart.
+        crash: Vec<u64>,
         blind: Option<BlindFile>,
         adversary: Vec<ActionFile>,
         #[schemars(with = "Option<ExpectSchema>")]
@@ -260,79 +263,6 @@ choice! {
         ReplayProof,
         /// Sends some signers another commitment, with a valid proof.
         Split,
-    }
-}
-
-object! {
-    /// What a corrupt party does instead of sending its share.
-    ActionFile {
-        party: u64,
-        #[serde(rename = "do")]
-        kind: ActionKind,
-        ;
-        /// The honest recipients that this concerns; by default the step's `to`.
-        to: Option<Vec<u64>>,
-        /// For `delay`; 1 by default.
-        rounds: Option<u64>,
-        /// For `shift`.
-        field: Option<Field>,
-        /// For `shift`; 1 by default.
-        #[schemars(with = "Option<i64>")]
-        by: Option<i128>,
-        /// For `malformed`.
-        how: Option<Malformation>,
-        /// For `malformed`: the good share follows.
-        then_share: Option<bool>,
-        /// For `stale`: the label of an earlier `sign`.
-        from: Option<String>,
-        /// For `replay`: the label of an earlier `sign`.
-        signature: Option<String>,
-    }
-}
-
-choice! {
-    #[derive(ValueEnum)]
-    ActionKind {
-        /// Sends nothing.
-        #[default]
-        Withhold,
-        /// Sends nothing, and gets no request from the environment.
-        Unasked,
-        /// Sends `rounds` later.
-        Delay,
-        /// Adds `by` to `field`.
-        Shift,
-        /// Sends bad bytes.
-        Malformed,
-        /// Sends its share from the step `from`.
-        Stale,
-        /// Sends a share although it is not a signer.
-        Intrude,
-        /// Sends the identity as its A.
-        IdentityShare,
-        /// Sends its share, then a different one.
-        Duplicate,
-        /// Changes its A and δ so that the result stays as it was.
-        Rescale,
-        /// Makes the δ shares sum to zero.
-        ZeroDelta,
-        /// Makes the product of the A shares the identity.
-        Identity,
-        /// Steers the result to the earlier `signature`.
-        Replay,
-    }
-}
-
-choice! { #[derive(ValueEnum)] Field { #[default] Delta, E, S, #[serde(rename = "A")] A, } }
-choice! {
-    #[derive(ValueEnum)]
-    Malformation {
-        #[default]
-        Truncated,
-        TrailingBytes,
-        OffCurve,
-        OutsideSubgroup,
-        UnreducedScalar,
     }
 }
 

@@ -59,8 +59,22 @@ impl Scenario {
     pub(crate) fn from_file(default_name: &str, file: ScenarioFile) -> Result<Self, Problem> {
         Ok(Self {
             name: file.name.clone().unwrap_or_else(|| default_name.into()),
-            plan: validate::plan(&file)?,
+            plan: validate::plan(&file, false)?,
             file,
+        })
+    }
+
+    /// The file's text, to save.
+    pub fn to_json(&self) -> String {
+        format!("{:#}\n", serde_json::json!(self.file))
+    }
+
+    /// The scenario with black boxes for parties, or why it cannot have them.
+    pub(crate) fn for_black_box(&self) -> Result<Self, String> {
+        let plan = validate::plan(&self.file, true).map_err(|problem| problem.cause)?;
+        Ok(Self {
+            plan,
+            ..self.clone()
         })
     }
 

@@ -1,6 +1,8 @@
 //! Scenarios: reading them, checking them, and the corpus that is built in.
 
+mod action_file;
 mod actions;
+mod black_box;
 pub mod corpus;
 pub mod file;
 mod load;

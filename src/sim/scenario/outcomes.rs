@@ -5,13 +5,13 @@ use super::{
     plan::{Expectations, Expected, Plan},
     problem::{At, Problem},
     references::labelled,
-    text::explain,
+    text::parse_value,
 };
 use crate::{
-    sim::terms::{Model, OutcomeKind, name_of},
+    sim::terms::{OutcomeKind, name_of},
     uc::{AbortReason, Address, Refusal},
 };
-use serde::de::DeserializeOwned;
+
 use serde_json::Value;
 
 /// One outcome binds `default`. An object may name any of `receivers`.
@@ -66,10 +66,10 @@ fn outcome(
         same_as,
     } = match value {
         Value::String(_) => OutcomeFile {
-            outcome: parse(at, value.clone())?,
+            outcome: parse_value(at, value)?,
             ..OutcomeFile::default()
         },
-        Value::Object(_) => parse(at, value.clone())?,
+        Value::Object(_) => parse_value(at, value)?,
         _ => return Err(at.problem("an outcome is a name, or an object with the key `outcome`")),
     };
     let names: Vec<String> = possible.iter().map(name_of).collect();
@@ -81,16 +81,13 @@ fn outcome(
             names.join(", ")
         ),
     )?;
-    at.require(
-        kind != OutcomeKind::Pending || plan.model == Model::Printed,
-        "`pending` happens only in the `printed` model, which has no deadlines",
-    )?;
+
     if let Some(reason) = &reason {
         let at = at.then("reason");
         let code = Value::from(reason.as_str());
         match kind {
-            OutcomeKind::Abort => parse::<AbortReason>(&at, code).map(drop)?,
-            OutcomeKind::Ignored => parse::<Refusal>(&at, code).map(drop)?,
+            OutcomeKind::Abort => parse_value::<AbortReason>(&at, &code).map(drop)?,
+            OutcomeKind::Ignored => parse_value::<Refusal>(&at, &code).map(drop)?,
             _ => return Err(at.problem("only `abort` and `ignored` have a reason")),
         }
     }
@@ -105,8 +102,4 @@ fn outcome(
             .map(|label| labelled(plan, &at.then("same_as"), &label))
             .transpose()?,
     })
-}
-
-fn parse<T: DeserializeOwned>(at: &At, value: Value) -> Result<T, Problem> {
-    serde_json::from_value(value).map_err(|error| at.problem(explain(&error)))
 }

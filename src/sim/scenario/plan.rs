@@ -1,6 +1,8 @@
 //! A scenario after checking: every party exists, every label is resolved, every action can apply.
 
-use super::file::{Field, How, Malformation, OverallSetup, SetupKind, SetupOutcome, Worlds};
+use super::file::{
+    Field, HeaderField, How, Malformation, OverallSetup, SetupKind, SetupOutcome, Worlds,
+};
 use crate::{
     crypto::bbs::Message,
     protocols::{
@@ -29,6 +31,10 @@ pub struct Plan {
     /// Every action in setup but `tamper`.
     pub setup: Vec<SetupAction>,
     pub tampers: Vec<Tamper>,
+    /// Whether every party is a black box.
+    pub black_box: bool,
+    /// In key generation.
+    pub meddlings: Vec<Meddling>,
     pub secrecy: bool,
     pub script: Option<String>,
     pub steps: Vec<Step>,
@@ -101,9 +107,19 @@ impl Plan {
         self.signs().any(|(_, sign)| sign.blind.is_some())
     }
 
+    pub fn all_meddlings(&self) -> impl Iterator<Item = &Meddling> {
+        self.meddlings
+            .iter()
+            .chain(self.signs().flat_map(|(_, sign)| &sign.meddlings))
+    }
+
+    pub fn has_pcg(&self) -> bool {
+        !self.black_box && !matches!(self.statement, Statement::Signing | Statement::Keygen)
+    }
+
     /// Both worlds' keys and presignatures, and a simulator's copy of the corrupt parties'.
     pub fn memory(&self) -> u64 {
-        if matches!(self.statement, Statement::Signing | Statement::Keygen) {
+        if !self.has_pcg() {
             0
         } else {
             self.session
@@ -149,8 +165,11 @@ pub struct Sign {
     pub attributes: String,
     pub to: PartySet,
     pub wait: bool,
+    /// These restart as soon as their share has left.
+    pub crash: PartySet,
     pub blind: Option<Blind>,
     pub actions: Vec<Action>,
+    pub meddlings: Vec<Meddling>,
     pub expect: Expectations,
 }
 
@@ -195,6 +214,16 @@ pub struct Action {
     pub deviation: Deviation,
 }
 
+impl Action {
+    /// How many shares it floods its recipients with.
+    pub fn flood(&self) -> u64 {
+        match self.deviation {
+            Deviation::Flood(count) => count * self.to.len() as u64,
+            _ => 0,
+        }
+    }
+}
+
 /// An action's effect. Steps are named by their index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Deviation {
@@ -202,7 +231,10 @@ pub enum Deviation {
     Unasked,
     Delay(u64),
     Shift(Field, i128),
-    Malformed { how: Malformation, then_share: bool },
+    Malformed {
+        how: Malformation,
+        then_share: bool,
+    },
     Stale(usize),
     Intrude,
     IdentityShare,
@@ -211,6 +243,12 @@ pub enum Deviation {
     ZeroDelta,
     Identity,
     Replay(usize),
+    WrongHeader {
+        field: HeaderField,
+        bit: usize,
+        then_share: bool,
+    },
+    Flood(u64),
 }
 
 impl Deviation {
@@ -277,6 +315,45 @@ pub enum Change {
     Random,
     Add(i128),
     Negate,
+}
+
+/// A `tamper` with what a black box sends in one round.
+#[derive(Clone)]
+pub struct Meddling {
+    pub party: PartyId,
+    pub to: PartySet,
+    pub at: Round,
+    /// Its name in the file.
+    pub how: How,
+    pub effect: Effect,
+}
+
+/// A round of a black box, counted from 1 at a request or, with no step, at `keygen`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Round {
+    pub step: Option<usize>,
+    pub number: u64,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Effect {
+    Drop,
+    Silence,
+    Truncate,
+    Extend,
+    Duplicate,
+    Delay,
+    Reflect,
+    Replay(Round),
+    Twin,
+    Relabel {
+        other: PartyId,
+        field: Option<String>,
+    },
+    Cancel {
+        field: String,
+    },
+    Edit(Edit),
 }
 
 /// What the scenario as a whole must come to.

@@ -1,6 +1,7 @@
 //! The rules for the entries of `setup`.
 
 use super::{
+    black_box,
     file::{SetupActionFile, SetupKind},
     plan::{Plan, SetupAction, integer},
     problem::{At, Problem},
@@ -29,7 +30,13 @@ pub fn read(plan: &mut Plan, files: &[SetupActionFile]) -> Result<(), Problem> {
             }
             other => (kind.clone(), keys(other)),
         };
-        at.only(&name, allowed, &given(file))?;
+        at.only(&name, allowed, &file.given())?;
+        if plan.black_box {
+            let first_honest = plan.honest().iter().take(1).collect();
+            plan.meddlings
+                .push(black_box::meddling(plan, &at, file, None, first_honest)?);
+            continue;
+        }
         if let Some(obstacle) = obstacle(plan, file.kind) {
             return Err(at.problem(format_args!("`{kind}` {obstacle}")));
         }
@@ -95,23 +102,6 @@ fn keys(kind: SetupKind) -> &'static [&'static str] {
         Guess => &["to", "term", "level", "bit"],
         _ => &[],
     }
-}
-
-fn given(file: &SetupActionFile) -> [(&'static str, bool); 12] {
-    [
-        ("to", file.to.is_some()),
-        ("value", file.value.is_some()),
-        ("term", file.term.is_some()),
-        ("level", file.level.is_some()),
-        ("bit", file.bit.is_some()),
-        ("at", file.at.is_some()),
-        ("how", file.how.is_some()),
-        ("field", file.field.is_some()),
-        ("index", file.index.is_some()),
-        ("by", file.by.is_some()),
-        ("from", file.from.is_some()),
-        ("early", file.early.is_some()),
-    ]
 }
 
 /// Why the action has nothing to act on here, to follow its name.

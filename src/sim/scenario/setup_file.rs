@@ -23,8 +23,8 @@ object! {
         level: Option<u64>,
         /// For `guess`: 0 or 1. For `flip`: which bit, from 0.
         bit: Option<u64>,
-        /// For `tamper`: the message's tag, as `tbbs messages` lists it.
-        at: Option<String>,
+        /// For `tamper`: the message's tag, as `tbbs messages` lists it, or a black box's round.
+        at: Option<Moment>,
         /// For `tamper`.
         how: Option<How>,
         /// For `flip`, `zero`, `random`, `add` and `negate`; by default the whole message.
@@ -34,8 +34,11 @@ object! {
         /// For `add`; 1 by default.
         #[schemars(with = "Option<i64>")]
         by: Option<i128>,
-        /// For `replay`: the tag of an earlier message.
-        from: Option<String>,
+        /// For `replay`: the tag or the round of an earlier message.
+        from: Option<Moment>,
+        /// For `relabel`: another party.
+        #[serde(rename = "as")]
+        posing_as: Option<u64>,
         /// For `flip`, `zero`, `random`, `add` and `negate`: the party makes the change before it commits to
         /// the value, and stands by it toward all.
         early: Option<bool>,
@@ -84,6 +87,27 @@ choice! {
         CompensatedKeyShare,
         /// Changes the message `at`.
         Tamper,
+    }
+}
+
+impl SetupActionFile {
+    /// Each optional key, and whether the file has it.
+    pub fn given(&self) -> [(&'static str, bool); 13] {
+        [
+            ("to", self.to.is_some()),
+            ("value", self.value.is_some()),
+            ("term", self.term.is_some()),
+            ("level", self.level.is_some()),
+            ("bit", self.bit.is_some()),
+            ("at", self.at.is_some()),
+            ("how", self.how.is_some()),
+            ("field", self.field.is_some()),
+            ("index", self.index.is_some()),
+            ("by", self.by.is_some()),
+            ("from", self.from.is_some()),
+            ("as", self.posing_as.is_some()),
+            ("early", self.early.is_some()),
+        ]
     }
 }
 
@@ -138,5 +162,48 @@ choice! {
         Negate,
         /// From this message on, a second copy of the party with other coins talks to `to`.
         Twin,
+        /// Black boxes only: sends the message twice.
+        #[value(skip)]
+        Duplicate,
+        /// Black boxes only: sends it one round late.
+        #[value(skip)]
+        Delay,
+        /// Black boxes only: sends the message of the party `as`, or takes `field` from that.
+        #[value(skip)]
+        Relabel,
+        /// Black boxes only: makes `field` sum to zero with the other parties' values.
+        #[value(skip)]
+        Cancel,
+    }
+}
+
+/// A tag or a label, or a black box's round from 1.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected a name in quotes, or the number of a round"
+)]
+pub enum Moment {
+    Name(String),
+    Round(u64),
+}
+
+impl Moment {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Name(name) => name.clone(),
+            Self::Round(round) => round.to_string(),
+        }
+    }
+
+    /// With or without quotes.
+    pub fn round(&self) -> Option<u64> {
+        self.name().parse().ok()
+    }
+}
+
+impl From<String> for Moment {
+    fn from(name: String) -> Self {
+        Self::Name(name)
     }
 }

@@ -5,16 +5,16 @@ use super::{
     plan::{ExpectedSetup, PartySetup, Plan},
     problem::{At, Problem},
     references::{parties, party},
-    text::explain,
+    text::parse_value,
 };
-use serde::de::DeserializeOwned;
+
 use serde_json::Value;
 
 pub fn read(plan: &Plan, expect: Option<&Value>) -> Result<ExpectedSetup, Problem> {
     let at = At::root("expect").then("setup");
     match expect {
         None => Ok(ExpectedSetup::default()),
-        Some(name @ Value::String(_)) => parse(&at, name).map(ExpectedSetup::Overall),
+        Some(name @ Value::String(_)) => parse_value(&at, name).map(ExpectedSetup::Overall),
         Some(Value::Object(each)) => {
             at.require(
                 !each.is_empty(),
@@ -46,10 +46,10 @@ pub fn read(plan: &Plan, expect: Option<&Value>) -> Result<ExpectedSetup, Proble
 fn one_party(plan: &Plan, at: &At, value: &Value) -> Result<PartySetup, Problem> {
     let file: PartySetupFile = match value {
         Value::String(_) => PartySetupFile {
-            outcome: parse(at, value)?,
+            outcome: parse_value(at, value)?,
             ..PartySetupFile::default()
         },
-        Value::Object(_) => parse(at, value)?,
+        Value::Object(_) => parse_value(at, value)?,
         _ => {
             return Err(at.problem(
                 "a party's result is `ok`, `abort`, or an object with the key `outcome`",
@@ -92,8 +92,4 @@ pub fn drop_details(expect: &mut Value) {
             *result = outcome.clone();
         }
     }
-}
-
-fn parse<T: DeserializeOwned>(at: &At, value: &Value) -> Result<T, Problem> {
-    T::deserialize(value).map_err(|error| at.problem(explain(&error)))
 }

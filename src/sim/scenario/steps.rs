@@ -1,16 +1,16 @@
 //! The rules for each kind of step.
 
 use super::{
-    actions,
+    actions, black_box,
     file::{BlindFile, ClientKind, ScenarioFile, SignFile, StepFile, VerifyFile},
     message, outcomes,
     plan::{Blind, ClientCheat, Plan, Sign, Source, Step},
     problem::{At, Problem},
-    references::{MAX_ROUNDS, labelled, party, recipients},
+    references::{MAX_ACTIONS, MAX_ROUNDS, labelled, parties, party, recipients},
 };
 use crate::{
     crypto::bbs::Message,
-    sim::terms::{OutcomeKind, Statement, name_of},
+    sim::terms::{Model, OutcomeKind, Statement, name_of},
     uc::{Address, PartySet, Request, SlotRequest},
 };
 use serde_json::Value;
@@ -147,13 +147,42 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
         &[signers, combiners.clone()].concat(),
         possible,
     )?;
-    let actions = actions::signing(
-        plan,
-        &at.then("adversary"),
-        &step.adversary,
-        &request,
-        &combiners,
+    let waits = expect
+        .values()
+        .any(|expected| expected.kind == OutcomeKind::Pending);
+    let crashes = |step: &StepFile| matches!(step, StepFile::Sign(sign) if !sign.crash.is_empty());
+    at.then("expect").require(
+        !waits || plan.model == Model::Printed || plan.black_box || file.steps.iter().any(crashes),
+        "`pending` happens only after a `crash`, or in the `printed` model, which has no deadlines",
     )?;
+    let crash = parties(&at.then("crash"), plan.session.committee, &step.crash)?;
+    at.then("crash").require(
+        crash.minus(to).is_empty(),
+        "only honest parties that get the request can crash over it",
+    )?;
+    at.then("crash").require(
+        crash.is_empty() || plan.model == Model::Repaired,
+        "the `printed` model has no crashes",
+    )?;
+    let mut actions = Vec::new();
+    let mut meddlings = Vec::new();
+    let listed = at.then("adversary");
+    listed.require(
+        step.adversary.len() <= MAX_ACTIONS,
+        format_args!("a step has at most {MAX_ACTIONS} actions"),
+    )?;
+    if plan.black_box {
+        for (index, action) in step.adversary.iter().enumerate() {
+            meddlings.push(black_box::in_signing(
+                plan,
+                &listed.then(index),
+                action,
+                to,
+            )?);
+        }
+    } else {
+        actions = actions::signing(plan, &listed, &step.adversary, &request, &combiners)?;
+    }
     let attributes = Value::from(step.message.clone()).to_string();
     Ok(Sign {
         label: step.label.clone(),
@@ -161,8 +190,10 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
         attributes,
         to,
         wait: step.wait.unwrap_or(true),
+        crash,
         blind,
         actions,
+        meddlings,
         expect,
     })
 }

@@ -18,9 +18,16 @@ pub fn keys(how: How) -> &'static [&'static str] {
         How::Flip => &["to", "at", "how", "field", "index", "early", "bit"],
         How::Add => &["to", "at", "how", "field", "index", "early", "by"],
         How::Zero | How::Random | How::Negate => &["to", "at", "how", "field", "index", "early"],
-        How::Drop | How::Silence | How::Truncate | How::Extend | How::Reflect | How::Twin => {
-            &["to", "at", "how"]
-        }
+        How::Relabel => &["to", "at", "how", "field", "as"],
+        How::Cancel => &["to", "at", "how", "field"],
+        How::Drop
+        | How::Silence
+        | How::Truncate
+        | How::Extend
+        | How::Reflect
+        | How::Twin
+        | How::Duplicate
+        | How::Delay => &["to", "at", "how"],
     }
 }
 
@@ -37,7 +44,7 @@ pub fn read(
     let place = find(
         &tags,
         &at.then("at"),
-        at.needs("tamper", "at", file.at.as_ref())?,
+        &at.needs("tamper", "at", file.at.as_ref())?.name(),
     )?;
     let tag = tags[place];
 
@@ -65,7 +72,7 @@ pub fn read(
             let source = find(
                 &tags,
                 &at.then("from"),
-                at.needs(&name, "from", file.from.as_ref())?,
+                &at.needs(&name, "from", file.from.as_ref())?.name(),
             )?;
             at.then("from").require(
                 source < place,
@@ -85,6 +92,11 @@ pub fn read(
                 format_args!("{party} has `twin` twice"),
             )?;
             Tampering::Twin
+        }
+        How::Duplicate | How::Delay | How::Relabel | How::Cancel => {
+            return Err(at.then("how").problem(format_args!(
+                "`{name}` is for black boxes, whose `at` is a round"
+            )));
         }
         How::Flip => edit(Change::Flip(file.bit.unwrap_or(0)))?,
         How::Zero => edit(Change::Zero)?,

@@ -1,7 +1,7 @@
 //! From a file's bytes to its values, and from a problem back to its line.
 
 use super::{
-    problem::{Problem, ScenarioError},
+    problem::{At, Problem, ScenarioError},
     suggestion::did_you_mean,
 };
 use jsonc_parser::{ast::Value as Node, common::Ranged};
@@ -96,6 +96,11 @@ pub fn parse<T: DeserializeOwned>(origin: &str, text: &str) -> Result<T, Scenari
             )
         },
     )
+}
+
+/// For a key that takes several shapes, once its shape is known.
+pub fn parse_value<T: DeserializeOwned>(at: &At, value: &serde_json::Value) -> Result<T, Problem> {
+    T::deserialize(value).map_err(|error| at.problem(explain(&error)))
 }
 
 /// serde's message in the format's own words, with a suggestion for a misspelt name.

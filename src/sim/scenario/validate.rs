@@ -1,7 +1,7 @@
 //! The rules for a scenario's top-level keys.
 
 use super::{
-    actions,
+    actions, black_box,
     file::{ScenarioFile, StepFile, Worlds},
     message,
     plan::{Expect, ExpectedSetup, Plan},
@@ -30,7 +30,12 @@ const MAX_MEMORY_GIB: u64 = 4;
 /// Room for 2-of-3 at `paper` with N = 2^20.
 const MAX_LOG_LEAVES: u32 = 38;
 
-pub fn plan(file: &ScenarioFile) -> Result<Plan, Problem> {
+/// `as_black_box` asks for that reading of a file that has both.
+pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
+    let black_box = as_black_box || black_box::is_needed(file);
+    if black_box {
+        black_box::check(file)?;
+    }
     let version = file.version.unwrap_or(1);
     At::root("version").require(
         version == 1,
@@ -60,7 +65,7 @@ pub fn plan(file: &ScenarioFile) -> Result<Plan, Problem> {
         model: file.model,
         // These two statements are about protocols, so they have no use for the paper's boxes.
         engine: match file.engine {
-            Engine::Ideal if file.statement.is_setup_only() => Engine::Hybrid,
+            Engine::Ideal if file.statement.is_setup_only() && !black_box => Engine::Hybrid,
             engine => engine,
         },
         protocol: file.protocol.unwrap_or_default(),
@@ -68,6 +73,8 @@ pub fn plan(file: &ScenarioFile) -> Result<Plan, Problem> {
         seed: file.seed,
         setup: Vec::new(),
         tampers: Vec::new(),
+        black_box,
+        meddlings: Vec::new(),
         secrecy: false,
         script: file
             .script

@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 type Counts = BTreeMap<String, u64>;
 
 /// Counts over the real world of every run.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Coverage {
     pub outcomes: Counts,
     pub reasons: Counts,
@@ -76,11 +76,15 @@ fn is_possible(cause: Cause, statement: Statement, engine: Engine) -> bool {
         KeyCheck => seeds.is_some_and(|engine| engine != Engine::Ideal),
         MacCheck | BadOutput => seeds == Some(Engine::MpSpdz),
         KeyShares | WrongGuess => seeds == Some(Engine::Ideal),
+        Unspecified | Crash | NoResult => false,
     }
 }
 
 impl Coverage {
     pub(super) fn new(scope: &Scope) -> Self {
+        if scope.is_black_box {
+            return Self::default();
+        }
         let zero = |name: String| (name, 0);
         let settings = || {
             scope.statements.iter().flat_map(|&statement| {
@@ -140,6 +144,16 @@ impl Coverage {
         let trace = &report.real.trace;
         if trace.setup().value.is_err() {
             count(&mut self.outcomes, "setup-abort".into());
+        }
+        for meddling in report
+            .scenario
+            .plan
+            .all_meddlings()
+            .filter(|_| report.real.complaints.is_empty())
+        {
+            let phase = meddling.at.step.map_or("keygen", |_| "sign");
+            count(&mut self.tags, format!("{phase}/{}", meddling.at.number));
+            count(&mut self.actions, name_of(&meddling.how));
         }
         for tag in &report.altered {
             count(&mut self.tags, tag.family().to_string());

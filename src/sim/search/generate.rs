@@ -6,7 +6,7 @@ use crate::{
     crypto::{bbs::Scheme, pcg::Preset},
     sim::{
         scenario::{Scenario, file::*},
-        terms::{Model, Statement},
+        terms::{Model, Statement, name_of},
     },
 };
 use serde_json::Value;
@@ -249,6 +249,12 @@ impl Generator {
         let label = Some(format!("step-{}", self.file.steps.len() + 1));
         let wait = self.dice.percent(25).then_some(false);
         let blind = (self.blind && self.dice.percent(75)).then(|| self.blindness(&named));
+        let can_crash = self.file.model == Model::Repaired && self.file.statement.has_signers();
+        let crash = self
+            .dice
+            .subset(8, to.as_ref().unwrap_or(&named))
+            .filter(|_| can_crash)
+            .unwrap_or_default();
         let mut sign = SignFile {
             ssid,
             signers,
@@ -256,6 +262,7 @@ impl Generator {
             label,
             to,
             wait,
+            crash,
             blind,
             ..SignFile::default()
         };
@@ -322,9 +329,10 @@ impl Generator {
     }
 
     fn action(&mut self) -> Option<ActionFile> {
-        // Malformed messages come in ten forms, so they get more turns.
-        let kind = if self.dice.percent(15) {
-            ActionKind::Malformed
+        // These two come in many forms, so they get more turns.
+        let kind = if self.dice.percent(25) {
+            self.dice
+                .pick(&[ActionKind::Malformed, ActionKind::WrongHeader])?
         } else {
             self.dice.variant()
         };
@@ -344,17 +352,36 @@ impl Generator {
                 ..action
             },
             ActionKind::Shift => ActionFile {
-                field: Some(self.dice.variant()),
+                field: Some(name_of(&self.dice.variant::<Field>())),
                 by: self.dice.percent(40).then_some(-1),
                 ..action
             },
             ActionKind::Malformed => ActionFile {
-                how: Some(self.dice.variant()),
+                how: Some(name_of(&self.dice.variant::<Malformation>())),
                 then_share: self.dice.percent(50).then_some(true),
                 ..action
             },
             ActionKind::Stale => ActionFile {
-                from: Some(self.label()?),
+                from: Some(self.label()?.into()),
+                ..action
+            },
+            ActionKind::WrongHeader => {
+                let field: HeaderField = self.dice.variant();
+                let bits = if self.dice.percent(50) {
+                    6
+                } else {
+                    8 * field.bytes().len() as u64
+                };
+                ActionFile {
+                    field: Some(name_of(&field)),
+                    bit: Some(self.dice.below(bits)),
+                    then_share: self.dice.percent(50).then_some(true),
+                    ..action
+                }
+            }
+            // Larger floods have runs of their own.
+            ActionKind::Flood => ActionFile {
+                count: Some(1 + self.dice.below(8)),
                 ..action
             },
             ActionKind::Replay => ActionFile {

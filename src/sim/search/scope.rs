@@ -14,6 +14,7 @@ pub struct Scope {
     /// `None` for all but `mp-spdz`.
     pub engine: Option<Engine>,
     pub allow_blind: bool,
+    pub is_black_box: bool,
 }
 
 impl Scope {

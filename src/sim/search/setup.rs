@@ -145,7 +145,7 @@ impl Attacker {
 
     fn tamper(&mut self, target: &Target, how: How) -> SetupActionFile {
         SetupActionFile {
-            at: Some(target.tag.to_string()),
+            at: Some(target.tag.to_string().into()),
             how: Some(how),
             to: self.dice.subset(60, &self.honest),
             ..self.action(SetupKind::Tamper)
@@ -201,7 +201,7 @@ impl Attacker {
                 .dice
                 .pick(&earlier)
                 .filter(|_| how == Replay)
-                .map(|tag| tag.to_string());
+                .map(|tag| tag.to_string().into());
             let action = SetupActionFile {
                 from,
                 ..self.tamper(target, how)
@@ -246,7 +246,7 @@ impl Attacker {
         } else {
             8 * target.field.entry(0).len() as u64
         };
-        let early = schedule::SETTLED.contains(&target.tag) && self.dice.percent(50);
+        let early = schedule::is_settled(target.tag, &target.field.name) && self.dice.percent(60);
         let mut action = SetupActionFile {
             field: Some(target.field.name.clone()),
             index: Some(self.index(target))

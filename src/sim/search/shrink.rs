@@ -2,12 +2,17 @@
 
 use super::symptoms::{Symptom, symptoms};
 use crate::{
-    sim::{run::Report, scenario::file::*, terms::Engine},
+    sim::{
+        run::Report,
+        scenario::file::*,
+        terms::{Engine, Model},
+    },
     uc::Fault,
 };
 
-/// The run of the smallest scenario found, or `None` if no smaller one shows `target`. A smaller
-/// scenario may lose other symptoms, but must not gain any.
+/// The run of the smallest scenario found, or `None` if no smaller one will do. Under `printed` it must
+/// show `target` and gain no symptom. Otherwise it need only be as bad: a run's symptom can come from an
+/// action that has no part in the failure, and the smallest scenario has none such.
 pub fn shrink(
     original: &Report,
     target: &Symptom,
@@ -21,13 +26,24 @@ pub fn shrink(
         for candidate in simplifications(file)
             .into_iter()
             .filter(|candidate| candidate != file)
+            // A black box may not run in any other committee, or sign in any other scheme.
+            .filter(|candidate| {
+                !current.scenario.plan.black_box
+                    || (candidate.parties, candidate.scheme) == (file.parties, file.scheme)
+            })
         {
             let Some(report) = attempt(&candidate)? else {
                 continue;
             };
             let found = symptoms(&report);
             let oversized = file.parties > 4 || file.steps.len() > 4;
-            if found.contains(target) && (oversized || found.is_subset(&allowed)) {
+            let will_do = match file.model {
+                Model::Printed => {
+                    found.contains(target) && (oversized || found.is_subset(&allowed))
+                }
+                Model::Repaired => found.iter().any(|symptom| symptom.weight >= target.weight),
+            };
+            if will_do {
                 best = Some(report);
                 continue 'smaller;
             }
@@ -67,6 +83,7 @@ fn simplifications(file: &ScenarioFile) -> Vec<ScenarioFile> {
             change(&|sign| drop(sign.adversary.remove(action)));
             change(&|sign| sign.adversary[action].to = None);
         }
+        change(&|sign| sign.crash.clear());
         change(&|sign| sign.blind = None);
         change(&|sign| sign.to = None);
         change(&|sign| sign.wait = None);
@@ -157,6 +174,7 @@ fn remove_party(file: &mut ScenarioFile, party: u64, fewer: u64) {
         match step {
             StepFile::Restart(number) => lower(number),
             StepFile::Sign(sign) => {
+                renumber(&mut sign.crash);
                 sign.blind
                     .iter_mut()
                     .flat_map(|blind| &mut blind.client)

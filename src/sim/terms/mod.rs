@@ -6,4 +6,4 @@ mod words;
 pub use flaw::Flaw;
 #[cfg(test)]
 pub use flaw::Part;
-pub use words::{Check, Engine, Model, OutcomeKind, Statement, name_of};
+pub use words::{Check, Engine, Label, Model, OutcomeKind, Statement, name_of};

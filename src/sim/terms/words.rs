@@ -154,6 +154,19 @@ pub enum Check {
     Binding,
     /// In setup, the adversary gets messages of the same tags and lengths in both worlds.
     SameMessages,
+    /// No honest program crashes or hangs over what its peers do.
+    NoCrash,
+    /// With other honest seeds, a black box's key and signatures are others.
+    Freshness,
+}
+
+/// How much a failure matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Label {
+    /// The run is not as the model or the scenario has it, but no property is broken.
+    Policy,
+    Security,
 }
 
 impl Check {

@@ -81,7 +81,11 @@ fn every_action_occurs() {
     });
     let missing = [
         missing::<ActionKind>(actions.clone().map(|action| action.kind).collect()),
-        missing::<Malformation>(actions.filter_map(|action| action.how).collect()),
+        missing::<Malformation>(
+            actions
+                .filter_map(|action| Malformation::from_str(action.how.as_ref()?, false).ok())
+                .collect(),
+        ),
         missing::<SetupKind>(
             files
                 .iter()

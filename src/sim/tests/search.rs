@@ -22,6 +22,7 @@ fn search(model: Model, runs: u64) -> Search {
         scheme: None,
         engine: Some(Engine::Ideal),
         flaw: None,
+        committee: None,
         seed: 1,
         runs,
         time: None,
@@ -173,8 +174,8 @@ fn the_same_seed_and_runs_give_the_same_findings() {
         let results = search(Model::Printed, 40).run(|_| ()).unwrap();
         results
             .findings
-            .into_iter()
-            .map(|finding| (finding.run, finding.scenario))
+            .iter()
+            .map(|finding| (finding.run, finding.scenario.clone()))
             .collect::<Vec<_>>()
     };
     let first = findings();

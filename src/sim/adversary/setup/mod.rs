@@ -2,7 +2,7 @@
 
 mod at_prep;
 mod coalition;
-mod edit;
+pub mod edit;
 mod puppet;
 mod recollection;
 mod role;

@@ -1,0 +1,220 @@
+//! Where scenarios come from: files, folders, the corpus and a black box's suite.
+
+use super::{options::OutsideFlags, status::Stop};
+use crate::{
+    report::{Entry, EntryResult},
+    sim::{
+        black_box,
+        run::{Outside, Report},
+        scenario::{
+            MAX_BYTES, Overrides, Scenario, ScenarioError, corpus, stem, suggestion::did_you_mean,
+        },
+        search::Suite,
+    },
+};
+use serde_json::Value;
+use std::{
+    collections::BTreeSet,
+    fs::File,
+    io::{BufReader, Read},
+    path::{Path, PathBuf},
+};
+
+/// A scenario that is yet to be read.
+pub enum Source {
+    File(PathBuf),
+    BuiltIn(&'static corpus::Entry),
+    OfTheSuite(Box<Scenario>),
+    Unreadable(PathBuf, String),
+}
+
+impl Source {
+    /// A path that exists wins over a built-in name.
+    pub fn named(path: &Path) -> Self {
+        let name = path.to_string_lossy();
+        match corpus::find(&name) {
+            _ if path.symlink_metadata().is_ok() => Self::File(path.into()),
+            Some(entry) => Self::BuiltIn(entry),
+            None => {
+                let hint = did_you_mean(&name, corpus::ENTRIES.iter().map(corpus::Entry::name));
+                Self::Unreadable(
+                    path.into(),
+                    format!("there is no such file, folder or built-in scenario{hint}"),
+                )
+            }
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self {
+            Some(path)
+        } else {
+            None
+        }
+    }
+
+    fn file(&self) -> String {
+        match self {
+            Self::File(path) | Self::Unreadable(path, _) => path.display().to_string(),
+            Self::BuiltIn(entry) => entry.path.into(),
+            Self::OfTheSuite(scenario) => scenario.name.clone(),
+        }
+    }
+
+    pub fn load(&self) -> Result<Scenario, ScenarioError> {
+        match self {
+            Self::File(path) => Scenario::load(path),
+            Self::BuiltIn(entry) => entry.load(),
+            Self::OfTheSuite(scenario) => Ok((**scenario).clone()),
+            Self::Unreadable(_, cause) => Err(ScenarioError::whole(&self.file(), cause.clone())),
+        }
+    }
+
+    /// `None` if the filter leaves it out. A bad file is never left out.
+    pub fn run(
+        &self,
+        overrides: Overrides,
+        outside: &Outside,
+        filter: &str,
+        flags: &[String],
+    ) -> Option<Entry> {
+        let file = self.file();
+        let argument = match self {
+            Self::BuiltIn(entry) => entry.name(),
+            _ => &file,
+        };
+        let command = shell_words::join(
+            ["tbbs", "run", argument]
+                .into_iter()
+                .chain(flags.iter().map(String::as_str)),
+        );
+        let scenario = match self.load() {
+            Ok(scenario) => scenario,
+            Err(error) => {
+                return Some(Entry {
+                    name: stem(&file).into(),
+                    command,
+                    result: EntryResult::BadFile(error),
+                    file,
+                });
+            }
+        };
+        if !scenario.name.contains(filter) && !file.contains(filter) {
+            return None;
+        }
+        let applicable = scenario
+            .with(overrides)
+            .and_then(|scenario| scenario.fitted(outside));
+        let result = match applicable.map(|scenario| scenario.run_among_others(outside)) {
+            Err(reason) => EntryResult::Skipped(reason),
+            Ok(Ok(report)) => unless_idle(report, outside),
+            Ok(Err(fault)) => EntryResult::Fault(fault),
+        };
+        Some(Entry {
+            file,
+            name: scenario.name,
+            command,
+            result,
+        })
+    }
+}
+
+/// The `.json` files below `folder`, but not hidden ones, and each linked folder only once.
+fn walk(folder: &Path, visited: &mut BTreeSet<PathBuf>, sources: &mut Vec<Source>) {
+    if !visited.insert(folder.canonicalize().unwrap_or_else(|_| folder.into())) {
+        return;
+    }
+    let paths = std::fs::read_dir(folder).and_then(|entries| {
+        entries
+            .map(|entry| Ok(entry?.path()))
+            .collect::<Result<BTreeSet<_>, _>>()
+    });
+    let paths = paths.map_err(|error| {
+        sources.push(Source::Unreadable(
+            folder.into(),
+            format!("cannot be read: {error}"),
+        ))
+    });
+    for path in paths.into_iter().flatten().filter(|path| {
+        !path
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    }) {
+        if path.is_dir() {
+            walk(&path, visited, sources);
+        } else if path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+            && !is_schema(&path)
+        {
+            sources.push(Source::File(path));
+        }
+    }
+}
+
+/// The output of `tbbs schema`, which users keep beside their scenarios for their editor.
+fn is_schema(path: &Path) -> bool {
+    let defines = |file: File| {
+        let start = BufReader::new(file.take(MAX_BYTES as u64));
+        serde_json::from_reader::<_, Value>(start).is_ok_and(|json| json["$defs"].is_object())
+    };
+    path.as_os_str()
+        .as_encoded_bytes()
+        .ends_with(b"schema.json")
+        && File::open(path).is_ok_and(defines)
+}
+
+/// What `paths` name, sorted. With no path, the corpus, or a black box's suite.
+pub fn gather(
+    paths: &[PathBuf],
+    flags: &OutsideFlags,
+    outside: &Outside,
+    overrides: Overrides,
+) -> Result<Vec<Source>, Stop> {
+    let mut sources = Vec::new();
+    let mut visited = BTreeSet::new();
+    for path in paths {
+        if path.is_dir() {
+            walk(path, &mut visited, &mut sources)
+        } else {
+            sources.push(Source::named(path))
+        }
+    }
+    let is_unknown = |source: &Source| matches!(source, Source::Unreadable(..));
+    match flags.committee()? {
+        Some(committee) if paths.is_empty() || sources.iter().any(is_unknown) => {
+            let suite = Suite::new(outside, committee, overrides.scheme.unwrap_or_default())?;
+            for scenario in black_box::scenarios(suite.files()) {
+                let named = sources
+                    .iter()
+                    .position(|source| is_unknown(source) && source.file() == scenario.name);
+                if named.map(|place| sources.remove(place)).is_some() || paths.is_empty() {
+                    sources.push(Source::OfTheSuite(scenario.into()));
+                }
+            }
+        }
+        _ if paths.is_empty() => sources.extend(corpus::ENTRIES.iter().map(Source::BuiltIn)),
+        _ => {}
+    }
+    sources.sort_by_cached_key(Source::file);
+    sources.dedup_by_key(|source| source.file());
+    Ok(sources)
+}
+
+/// A run that would say nothing about the program under test must not count as a pass.
+fn unless_idle(report: Report, outside: &Outside) -> EntryResult {
+    let trace = &report.real.trace;
+    let lacks_its_step = report
+        .scenario
+        .plan
+        .all_meddlings()
+        .filter_map(|meddling| meddling.at.step)
+        .any(|step| trace.steps()[step].start.is_none());
+    if outside.signer.is_some() && trace.public_key().is_none() {
+        EntryResult::Skipped("setup aborts, so the signer is never started".into())
+    } else if lacks_its_step {
+        EntryResult::Skipped("it tampers with signing, and the program does not sign".into())
+    } else {
+        EntryResult::Ran(report.into())
+    }
+}

@@ -1,0 +1,53 @@
+//! The lines that are the same, or nearly, in both protocols.
+
+use crate::{
+    crypto::codec::Wire,
+    uc::{PartyId, Request, Session},
+};
+use serde_json::{Value, json};
+use std::path::Path;
+
+pub fn in_hex(value: &impl Wire) -> String {
+    hex::encode(value.encode())
+}
+
+/// Each protocol adds keys of its own.
+pub fn init(version: u64, me: PartyId, session: &Session, state: &Path) -> Value {
+    let Session {
+        id,
+        committee,
+        suite,
+        ..
+    } = session;
+    json!({
+        "type": "init",
+        "version": version,
+        "party": me,
+        "parties": committee.size(),
+        "threshold": committee.threshold(),
+        "attributes": suite.attributes(),
+        "scheme": suite.scheme(),
+        "sid": hex::encode(id),
+        "base": in_hex(&suite.origin()),
+        "generators": suite.generators().iter().map(in_hex).collect::<Vec<_>>(),
+        "state_dir": state.to_string_lossy(),
+    })
+}
+
+pub fn sign(Request { slot, message }: &Request) -> Value {
+    json!({
+        "type": "sign",
+        "ssid": slot.ssid,
+        "signers": slot.signers,
+        "message": message.scalars.iter().map(in_hex).collect::<Vec<_>>(),
+        "header": hex::encode(&message.header),
+    })
+}
+
+pub fn receive(from: PartyId, bytes: &[u8]) -> Value {
+    json!({ "type": "receive", "from": from, "bytes": hex::encode(bytes) })
+}
+
+pub fn tick() -> Value {
+    json!({ "type": "tick" })
+}

@@ -1,0 +1,13 @@
+//! Other people's programs as parties: a signer in our protocol, or a black box with its own.
+
+mod black_box;
+mod command;
+mod dialogue;
+mod last_words;
+mod lines;
+mod signer;
+mod state;
+
+pub use black_box::BlackBox;
+pub use command::{Feature, OutsideProgram};
+pub use signer::OutsideSigner;

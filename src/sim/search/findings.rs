@@ -1,0 +1,188 @@
+//! The findings of a search: one for each cause, as far as runs can tell causes apart.
+
+use super::{
+    ingredients::{Ingredients, ingredients},
+    symptoms::{Symptom, Weight, symptoms, witness},
+};
+use crate::{
+    sim::{
+        run::{Outside, Report},
+        scenario::{
+            Scenario,
+            file::{ScenarioFile, StepFile},
+        },
+        terms::{Check, Label, name_of},
+    },
+    uc::Fault,
+};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// How often a symptom is followed up although it has so far always shrunk to another.
+const MAX_PURSUITS: u32 = 3;
+
+pub struct Finding {
+    /// The run that found it, from 1.
+    pub run: u64,
+    /// It expects secure behaviour, and so fails.
+    pub scenario: ScenarioFile,
+    pub summary: String,
+    pub label: Label,
+    pub violations: Vec<Check>,
+    causes: BTreeSet<String>,
+    weight: Weight,
+    needs: Ingredients,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    list: Vec<Finding>,
+    /// What each symptom has been traced to.
+    traced: Vec<(Symptom, Ingredients)>,
+    pursuits: BTreeMap<(Symptom, Ingredients), u32>,
+}
+
+impl std::ops::Deref for Findings {
+    type Target = [Finding];
+
+    fn deref(&self) -> &[Finding] {
+        &self.list
+    }
+}
+
+impl Findings {
+    /// Whether to shrink this run, which counts as a pursuit.
+    pub(super) fn pursues(&mut self, report: &Report, target: &Symptom) -> bool {
+        let present = ingredients(report);
+        let explains = |(known, needs): &(Symptom, Ingredients)| {
+            known.cause == target.cause
+                && known.weight >= target.weight
+                && needs.is_subset(&present)
+        };
+        if self.traced.iter().any(explains) {
+            return false;
+        }
+        let pursuits = self.pursuits.entry((target.clone(), present)).or_default();
+        *pursuits += 1;
+        *pursuits <= MAX_PURSUITS
+    }
+
+    /// Two findings with the same symptoms are one, unless each needs something that the other does not.
+    /// The weightier stays, or else the one that needs less.
+    pub(super) fn add(
+        &mut self,
+        shrunk: &Report,
+        target: &Symptom,
+        run: u64,
+        outside: &Outside,
+    ) -> Result<(), Fault> {
+        let shown = symptoms(shrunk);
+        let symptom = shown
+            .get(target)
+            .or(shown.first())
+            .expect("shrinking keeps a symptom");
+        let causes: BTreeSet<String> = shown.iter().map(|symptom| symptom.cause.clone()).collect();
+        let mut needs = ingredients(shrunk);
+        self.traced.push((symptom.clone(), needs.clone()));
+
+        let is_same = |known: &Finding| {
+            known.causes == causes
+                && (known.needs.is_subset(&needs) || needs.is_subset(&known.needs))
+        };
+        let place = self
+            .list
+            .iter()
+            .position(is_same)
+            .unwrap_or(self.list.len());
+        if let Some(known) = self.list.get_mut(place) {
+            let is_better = symptom.weight > known.weight
+                || symptom.weight == known.weight && needs.len() < known.needs.len();
+            needs.retain(|ingredient| known.needs.contains(ingredient));
+            known.needs = needs.clone();
+            if !is_better {
+                self.drop_explained(place);
+                return Ok(());
+            }
+        }
+        let violation = witness(shrunk, symptom);
+        let mut scenario = expecting_security(shrunk, outside)?;
+        scenario.name = Some(format!(
+            "finding-{}-{}",
+            place + 1,
+            name_of(&violation.check)
+        ));
+        scenario.description = Some(violation.detail.clone());
+        let label = if shrunk.breaks_security() {
+            Label::Security
+        } else {
+            Label::Policy
+        };
+        let finding = Finding {
+            run,
+            scenario,
+            summary: violation.detail.clone(),
+            label,
+            violations: shrunk.violations(),
+            causes,
+            weight: symptom.weight,
+            needs,
+        };
+        self.list
+            .splice(place..self.list.len().min(place + 1), [finding]);
+        self.drop_explained(place);
+        Ok(())
+    }
+
+    /// Drops the later findings that need more than the one at `place` for the same symptoms.
+    fn drop_explained(&mut self, place: usize) {
+        let later = self.list.split_off(place + 1);
+        let known = &self.list[place];
+        let kept: Vec<_> = later
+            .into_iter()
+            .filter(|other| other.causes != known.causes || !known.needs.is_subset(&other.needs))
+            .collect();
+        self.list.extend(kept);
+    }
+}
+
+/// The run's file, with the outcomes that secure behaviour has.
+fn expecting_security(report: &Report, outside: &Outside) -> Result<ScenarioFile, Fault> {
+    let mut file = report.scenario.file.clone();
+    let has_actions = !file.setup.is_empty();
+    // Nobody knows what a black box should output, so only its checks fail it.
+    if report.scenario.plan.black_box {
+        file.expect.setup = has_actions.then(|| "any".into());
+        return Ok(file);
+    }
+    // Secure behaviour is the ideal world's or, for blind signing, that of the protocol without the flaw.
+    let unflawed = Scenario::from_file(
+        "finding",
+        ScenarioFile {
+            flaw: None,
+            secrecy: Some(false),
+            ..file.clone()
+        },
+    )
+    .expect("no rule asks for a flaw");
+    let secure = unflawed.run_outside(&Outside {
+        signer: None,
+        ..outside.clone()
+    })?;
+    let trace = &secure.ideal.as_ref().unwrap_or(&secure.real).trace;
+    file.expect.setup = trace.setup().value.err().map(|_| "abort".into());
+    for (step, result) in file.steps.iter_mut().zip(trace.steps()) {
+        let outcomes = result
+            .outputs
+            .iter()
+            .map(|(address, output)| (name_of(address), name_of(&output.value.kind())))
+            .collect();
+        match step {
+            StepFile::Sign(sign) => sign.expect = Some(outcomes),
+            StepFile::Tuple(tuple) => tuple.expect = Some(outcomes),
+            StepFile::Verify(verify) => verify.expect = Some(result.valid()),
+            StepFile::Tick(_) | StepFile::Restart(_) => {}
+        }
+    }
+
+    file.secrecy.take_if(|_| has_actions);
+    Ok(file)
+}
