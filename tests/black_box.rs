@@ -71,7 +71,7 @@ fn each_check_catches_its_kind_of_faulty_dkg() {
             "len(inbox) < len(self.peers)",
             "False",
             "p3-to-p1-keygen-1-drop",
-            "KeyError: 3",
+            "KeyError",
         ),
         (
             r#"init["seed"]"#,

@@ -41,7 +41,6 @@ fn the_example_fails_without_any_one_safeguard() {
         ("subgroup-check", "outside-subgroup", "validity"),
         ("slot-range-check", "share-for-no-slot", "no-crash"),
         ("party-range-check", "share-of-no-party", "no-crash"),
-        ("fair-buffer", "flood-by-a-signer", "completeness"),
         ("final-verification", "shifted-delta", "validity"),
     ] {
         let line = format!(
@@ -72,6 +71,15 @@ fn a_signer_that_ignores_a_header_field_fails() {
             .exits(1)
             .prints("P1 outputs a signature in round 1");
     }
+}
+
+#[test]
+fn a_signer_whose_buffer_a_flood_can_empty_fails() {
+    let line = format!("run flood-by-a-signer {}", signer("--without fair-buffer"));
+    Folder::new()
+        .tbbs(&line)
+        .exits(1)
+        .prints("In step 3, P2 aborts");
 }
 
 #[test]

@@ -115,7 +115,7 @@ impl Harness {
         {
             match (line["from"].as_u64(), line["bytes"].as_str()) {
                 (Some(from), Some(bytes)) => {
-                    drop(inbox.entry(from as u16).or_insert(hex::decode(bytes)?))
+                    inbox.entry(from as u16).or_insert(hex::decode(bytes)?);
                 }
                 // One request at a time.
                 _ => self.say(json!({ "type": "ignored" })),

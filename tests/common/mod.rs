@@ -200,7 +200,7 @@ pub fn example(name: &str) -> PathBuf {
         .lines()
         .map(|line| serde_json::from_str::<Value>(line).unwrap());
     let artifact = messages
-        .find(|message| message["target"]["name"] == name)
+        .find(|message| message["target"]["name"] == name && message["executable"].is_string())
         .unwrap();
     artifact["executable"].as_str().unwrap().into()
 }

@@ -102,6 +102,7 @@ impl Coverage {
             "abort",
             "ignored",
             "tuple",
+            "share",
             "setup-abort",
             "verified",
             "rejected",
