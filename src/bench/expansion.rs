@@ -5,7 +5,7 @@ use crate::{
     crypto::{
         bbs::{Scheme, Suite, TupleValues},
         dpf::{Kernel, Prg, kernel::Row},
-        pcg::{PcgParams, Ring},
+        pcg::{FieldKernel, PcgParams, Ring},
         shamir::interpolate,
     },
     protocols::prep::{Layout, Store},
@@ -22,6 +22,7 @@ const BLOCKS_PER_LEAF: f64 = 5.0;
 pub struct Expansion {
     session: Session,
     kernel: Kernel,
+    field: FieldKernel,
     dealt: Dealt,
 }
 
@@ -30,6 +31,7 @@ pub struct Expansion {
 #[allow(missing_docs)]
 pub struct Measurement {
     pub aes: &'static str,
+    pub(crate) field: FieldKernel,
     pub threads: usize,
     pub repetitions: usize,
     pub ns_per_presignature: f64,
@@ -67,13 +69,23 @@ impl Expansion {
             dealt: deal(&session),
             session,
             kernel,
+            field: FieldKernel::Ifma,
         })
+    }
+
+    /// With this field kernel, where it can run.
+    pub(crate) fn preferring(self, field: FieldKernel) -> Self {
+        Self { field, ..self }
+    }
+
+    fn ring(&self) -> Ring {
+        Ring::preferring(self.session.pcg, self.kernel, self.field)
     }
 
     /// The transform's tables and the public polynomials are part of the work.
     fn expand(&self, party: PartyId) -> Store {
         let session = &self.session;
-        let ring = Ring::new(self.session.pcg, self.kernel);
+        let ring = self.ring();
         Store::expand(
             session,
             &ring,
@@ -125,6 +137,7 @@ impl Expansion {
         let ns_per_presignature = median(times) / pcg.slots() as f64;
         Measurement {
             aes: self.kernel.name(),
+            field: self.ring().field(),
             threads: rayon::current_num_threads(),
             repetitions,
             ns_per_presignature,

@@ -1,19 +1,23 @@
 //! `tbbs bench`.
 
 use super::{
-    options::{self, PcgFlags},
     output::{print, print_json, progress},
     status::{Status, Stop, good_if, usage},
+    sweep::{Lists, Outputs, bounded, each},
+    units,
 };
 use crate::{
     bench::{expansion::Expansion, online::Online},
     crypto::{
+        bbs::Suite,
         dpf::Kernel,
-        pcg::{PcgParams, Preset},
+        pcg::{FieldKernel, Preset},
     },
-    report::text::{bytes, table},
+    report::bench::{self as render, Record},
     sim::terms::name_of,
+    uc::Session,
 };
+use itertools::iproduct;
 use serde_json::json;
 
 #[derive(clap::Subcommand)]
@@ -21,207 +25,207 @@ pub enum Command {
     /// Time one party's PCG expansion, beside raw AES, and check the result
     Expand {
         #[command(flatten)]
-        setting: Setting,
+        sweep: Sweep,
         /// The AES kernel: vaes-512, vaes-256, aes-ni or portable [default: the fastest here]
-        #[arg(long)]
-        aes: Option<String>,
+        #[arg(long, value_delimiter = ',')]
+        aes: Vec<String>,
+        /// The field kernel; `ifma` falls back to `blst` where it cannot run
+        #[arg(long, default_value = "ifma", value_delimiter = ',')]
+        field: Vec<FieldKernel>,
     },
     /// Time adapt, sign, reconstruct and verify, beside a bare pairing check
     Online {
         #[command(flatten)]
-        setting: Setting,
+        sweep: Sweep,
     },
 }
 
 #[derive(clap::Args)]
-pub struct Setting {
-    /// n [default: t, and at least 2]
-    #[arg(long)]
-    parties: Option<u64>,
-    /// t [default: n]
-    #[arg(long)]
-    threshold: Option<u64>,
+#[command(
+    after_help = "Each parameter takes a comma-separated list, and every combination is run."
+)]
+pub struct Sweep {
     /// N, such as 65536 or 2^16 [default: 2^14 for `expand`, 16 for `online`]
-    #[arg(long, value_parser = options::slots)]
-    slots: Option<u64>,
+    #[arg(long, value_delimiter = ',', value_parser = units::slots)]
+    slots: Vec<u64>,
     /// k; expansion does not depend on it
-    #[arg(long, default_value_t = 1)]
-    attributes: u64,
+    #[arg(long, default_value = "1", value_delimiter = ',')]
+    attributes: Vec<u64>,
     #[command(flatten)]
-    pcg: PcgFlags,
+    lists: Lists,
+    #[command(flatten)]
+    outputs: Outputs,
 }
 
-impl Setting {
-    fn committee(&self) -> (u64, u64) {
-        let parties = self
-            .parties
-            .or(self.threshold.map(|threshold| threshold.max(2)))
-            .unwrap_or(2);
-        (parties, self.threshold.unwrap_or(parties))
+/// One point's result.
+struct Measured {
+    record: Record,
+    text: String,
+}
+
+impl Measured {
+    fn new(session: &Session, measurement: impl serde::Serialize, text: String) -> Self {
+        let Session {
+            committee,
+            suite,
+            pcg,
+            ..
+        } = session;
+        let setting = json!({
+            "version": 1,
+            "parties": committee.size(),
+            "threshold": committee.threshold(),
+            "scheme": suite.scheme(),
+            "attributes": suite.attributes(),
+            "pcg_security": pcg.security(),
+            "security_bits": pcg.security_bits(),
+        });
+        let parts = [setting, json!(pcg), json!(measurement)];
+        Self {
+            record: parts
+                .iter()
+                .filter_map(|part| part.as_object().cloned())
+                .flatten()
+                .collect(),
+            text: format!("{committee}, {}, {pcg}\n{text}", name_of(&suite.scheme())),
+        }
+    }
+}
+
+impl Sweep {
+    /// Every point, checked before the first one runs.
+    fn sessions(&self, preset: Preset, usual_slots: u64) -> Result<Vec<Session>, Stop> {
+        let points = bounded(iproduct!(
+            self.lists.pcgs()?,
+            self.lists.committees()?,
+            each(&self.slots),
+            &self.attributes
+        ))?;
+        let mut sessions = Vec::new();
+        for (flags, committee, slots, &attributes) in points {
+            let suite = Suite::new(flags.scheme, attributes).map_err(usage)?;
+            let pcg = flags.params(preset, slots.unwrap_or(usual_slots))?;
+            let session = Session {
+                id: [0; 32],
+                committee,
+                suite,
+                pcg,
+                watch: None,
+            };
+            session.check_memory(committee.size()).map_err(usage)?;
+            sessions.push(session);
+        }
+        Ok(sessions)
     }
 
-    fn report(
+    fn run<P>(
         &self,
         as_json: bool,
-        pcg: PcgParams,
-        measurement: impl serde::Serialize,
-        rows: &[(&str, String)],
-    ) -> Result<(), Stop> {
-        let (parties, threshold) = self.committee();
-        let scheme = self.pcg.scheme;
-        if as_json {
-            let setting = json!({
-                "version": 1,
-                "parties": parties,
-                "threshold": threshold,
-                "scheme": scheme,
-                "attributes": self.attributes,
-                "pcg_security": pcg.security(),
-                "security_bits": pcg.security_bits(),
-            });
-            let parts = [setting, json!(pcg), json!(measurement)];
-            return print_json(
-                &parts
-                    .iter()
-                    .filter_map(|part| part.as_object().cloned())
-                    .flatten()
-                    .collect::<serde_json::Map<_, _>>(),
-            );
+        points: &[P],
+        measure: impl Fn(&P) -> Result<Measured, String>,
+        svg: fn(&[Record]) -> String,
+    ) -> Result<Status, Stop> {
+        self.outputs.check(as_json, &[])?;
+        let bar = progress(Some(points.len() as u64));
+        let mut records = Vec::new();
+        let mut texts = Vec::new();
+        for point in points {
+            let Measured { record, text } = measure(point).map_err(usage)?;
+            records.push(record);
+            texts.push(text);
+            bar.inc(1);
         }
-        let rows: Vec<_> = rows
-            .iter()
-            .map(|(name, value)| vec![name.to_string(), value.clone()])
-            .collect();
-        print(&format!(
-            "{threshold}-of-{parties}, {}, {pcg}\n{}",
-            name_of(&scheme),
-            table(&rows, |_, _, cell| cell)
-        ))
+        drop(bar);
+        let written = self
+            .outputs
+            .write(|| render::to_csv(&records), || svg(&records));
+        match &records[..] {
+            [only] if as_json && points.len() == 1 => print_json(only)?,
+            _ if as_json => print_json(&json!({ "version": 1, "runs": records }))?,
+            _ if self.outputs.prints_csv() => print(&render::to_csv(&records))?,
+            _ => print(&texts.join("\n"))?,
+        }
+        Ok(written.max(good_if(
+            records.iter().all(|record| record["checked"] == true),
+        )))
     }
 }
 
-fn micros(nanoseconds: f64) -> String {
-    format!("{:.2} µs", nanoseconds / 1e3)
+fn kernels(names: &[String]) -> Result<Vec<Kernel>, Stop> {
+    let available = Kernel::available();
+    let find = |name: &String| {
+        let names: Vec<_> = available.iter().map(Kernel::name).collect();
+        let found = available.iter().find(|kernel| kernel.name() == name);
+        found.copied().ok_or_else(|| {
+            usage(format_args!(
+                "--aes: this processor has {}",
+                names.join(", ")
+            ))
+        })
+    };
+    if names.is_empty() {
+        Ok(vec![Kernel::best()])
+    } else {
+        names.iter().map(find).collect()
+    }
 }
 
 pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
-    let spinner = progress(None);
+    let size = |session: &Session| {
+        (
+            session.committee.size() as u64,
+            session.committee.threshold() as u64,
+        )
+    };
     match command {
-        Command::Expand { setting, aes } => {
-            let kernels = Kernel::available();
-            let (parties, threshold) = setting.committee();
-            let kernel = kernels
-                .iter()
-                .find(|kernel| aes.as_deref().is_none_or(|name| name == kernel.name()));
-            let names = kernels
-                .iter()
-                .map(Kernel::name)
-                .collect::<Vec<_>>()
-                .join(", ");
-            let kernel =
-                *kernel.ok_or_else(|| usage(format_args!("--aes: this processor has {names}")))?;
-            let pcg = setting
-                .pcg
-                .params(Preset::Regular, setting.slots.unwrap_or(1 << 14))?;
-            let m = Expansion::new(parties, threshold, setting.pcg.scheme, pcg, kernel)
-                .map_err(usage)?
-                .measure();
-            drop(spinner);
-            let rows = [
-                (
-                    "a presignature",
-                    format!(
-                        "{} on {} thread(s), median of {}",
-                        micros(m.ns_per_presignature),
-                        m.threads,
-                        m.repetitions
-                    ),
-                ),
-                (
-                    "AES baseline",
-                    format!(
-                        "{} = 5 blocks × {:.0} leaves × {:.3} ns ({})",
-                        micros(m.ns_aes_baseline),
-                        m.leaves_per_presignature,
-                        m.ns_per_aes_block,
-                        m.aes
-                    ),
-                ),
-                ("ratio", format!("{:.2}", m.ratio_to_aes_baseline)),
-                (
-                    "memory",
-                    format!(
-                        "{} of output, {} at the peak",
-                        bytes(m.output_bytes as u64),
-                        m.peak_memory_bytes.map_or("unknown".into(), bytes)
-                    ),
-                ),
-                (
-                    "equation (4)",
-                    if m.checked {
-                        "holds in every slot"
-                    } else {
-                        "DOES NOT HOLD"
-                    }
-                    .into(),
-                ),
-            ];
-            setting
-                .report(as_json, pcg, &m, &rows)
-                .map(|()| good_if(m.checked))
+        Command::Expand { sweep, aes, field } => {
+            let points = bounded(iproduct!(
+                sweep.sessions(Preset::Regular, 1 << 14)?,
+                kernels(&aes)?,
+                field
+            ))?;
+            let measure = |(session, kernel, field): &(Session, Kernel, FieldKernel)| {
+                let (parties, threshold) = size(session);
+                let expansion = Expansion::new(
+                    parties,
+                    threshold,
+                    session.suite.scheme(),
+                    session.pcg,
+                    *kernel,
+                )?;
+                let measurement = expansion.preferring(*field).measure();
+                Ok(Measured::new(
+                    session,
+                    &measurement,
+                    render::expansion_text(&measurement),
+                ))
+            };
+            sweep.run(as_json, &points, measure, render::expansion_svg)
         }
-        Command::Online { setting } => {
-            let (parties, threshold) = setting.committee();
-            let pcg = setting
-                .pcg
-                .params(Preset::Toy, setting.slots.unwrap_or(16))?;
-            let m = Online::new(
-                parties,
-                threshold,
-                setting.pcg.scheme,
-                setting.attributes,
-                pcg,
+        Command::Online { sweep } => {
+            let measure = |session: &Session| {
+                let (parties, threshold) = size(session);
+                let attributes = session.suite.attributes() as u64;
+                let measurement = Online::new(
+                    parties,
+                    threshold,
+                    session.suite.scheme(),
+                    attributes,
+                    session.pcg,
+                )?
+                .measure();
+                Ok(Measured::new(
+                    session,
+                    &measurement,
+                    render::online_text(&measurement, attributes),
+                ))
+            };
+            sweep.run(
+                as_json,
+                &sweep.sessions(Preset::Toy, 16)?,
+                measure,
+                render::online_svg,
             )
-            .map_err(usage)?
-            .measure();
-            drop(spinner);
-            let rows = [
-                ("adapt", micros(m.ns_adapt)),
-                ("sign", micros(m.ns_sign)),
-                ("reconstruct", micros(m.ns_reconstruct)),
-                ("verify", micros(m.ns_verify)),
-                (
-                    "total",
-                    format!("{} at k = {}", micros(m.ns_total), setting.attributes),
-                ),
-                (
-                    "pairing check",
-                    format!(
-                        "{}; the total is {:.2} times that",
-                        micros(m.ns_pairing_check),
-                        m.ratio_to_pairing_check
-                    ),
-                ),
-                (
-                    "decoding",
-                    format!(
-                        "{} more, for the other signers' shares",
-                        micros(m.ns_decode)
-                    ),
-                ),
-                (
-                    "signatures",
-                    if m.checked {
-                        "all verify"
-                    } else {
-                        "DO NOT VERIFY"
-                    }
-                    .into(),
-                ),
-            ];
-            setting
-                .report(as_json, pcg, &m, &rows)
-                .map(|()| good_if(m.checked))
         }
     }
 }

@@ -9,6 +9,8 @@ use crate::{
     },
     runtime::{
         ceremony::{Ceremony, Generated},
+        mp_spdz::{Build, Machinery},
+        network::Network,
         process::peak_memory,
     },
     uc::{PartySet, Request, Session, SlotRequest},
@@ -24,14 +26,29 @@ pub fn measure(
     mut ceremony: Ceremony<'_>,
     session: &Session,
     message: Option<Message>,
+    network: Network,
+    machinery: Option<Machinery>,
 ) -> Result<Run, Stop> {
     let start = Instant::now();
     let Generated {
         public_key,
         traffic,
+        timeline,
+        warning,
     } = ceremony.generate()?;
     run.seconds_generation = Some(start.elapsed().as_secs_f64());
     run.add_traffic(&traffic);
+    run.seconds_modelled = network
+        .is_described()
+        .then(|| timeline.duration_on(network).as_secs_f64());
+    run.rounds = Some(timeline.trips());
+    if let Some(Machinery { build, relays }) = machinery {
+        run.set_build(Build { warning, ..build });
+        run.add_relays(&relays);
+        // Without a relay, nobody has counted the machines' trips.
+        run.rounds_relayed = (!relays.0.is_empty()).then(|| relays.trips());
+        run.rounds = run.rounds_relayed.map(|relayed| relayed + timeline.trips());
+    }
 
     let committee = session.committee;
     let signers: PartySet = committee.all().iter().take(committee.threshold()).collect();

@@ -4,6 +4,7 @@ mod bench;
 mod committee;
 mod corpus;
 mod explain;
+mod local;
 mod measure;
 mod messages;
 mod options;
@@ -15,6 +16,8 @@ mod search;
 mod seedgen;
 mod source;
 mod status;
+mod sweep;
+mod units;
 mod verify;
 
 use crate::runtime::process;

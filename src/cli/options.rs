@@ -1,6 +1,9 @@
 //! Flags that several subcommands share.
 
-use super::status::{Stop, tell, usage};
+use super::{
+    status::{Stop, tell, usage},
+    units::seconds,
+};
 use crate::{
     crypto::{
         bbs::Scheme,
@@ -19,24 +22,6 @@ use crate::{
     uc::Committee,
 };
 use std::{path::PathBuf, sync::Once, time::Duration};
-
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|seconds| (0.001..=1e7).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| "expected a number of seconds from 0.001 to 10000000".into())
-}
-
-pub fn slots(text: &str) -> Result<u64, String> {
-    let count = text.strip_prefix("2^").map_or_else(
-        || text.parse().ok(),
-        |log| 1u64.checked_shl(log.parse().ok()?),
-    );
-    count.ok_or_else(|| "expected a number such as 65536 or 2^16".into())
-}
 
 pub fn backend(engine: Engine, protocol: Option<MpcProtocol>) -> Result<Backend, Stop> {
     match (engine, protocol) {
@@ -124,6 +109,16 @@ pub struct ProgramFlags {
     /// Seconds to wait for each answer [default: 10 from a signer, 60 from a peer, 600 with MP-SPDZ]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
+    /// More options for MP-SPDZ's virtual machines, such as '-o softspoken=4 -b 20000'
+    #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true, value_parser = split)]
+    mp_spdz_options: Option<Words>,
+}
+
+#[derive(Clone)]
+struct Words(Vec<String>);
+
+fn split(line: &str) -> Result<Words, shell_words::ParseError> {
+    shell_words::split(line).map(Words)
 }
 
 impl ProgramFlags {
@@ -132,6 +127,10 @@ impl ProgramFlags {
         Installation {
             home: self.mp_spdz.clone().or(default.home),
             timeout: self.timeout.unwrap_or(default.timeout),
+            options: self
+                .mp_spdz_options
+                .clone()
+                .map_or(default.options, |words| words.0),
         }
     }
 
@@ -139,6 +138,12 @@ impl ProgramFlags {
         let home = self.mp_spdz.as_ref().map(|home| home.display().to_string());
         words([
             ("--mp-spdz", home),
+            (
+                "--mp-spdz-options",
+                self.mp_spdz_options
+                    .as_ref()
+                    .map(|words| shell_words::join(&words.0)),
+            ),
             (
                 "--timeout",
                 self.timeout
@@ -232,20 +237,20 @@ impl OutsideFlags {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
 pub struct PcgFlags {
     /// The kind of signature
     #[arg(long, default_value = "bbs+")]
     pub scheme: Scheme,
-    /// The PCG's parameters [default: regular; toy for `bench online`]
+    /// The PCG's parameters [default: regular]
     #[arg(long)]
-    preset: Option<Preset>,
+    pub preset: Option<Preset>,
     /// Replace the preset's c
     #[arg(long)]
-    c: Option<u64>,
+    pub c: Option<u64>,
     /// Replace the preset's τ
     #[arg(long)]
-    tau: Option<u64>,
+    pub tau: Option<u64>,
 }
 
 impl PcgFlags {

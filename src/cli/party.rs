@@ -5,6 +5,7 @@ use super::{
     options::{self, PcgFlags, ProgramFlags},
     output::{print, print_json},
     status::{Status, Stop, good_if, tell, usage},
+    units,
 };
 use crate::{
     crypto::{
@@ -18,7 +19,8 @@ use crate::{
     },
     runtime::{
         ceremony::Ceremony,
-        mp_spdz::Programs,
+        mp_spdz::{self, Machinery, Programs},
+        network::Network,
         tcp::{Tcp, roster::Roster},
     },
     sim::terms::Engine,
@@ -45,7 +47,7 @@ pub struct Args {
     #[arg(long)]
     protocol: Option<MpcProtocol>,
     /// N, such as 65536 or 2^16
-    #[arg(long, default_value = "2^16", value_parser = options::slots)]
+    #[arg(long, default_value = "2^16", value_parser = units::slots)]
     slots: u64,
     #[command(flatten)]
     pcg: PcgFlags,
@@ -58,6 +60,13 @@ pub struct Args {
     /// The first of the n − 1 ports that MP-SPDZ is to listen on [default: any free ones]
     #[arg(long, value_name = "PORT", value_parser = clap::value_parser!(u16).range(1..))]
     mp_spdz_port: Option<u16>,
+    /// For `seedgen`: put relays before MP-SPDZ's machines, and model this network
+    #[arg(long, hide = true)]
+    relay: bool,
+    #[arg(long, hide = true, value_parser = units::latency)]
+    latency: Option<Duration>,
+    #[arg(long, hide = true, value_parser = units::bandwidth)]
+    bandwidth: Option<f64>,
     #[command(flatten)]
     programs: ProgramFlags,
 }
@@ -97,7 +106,11 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         }
         Backend::MpSpdz(_) => installation.timeout,
     };
-    let run = Run::estimated(&session, backend, "tcp");
+    let network = Network {
+        latency: args.latency,
+        bits_per_second: args.bandwidth,
+    };
+    let run = Run::estimated(&(&session).into(), backend, "tcp", network);
     let parameters = parameters(&run, &session, message.as_ref());
 
     let notify = |news: String| tell(&format!("{me}: {news}"));
@@ -106,13 +119,22 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     let take_part = || {
         session.id = tcp.agree(parameters, &Tape::from_os()?)?;
         let mut programs = None;
+        let mut machinery = None;
         if let Some(compiled) = compiled {
-            let routes = tcp.arrange(args.mp_spdz_port)?;
+            let mut routes = tcp.arrange(args.mp_spdz_port)?;
+            let relays = args
+                .relay
+                .then(|| mp_spdz::relayed(&mut routes, network, &[]))
+                .transpose()?;
+            machinery = Some(Machinery {
+                build: compiled.build.clone(),
+                relays: relays.unwrap_or_default(),
+            });
             programs = Some(Programs::served(|| Ok((compiled, routes))));
         }
         let peers = tcp.peers(seedgen::largest_message(&session));
         let ceremony = Ceremony::new(&Tables::new(&session), me.into(), backend, programs, peers)?;
-        measure(run, ceremony, &session, message)
+        measure(run, ceremony, &session, message, network, machinery)
     };
     let result = take_part();
 

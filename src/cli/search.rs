@@ -1,9 +1,10 @@
 //! `tbbs search`.
 
 use super::{
-    options::{OutsideFlags, seconds},
+    options::OutsideFlags,
     output::{pretty, print, print_json, progress, write_file},
     status::{Status, Stop, good_if, usage},
+    units::seconds,
 };
 use crate::{
     crypto::bbs::Scheme,

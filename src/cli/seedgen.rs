@@ -1,86 +1,108 @@
 //! `tbbs seedgen`.
 
 use super::{
+    local::run_over_tcp,
     measure::{DEFAULT_ATTRIBUTE, measure},
-    options::{self, PcgFlags, ProgramFlags},
-    output::{print, print_json, progress, write_file},
-    reports,
+    options::{self, ProgramFlags},
+    output::{print, print_json, progress},
     status::{Status, Stop, good_if, usage},
+    sweep::{Lists, Outputs, bounded, each},
+    units,
 };
 use crate::{
-    crypto::{bbs::Suite, pcg::Preset},
+    crypto::{
+        bbs::Suite,
+        pcg::{PcgParams, Preset},
+    },
     protocols::seedgen::{Backend, MpcProtocol},
     report::{
-        plot,
-        seedgen::{Document, Run, to_csv},
+        seedgen::{Document, Figure, Interactive, Run, Setting, to_csv},
+        text::bytes,
     },
     runtime::{
         ceremony::{Ceremony, Nobody},
-        mp_spdz::{self, Programs},
+        mp_spdz::{self, Machinery, Programs},
+        network::Network,
     },
     sim::terms::{Engine, name_of},
-    uc::{Committee, Session, Tables, Tape},
+    uc::{Session, Tables, Tape},
 };
-use std::path::PathBuf;
+use itertools::iproduct;
+use std::{path::PathBuf, time::Duration};
+
+const MAX_ESTIMATED_SLOTS: u64 = 1 << 40;
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 enum Transport {
     /// Every party in this process
     Simulation,
-    /// One `tbbs party` process each, over TLS on loopback
+    /// One `tbbs party` process each, over TLS and through relays on loopback
     Tcp,
 }
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Each parameter takes a comma-separated list, and every combination is run."
+)]
 pub struct Args {
     /// Who does the secure computation: native or mp-spdz
-    #[arg(long, default_value = "native", hide_possible_values = true)]
-    engine: Engine,
+    #[arg(
+        long,
+        default_value = "native",
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
+    engine: Vec<Engine>,
     /// MP-SPDZ's protocol [default: semi]
-    #[arg(long)]
-    protocol: Option<MpcProtocol>,
-    /// n; a comma-separated list sweeps
-    #[arg(long, default_value = "2", value_delimiter = ',')]
-    parties: Vec<u64>,
-    /// t [default: n]
-    #[arg(long)]
-    threshold: Option<u64>,
-    /// N, such as 65536 or 2^16; a comma-separated list sweeps
-    #[arg(long, default_value = "2^16", value_delimiter = ',', value_parser = options::slots)]
+    #[arg(long, value_delimiter = ',')]
+    protocol: Vec<MpcProtocol>,
+    /// N, such as 65536 or 2^16; a power of two, except with --estimate-only
+    #[arg(long, default_value = "2^16", value_delimiter = ',', value_parser = units::slots)]
     slots: Vec<u64>,
     #[command(flatten)]
-    pcg: PcgFlags,
+    lists: Lists,
     /// How the parties reach each other
-    #[arg(long, default_value = "simulation")]
-    transport: Transport,
+    #[arg(long, default_value = "simulation", value_delimiter = ',')]
+    transport: Vec<Transport>,
+    /// Each link's delay one way, such as 50ms
+    #[arg(long, value_delimiter = ',', value_parser = units::latency)]
+    latency: Vec<Duration>,
+    /// Each link's rate in each direction, such as 100Mbit
+    #[arg(long, value_delimiter = ',', value_parser = units::bandwidth)]
+    bandwidth: Vec<f64>,
+    /// What a signer sends for one interactive signature, such as 53kB [default: that of bbs_plus::threshold]
+    #[arg(long, value_name = "SIZE", value_delimiter = ',', value_parser = units::bytes)]
+    interactive_bytes: Vec<u64>,
     /// Stop once the keys are checked, without expanding or signing
     #[arg(long)]
     no_expand: bool,
-    /// Run nothing, and give only the paper's estimate
+    /// Run nothing, and give only the formulas and sizes
     #[arg(long)]
     estimate_only: bool,
     /// Run nothing, and report the runs in these earlier --json results together
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["engine", "protocol", "parties", "threshold", "slots", "PcgFlags", "transport", "no_expand", "estimate_only"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["engine", "protocol", "slots", "Lists", "transport", "latency", "bandwidth", "no_expand", "estimate_only"])]
     from: Vec<PathBuf>,
-    /// Write CSV to a file, or with no file to standard output
-    #[arg(long, value_name = "FILE", num_args = 0..=1)]
-    csv: Option<Option<PathBuf>>,
-    /// Write a plot
-    #[arg(long, value_name = "FILE", alias = "plot")]
-    svg: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: Outputs,
+    /// What --svg draws
+    #[arg(long, default_value = "traffic", requires = "svg")]
+    figure: Figure,
     #[command(flatten)]
     programs: ProgramFlags,
 }
 
+/// One run of a sweep.
+struct Point {
+    setting: Setting,
+    backend: Backend,
+    transport: Transport,
+    network: Network,
+}
+
 pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
-    if as_json && args.csv == Some(None) {
-        return Err(usage(
-            "--json and --csv cannot share standard output; give --csv a file",
-        ));
-    }
     let earlier: Vec<_> = args.from.iter().map(PathBuf::as_path).collect();
-    reports::check(args.csv.iter().flatten().chain(&args.svg), &earlier)?;
+    args.outputs.check(as_json, &earlier)?;
     let mut runs = Vec::new();
     let mut stopped = Ok(());
     for path in &args.from {
@@ -97,17 +119,17 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         );
     }
     if args.from.is_empty() {
-        let backend = options::backend(args.engine, args.protocol)?;
-        let sessions = sessions(&args)?;
-        let bar = progress(Some(sessions.len() as u64));
+        let points = points(&args)?;
+        let bar = progress(Some(points.len() as u64));
         // A sweep that fails late still reports the runs that it finished.
-        stopped = sessions.iter().try_for_each(|session| {
-            bar.set_message(format!(
-                "{}, N = {}",
-                session.committee,
-                session.pcg.slots()
-            ));
-            runs.push(run_point(&args, session, backend)?);
+        stopped = points.iter().try_for_each(|point| {
+            let Setting {
+                committee, slots, ..
+            } = point.setting;
+            bar.set_message(format!("{committee}, N = {slots}"));
+            let mut run = run_point(&args, point)?;
+            run.compare_with(vec![Interactive::bbs_plus(committee)]);
+            runs.push(run);
             bar.inc(1);
             Ok::<_, Stop>(())
         });
@@ -115,74 +137,143 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     if runs.is_empty() {
         return stopped.map(|()| Status::Good);
     }
-
-    match &args.csv {
-        _ if as_json => print_json(&Document {
-            version: 1,
-            runs: runs.clone(),
-        })?,
-        Some(None) => print(&to_csv(&runs))?,
-        _ => print(&runs.iter().map(Run::text).collect::<Vec<_>>().join("\n"))?,
+    if !args.interactive_bytes.is_empty() {
+        let rival = |&size: &u64| Interactive {
+            name: format!("signing with {}", bytes(size)),
+            setup_bytes: 0,
+            bytes_per_signature: size,
+        };
+        runs.iter_mut()
+            .for_each(|run| run.compare_with(args.interactive_bytes.iter().map(rival).collect()));
     }
-    args.csv
-        .iter()
-        .flatten()
-        .try_for_each(|path| write_file(path, &to_csv(&runs)))?;
-    args.svg
-        .iter()
-        .try_for_each(|path| write_file(path, &plot::svg(&runs)))?;
-    stopped.map(|()| good_if(runs.iter().all(|run| run.signature_valid != Some(false))))
+
+    let written = args
+        .outputs
+        .write(|| to_csv(&runs), || args.figure.svg(&runs));
+    let status = written.max(good_if(
+        runs.iter().all(|run| run.signature_valid != Some(false)),
+    ));
+    if as_json {
+        print_json(&Document { version: 1, runs })?;
+    } else if args.outputs.prints_csv() {
+        print(&to_csv(&runs))?;
+    } else {
+        print(&runs.iter().map(Run::text).collect::<Vec<_>>().join("\n"))?;
+    }
+    stopped.map(|()| status)
+}
+
+/// A list of protocols belongs to `mp-spdz` alone, if that is among the engines.
+fn backends(args: &Args) -> Result<Vec<Backend>, Stop> {
+    let mut backends = Vec::new();
+    for &engine in &args.engine {
+        let is_apart = engine != Engine::MpSpdz && args.engine.contains(&Engine::MpSpdz);
+        for protocol in each(if is_apart { &[] } else { &args.protocol }) {
+            backends.push(options::backend(engine, protocol)?);
+        }
+    }
+    Ok(backends)
 }
 
 /// Every point of the sweep, checked before the first one runs.
-fn sessions(args: &Args) -> Result<Vec<Session>, Stop> {
-    let mut sessions = Vec::new();
-    for (&parties, &slots) in args
-        .parties
-        .iter()
-        .flat_map(|parties| args.slots.iter().map(move |slots| (parties, slots)))
-    {
-        let session = Session {
-            id: Tape::from_os()?.bytes(),
-            committee: Committee::new(parties, args.threshold.unwrap_or(parties)).map_err(usage)?,
-            suite: Suite::new(args.pcg.scheme, 1).map_err(usage)?,
-            pcg: args.pcg.params(Preset::Regular, slots)?,
-            watch: None,
+fn points(args: &Args) -> Result<Vec<Point>, Stop> {
+    let mut settings = Vec::new();
+    for (flags, committee, &slots) in bounded(iproduct!(
+        args.lists.pcgs()?,
+        args.lists.committees()?,
+        &args.slots
+    ))? {
+        let nearest = match slots {
+            1..=MAX_ESTIMATED_SLOTS if args.estimate_only => {
+                slots.next_power_of_two().min(PcgParams::MAX_SLOTS)
+            }
+            _ if args.estimate_only => {
+                return Err(usage(format_args!(
+                    "an estimate takes from 1 to 2^40 slots, not {slots}"
+                )));
+            }
+            _ => slots,
+        };
+        let setting = Setting {
+            committee,
+            scheme: flags.scheme,
+            slots,
+            pcg: flags.params(Preset::Regular, nearest)?,
         };
         if !args.estimate_only {
-            session
-                .check_memory(session.committee.size())
+            session(&setting)?
+                .check_memory(committee.size())
                 .map_err(usage)?;
         }
-        sessions.push(session);
+        settings.push(setting);
     }
-    Ok(sessions)
+    let all = iproduct!(
+        backends(args)?,
+        settings,
+        &args.transport,
+        each(&args.latency),
+        each(&args.bandwidth)
+    );
+    bounded(all.map(
+        |(backend, setting, &transport, latency, bits_per_second)| Point {
+            setting,
+            backend,
+            transport,
+            network: Network {
+                latency,
+                bits_per_second,
+            },
+        },
+    ))
 }
 
-fn run_point(args: &Args, session: &Session, backend: Backend) -> Result<Run, Stop> {
-    let run = Run::estimated(session, backend, &name_of(&args.transport));
+fn session(setting: &Setting) -> Result<Session, Stop> {
+    Ok(Session {
+        id: Tape::from_os()?.bytes(),
+        committee: setting.committee,
+        suite: Suite::new(setting.scheme, 1).map_err(usage)?,
+        pcg: setting.pcg,
+        watch: None,
+    })
+}
+
+fn run_point(args: &Args, point: &Point) -> Result<Run, Stop> {
+    let &Point {
+        setting,
+        backend,
+        transport,
+        network,
+    } = point;
+    let run = Run::estimated(&setting, backend, &name_of(&transport), network);
     if args.estimate_only {
         return Ok(run);
     }
-    if args.transport == Transport::Tcp {
-        return super::committee::run_locally(
+    if transport == Transport::Tcp {
+        return run_over_tcp(
             run,
-            session.committee,
+            setting.committee,
+            network,
             &args.programs,
             args.no_expand,
         );
     }
+    let session = session(&setting)?;
     let all = session.committee.all();
     let mut programs = None;
+    let mut machinery = None;
     if let Backend::MpSpdz(protocol) = backend {
-        let compiled = args.programs.installation().compile(session, protocol)?;
-        let routes = mp_spdz::on_loopback(all)?;
+        let compiled = args.programs.installation().compile(&session, protocol)?;
+        let mut routes = mp_spdz::on_loopback(all)?;
+        machinery = Some(Machinery {
+            build: compiled.build.clone(),
+            relays: mp_spdz::relayed(&mut routes, network, &[])?,
+        });
         programs = Some(Programs::served(|| Ok((compiled, routes))));
     }
     let message = (!args.no_expand)
         .then(|| session.suite.message(&[DEFAULT_ATTRIBUTE.into()], &[]))
         .transpose()
         .map_err(usage)?;
-    let ceremony = Ceremony::new(&Tables::new(session), all, backend, programs, Nobody)?;
-    measure(run, ceremony, session, message)
+    let ceremony = Ceremony::new(&Tables::new(&session), all, backend, programs, Nobody)?;
+    measure(run, ceremony, &session, message, network, machinery)
 }

@@ -24,6 +24,10 @@ impl Ntt {
         Self { twiddles }
     }
 
+    pub(crate) fn twiddles(&self) -> &[Scalar] {
+        &self.twiddles
+    }
+
     /// Replaces coefficients by the values at the N roots of X^N + 1, in bit-reversed order.
     pub fn forward(&self, values: &mut [Scalar]) {
         assert_eq!(values.len(), self.twiddles.len());

@@ -8,7 +8,7 @@ use blst::blst_fr;
 use blstrs::Scalar;
 
 /// p·2^160. Adding it makes a sum of up to 2^30 signed 384-bit terms positive.
-const OFFSET: [u64; 7] = [
+pub(super) const OFFSET: [u64; 7] = [
     0,
     0,
     0x0000_0001_0000_0000,

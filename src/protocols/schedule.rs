@@ -34,7 +34,7 @@ pub fn seedgen(backend: Backend, depth: usize) -> Vec<Tag> {
             [&ots[..], &OUTER_PRODUCT, &under_pads(depth)].concat()
         }
         Backend::Hybrid => [&[random_ot::CALL][..], &OUTER_PRODUCT, &under_pads(depth)].concat(),
-        Backend::MpSpdz(protocol) => program_inputs(protocol, depth),
+        Backend::MpSpdz(protocol) => with_programs(protocol, depth),
     };
     let zero_test: &[Tag] = match backend {
         Backend::Hybrid => &[zero_test::BIND, zero_test::TEST],
@@ -59,7 +59,9 @@ pub fn seedgen(backend: Backend, depth: usize) -> Vec<Tag> {
 /// Whether the tag is that of a call, and not of a message.
 pub fn is_call(backend: Backend, depth: usize, tag: Tag) -> bool {
     match backend {
-        Backend::MpSpdz(protocol) => program_inputs(protocol, depth).contains(&tag),
+        Backend::MpSpdz(protocol) => {
+            tag.family() != mp_spdz::CONTROL_GAPS && with_programs(protocol, depth).contains(&tag)
+        }
         _ => [random_ot::CALL, zero_test::BIND, zero_test::TEST].contains(&tag),
     }
 }
@@ -84,9 +86,14 @@ pub fn under_pads(depth: usize) -> Vec<Tag> {
     tags
 }
 
-fn program_inputs(protocol: MpcProtocol, depth: usize) -> Vec<Tag> {
+fn with_programs(protocol: MpcProtocol, depth: usize) -> Vec<Tag> {
     let mut tags = vec![mp_spdz::PRF_KEY, mp_spdz::OFFSETS];
-    tags.extend((0..depth).map(|level| CORRECTION_WORDS.nth(level)));
+    tags.extend((0..depth).flat_map(|level| {
+        [
+            CORRECTION_WORDS.nth(level),
+            mp_spdz::CONTROL_GAPS.nth(level),
+        ]
+    }));
     tags.extend((protocol == MpcProtocol::Semi).then_some(mp_spdz::SIGNS));
     tags.push(LAST_CORRECTIONS);
     tags

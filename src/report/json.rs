@@ -111,6 +111,7 @@ impl Report {
             "model": plan.model,
             "scheme": file.scheme,
             "engine": if plan.black_box { "black-box".into() } else { name_of(&plan.engine) },
+            "mp_spdz": self.mp_spdz,
             "flaw": plan.flaw,
             "pcg": (!plan.black_box).then_some(pcg),
             "generators": session.suite.generators().iter().map(in_hex).collect::<Vec<_>>(),

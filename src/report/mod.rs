@@ -1,6 +1,7 @@
 //! Views of results: terminal, JSON, JUnit, Mermaid, HTML, CSV and SVG.
 
 mod actor;
+pub mod bench;
 mod entry;
 pub mod explain;
 pub mod html;
@@ -9,7 +10,7 @@ pub mod junit;
 mod line;
 pub mod mermaid;
 pub mod messages;
-pub mod plot;
+mod plot;
 pub mod seedgen;
 mod story;
 pub mod terminal;

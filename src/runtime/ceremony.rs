@@ -1,7 +1,7 @@
 //! The environment of a run with no adversary and no trusted party: it asks the parties in this
 //! process for a key, and then for signatures.
 
-use super::mp_spdz::Programs;
+use super::{mp_spdz::Programs, network::Timeline};
 use crate::{
     crypto::bbs::Signature,
     protocols::{party::Rules, seedgen::Backend},
@@ -9,7 +9,7 @@ use crate::{
         Abort, Body, ByParty, Execution, Fault, Frame,
         Functionality::{Prep, Tsig},
         Log, Objection, Opponent, PartyId, PartySet, Port, Request, Router, Seat, Served,
-        SignOutput, Tables, Tape, Traffic,
+        SignOutput, Tables, Tape, Traffic, warning_in,
     },
 };
 use blstrs::G2Projective;
@@ -41,6 +41,9 @@ impl Opponent for Nobody {
 pub struct Generated {
     pub public_key: G2Projective,
     pub traffic: Traffic,
+    pub timeline: Timeline,
+    /// What MP-SPDZ has said against its own security.
+    pub warning: Option<String>,
 }
 
 pub struct Ceremony<'a> {
@@ -90,7 +93,8 @@ impl<'a> Ceremony<'a> {
             Body::Abort(abort) => Some(Err(abort)),
             _ => None,
         })?;
-        let traffic = Traffic::of(self.hosted, &self.log.drain());
+        let log = self.log.drain();
+        let warning = warning_in(&log);
 
         // A party that saw the fault itself comes before one that only heard nothing.
         let (party, result) = (results.into_iter())
@@ -101,7 +105,9 @@ impl<'a> Ceremony<'a> {
         let public_key = result.map_err(|abort| Failure::Abort(party, abort))?;
         Ok(Generated {
             public_key,
-            traffic,
+            traffic: Traffic::of(self.hosted, &log),
+            timeline: Timeline::of(self.hosted, &log),
+            warning,
         })
     }
 

@@ -9,7 +9,10 @@ use super::{
     terms::{Check, Label},
     trace::{Outcome, World},
 };
-use crate::uc::{Address, Fault, Tag, Traffic};
+use crate::{
+    runtime::mp_spdz::Build,
+    uc::{Address, Fault, Tag, Traffic, warning_in},
+};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What happened when a scenario ran, and whether it should have.
@@ -23,6 +26,7 @@ pub struct Report {
     pub(crate) instances: BTreeMap<Check, usize>,
     pub(crate) violations: Vec<Violation>,
     pub(crate) failures: Vec<String>,
+    pub(crate) mp_spdz: Option<Build>,
     /// One for each failure.
     pub(crate) labels: Vec<Label>,
 }
@@ -40,6 +44,8 @@ pub enum Uncompared {
     BlackBox,
     #[error("A program crashed, so the worlds are not compared")]
     Crashed,
+    #[error("No simulator covers a change between MP-SPDZ's machines")]
+    Wire,
 }
 
 /// An outside program that the run needed was missing, crashed or timed out.
@@ -139,6 +145,10 @@ impl Report {
         };
         let mut report = Self {
             scenario: scenario.clone(),
+            mp_spdz: stack.machinery.take().map(|machinery| Build {
+                warning: warning_in(real.trace.events().iter().map(|event| &event.entry)),
+                ..machinery.build
+            }),
             altered: real
                 .recollection
                 .alterations

@@ -147,11 +147,13 @@ impl Scenario {
             return Err(Fault(NEEDS_A_BLACK_BOX.into()));
         }
         let mut stack = Stack::new(&self.plan, outside);
-        let real = environment::play(&stack, World::Real, &mut adversary())?;
+        let mut real = environment::play(&stack, World::Real, &mut adversary())?;
+        real.complaints.extend(stack.missed_flips(&real.trace));
         stack.coupling = Coupling::new(&self.plan, &real.recollection);
         let ideal = match beyond_the_simulators(&self.plan, &real.recollection) {
             _ if self.plan.is_blind() => Err(Uncompared::Blind),
             _ if real.trace.crashes().next().is_some() => Err(Uncompared::Crashed),
+            _ if !self.plan.flips.is_empty() => Err(Uncompared::Wire),
             Some(tag) => Err(Uncompared::Uncovered(tag)),
             None => {
                 let ideal = environment::play(&stack, World::Ideal, &mut adversary())?;

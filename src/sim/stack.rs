@@ -9,7 +9,7 @@ use super::{
     scenario::plan::Plan,
     simulators::{Boxes, Briefing, KeySimulator, S1, S2, SeedCoins, SeedSimulator, SetupCoins},
     terms::{Model, Statement},
-    trace::World,
+    trace::{Trace, World},
     wiring::{Wiring, keeping},
 };
 use crate::{
@@ -28,10 +28,12 @@ use crate::{
         signing::Verification,
     },
     runtime::{
-        mp_spdz::{self, Installation, Programs},
+        mp_spdz::{self, Installation, Machinery, Programs},
+        network::Network,
         outside::{OutsideProgram, OutsideSigner},
+        relay::Flip,
     },
-    uc::{ByParty, Execution, KeyShare, Opponent, Pen, Router, Seeded, Served, Tables, Tape},
+    uc::{ByParty, End, Execution, KeyShare, Opponent, Pen, Router, Seeded, Served, Tables, Tape},
 };
 use std::{
     cell::{Cell, RefCell},
@@ -59,6 +61,8 @@ pub struct Stack<'a> {
     pub seeded: Rc<RefCell<ByParty<Seeded>>>,
     /// Whether seed generation's simulator has run out of tries.
     pub gave_up: Rc<Cell<bool>>,
+    /// Once MP-SPDZ has been started.
+    pub machinery: Rc<RefCell<Option<Machinery>>>,
     /// The ideal world's random oracle.
     oracle: Watch,
 }
@@ -73,6 +77,7 @@ impl<'p> Stack<'p> {
             coupling: Coupling::default(),
             seeded: Rc::default(),
             gave_up: Rc::default(),
+            machinery: Rc::default(),
             oracle: Watch::default(),
         }
     }
@@ -229,9 +234,19 @@ impl<'p> Stack<'p> {
             }
             Backend::MpSpdz(protocol) => {
                 let installation = self.outside.mp_spdz.clone();
+                let flips = plan.flips.clone();
+                let machinery = self.machinery.clone();
                 router.host(Programs::served(move || {
                     let compiled = installation.compile(&session, protocol)?;
-                    Ok((compiled, mp_spdz::on_loopback(all)?))
+                    let mut routes = mp_spdz::on_loopback(all)?;
+                    let relays = (!flips.is_empty())
+                        .then(|| mp_spdz::relayed(&mut routes, Network::default(), &flips))
+                        .transpose()?;
+                    machinery.replace(Some(Machinery {
+                        build: compiled.build.clone(),
+                        relays: relays.unwrap_or_default(),
+                    }));
+                    Ok((compiled, routes))
                 }));
             }
         }
@@ -345,6 +360,27 @@ impl<'p> Stack<'p> {
         let session = &self.plan.session;
         let coins = Coins::from_tape(session, &self.plan.tape().at("F_Prep"));
         FPrep::new(session, self.plan.corrupt, coins, &wiring.f_prep_admission)
+    }
+
+    /// Complains of each `flip-wire` beyond the last byte of a run that has ended well.
+    pub fn missed_flips(&self, trace: &Trace) -> Vec<String> {
+        let machinery = self.machinery.borrow();
+        let missed = |(end, flip): &(End, Flip)| {
+            let pair = [end.me.min(end.peer), end.me.max(end.peer)];
+            let sent = machinery
+                .as_ref()?
+                .relays
+                .0
+                .get(&pair)?
+                .bytes_from(flip.from);
+            (flip.byte >= sent && trace.setup().value.is_ok()).then(|| {
+                format!(
+                    "{}'s `flip-wire` cannot apply: its machine sends {} only {sent} bytes",
+                    end.me, end.peer
+                )
+            })
+        };
+        self.plan.flips.iter().filter_map(missed).collect()
     }
 
     pub fn f_setup_tape(&self) -> Tape {

@@ -39,6 +39,9 @@ pub enum Cause {
     KeyCheck,
     /// MP-SPDZ's MAC check failed.
     MacCheck,
+    /// Another of MP-SPDZ's checks failed: of OTs, triples or commitments.
+    #[value(skip)]
+    MpcCheck,
     /// MP-SPDZ opened values that no correct computation gives.
     BadOutput,
     /// F_Setup's inputs do not match the public key shares.
@@ -73,6 +76,7 @@ impl Cause {
                 "failed the key check: its key share, noise, tree sums or payloads are inconsistent"
             }
             Self::MacCheck => "failed MP-SPDZ's MAC check",
+            Self::MpcCheck => "failed one of MP-SPDZ's checks of OTs, triples or commitments",
             Self::BadOutput => "a pair's program opened values that cannot be right",
             Self::KeyShares => "the key shares do not match the lists of public key shares",
             Self::WrongGuess => "guessed a noise position wrongly",

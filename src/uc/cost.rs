@@ -60,4 +60,6 @@ pub struct Usage {
     pub stages: Vec<(Stage, Cost)>,
     /// The part of all that which went into preprocessing.
     pub preprocessing: Cost,
+    /// Its warning that it is insecure.
+    pub warning: Option<String>,
 }

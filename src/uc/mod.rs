@@ -56,4 +56,4 @@ pub use signing::{
 pub use tables::Tables;
 pub use tape::Tape;
 pub use task::Task;
-pub use traffic::Traffic;
+pub use traffic::{Traffic, warning_in};

@@ -83,3 +83,11 @@ impl Traffic {
             .or_default()
     }
 }
+
+/// What MP-SPDZ has said against its own security.
+pub fn warning_in<'a>(log: impl IntoIterator<Item = &'a Entry>) -> Option<String> {
+    log.into_iter().find_map(|entry| match &entry.frame.body {
+        Body::Usage(machines) => machines.iter().find_map(|usage| usage.warning.clone()),
+        _ => None,
+    })
+}

@@ -11,7 +11,7 @@ mod survey;
 
 pub use kernel::{Block, Kernel, Prg};
 pub use key::{DpfKey, Point, Side, random_block, random_bytes, select};
-pub use sum::sum;
+pub use sum::{Leaves, sum, sum_unreduced};
 pub use survey::{LeafSums, leaf_sums, level_sums};
 
 #[cfg(test)]

@@ -13,9 +13,43 @@ use blstrs::Scalar;
 /// The last levels are walked one tree at a time, so that rows and sums stay in the L1 cache.
 const TAIL: usize = 3;
 
+/// The sums at some positions, not yet reduced. Entry k of lane ℓ belongs to position `first + ℓ·stride + k`.
+pub struct Leaves<'a> {
+    pub sums: &'a [RowSum],
+    pub lanes: usize,
+    pub first: usize,
+    pub stride: usize,
+}
+
+impl Leaves<'_> {
+    /// Calls `emit` with each position and its value.
+    pub fn reduce(&self, mut emit: impl FnMut(usize, Scalar)) {
+        for lane in 0..self.lanes {
+            for (leaf, sum) in self.sums.iter().enumerate() {
+                emit(self.first + lane * self.stride + leaf, sum.reduce(lane));
+            }
+        }
+    }
+}
+
 /// Calls `emit` once for each position, in no fixed order, with the raw values of the keys in
 /// `plus` minus those of the keys in `minus`. All keys have one depth.
-pub fn sum(kernel: Kernel, plus: &[&DpfKey], minus: &[&DpfKey], emit: impl FnMut(usize, Scalar)) {
+pub fn sum(
+    kernel: Kernel,
+    plus: &[&DpfKey],
+    minus: &[&DpfKey],
+    mut emit: impl FnMut(usize, Scalar),
+) {
+    sum_unreduced(kernel, plus, minus, |leaves| leaves.reduce(&mut emit));
+}
+
+/// The same, in batches. From depth 8 on, each has eight entries in each of 32 lanes.
+pub fn sum_unreduced(
+    kernel: Kernel,
+    plus: &[&DpfKey],
+    minus: &[&DpfKey],
+    emit: impl FnMut(&Leaves<'_>),
+) {
     let keys: Vec<&DpfKey> = minus.iter().chain(plus).copied().collect();
     let Some(first) = keys.first() else { return };
     let depth = first.depth();
@@ -53,7 +87,7 @@ struct Walk<'a, F> {
     emit: F,
 }
 
-impl<F: FnMut(usize, Scalar)> Walk<'_, F> {
+impl<F: FnMut(&Leaves<'_>)> Walk<'_, F> {
     /// `rows` holds each tree's nodes at `level`, reached from the top row by `path`.
     fn descend(&mut self, rows: &[Row], level: usize, path: usize, stack: &mut [Row]) {
         let Some((children, stack)) = stack.split_at_mut_checked(2 * rows.len()) else {
@@ -97,11 +131,11 @@ impl<F: FnMut(usize, Scalar)> Walk<'_, F> {
                 self.sums.iter_mut().for_each(RowSum::negate);
             }
         }
-        for lane in 0..1 << self.top {
-            let first = (lane << (self.depth - self.top)) + path * leaves;
-            for (leaf, sum) in self.sums.iter().enumerate() {
-                (self.emit)(first + leaf, sum.reduce(lane));
-            }
-        }
+        (self.emit)(&Leaves {
+            sums: &self.sums,
+            lanes: 1 << self.top,
+            first: path * leaves,
+            stride: 1 << (self.depth - self.top),
+        });
     }
 }

@@ -7,6 +7,7 @@ use super::{
     dense::Dense, forest::Placed, noise::Noise, ole::OleKey, params::PcgParams, vole::VoleKey,
 };
 use crate::crypto::{
+    arithmetic::{Arithmetic, Blst},
     dpf::{self, DpfKey, Kernel, Side},
     hash::Oracle,
     ntt::Ntt,
@@ -31,13 +32,30 @@ pub enum Term<'a> {
     Vole(&'a VoleKey, Scalar),
 }
 
-/// The ring with its public input a = (1, a_2, …, a_c).
-pub struct Ring {
+/// The ring with its public input a = (1, a_2, …, a_c), on a kernel for AES and one for the field.
+pub struct Ring(Box<dyn Expand>);
+
+/// The arithmetic of the scalar field.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum FieldKernel {
+    /// AVX-512 IFMA, for trees of depth 8 or more
+    Ifma,
+    /// Any processor
+    Blst,
+}
+
+trait Expand: Send + Sync {
+    fn expand(&self, columns: &[Vec<Term<'_>>]) -> Vec<Column>;
+    fn expand_dense(&self, dense: Dense) -> Column;
+    fn field(&self) -> FieldKernel;
+}
+
+struct Expander<A> {
     params: PcgParams,
     kernel: Kernel,
-    ntt: Ntt,
-    /// a_2 to a_c as values at the roots: uniform values are a uniform polynomial.
-    public: Vec<Vec<Scalar>>,
+    field: FieldKernel,
+    arithmetic: A,
 }
 
 /// The part of a column that a_i·a_j multiplies, for i ≤ j. The longest jobs sort first, so that the
@@ -56,6 +74,12 @@ struct Job {
 impl Ring {
     /// Derives the public input, which is the same for all users of these parameters.
     pub fn new(params: PcgParams, kernel: Kernel) -> Self {
+        Self::preferring(params, kernel, FieldKernel::Ifma)
+    }
+
+    /// It falls back to blst where `field` cannot run.
+    pub fn preferring(params: PcgParams, kernel: Kernel, field: FieldKernel) -> Self {
+        // Uniform values at the roots are a uniform polynomial.
         let sample = |index: usize| {
             let mut rng = Oracle::new("ring-LPN public input")
                 .with(&(params.slots() as u64, index as u64))
@@ -64,65 +88,83 @@ impl Ring {
                 .map(|_| Scalar::random(&mut rng))
                 .collect()
         };
-        let (ntt, public) = rayon::join(
+        let (ntt, public): (_, Vec<_>) = rayon::join(
             || Ntt::new(params.slots()),
             || (1..params.c()).into_par_iter().map(sample).collect(),
         );
-        Self {
+        #[cfg(target_arch = "x86_64")]
+        if field == FieldKernel::Ifma
+            && let Some(arithmetic) = crate::crypto::ifma::Ifma::new(&ntt, &public, params.depth())
+        {
+            return Self(Box::new(Expander {
+                params,
+                kernel,
+                field,
+                arithmetic,
+            }));
+        }
+        Self(Box::new(Expander {
             params,
             kernel,
-            ntt,
-            public,
-        }
+            field: FieldKernel::Blst,
+            arithmetic: Blst { ntt, public },
+        }))
     }
 
     /// Expands each list of terms to their sum. With x = ⟨a, e⟩ and y = ⟨a, f⟩, the product is
     /// x·y = Σ a_i·a_j·(e_i·f_j), and the trees share the sparse polynomials e_i·f_j.
     pub fn expand(&self, columns: &[Vec<Term<'_>>]) -> Vec<Column> {
-        let sums: Vec<Mutex<Option<Column>>> = columns.iter().map(|_| Mutex::default()).collect();
+        self.0.expand(columns)
+    }
+
+    pub fn expand_dense(&self, dense: Dense) -> Column {
+        self.0.expand_dense(dense)
+    }
+
+    pub fn field(&self) -> FieldKernel {
+        self.0.field()
+    }
+}
+
+impl<A: Arithmetic + Send> Expand for Expander<A> {
+    fn expand(&self, columns: &[Vec<Term<'_>>]) -> Vec<Column> {
+        let sums: Vec<Mutex<Option<A::Polynomial>>> =
+            columns.iter().map(|_| Mutex::default()).collect();
         self.jobs(columns)
             .into_iter()
             .par_bridge()
             .for_each(|Job { column, i, j, .. }| {
                 let mut values = self.coefficients(&columns[column], i, j);
-                self.transform(&mut values, [i, j]);
-
+                self.arithmetic.transform(&mut values, [i, j]);
                 match &mut *sums[column].lock().unwrap_or_else(PoisonError::into_inner) {
-                    Some(sum) => {
-                        for (sum, value) in sum.iter_mut().zip(values.iter()) {
-                            *sum += value;
-                        }
-                    }
+                    Some(sum) => self.arithmetic.add(sum, &values),
                     empty => *empty = Some(values),
                 }
             });
-        sums.into_iter()
-            .filter_map(|sum| sum.into_inner().unwrap_or_else(PoisonError::into_inner))
-            .collect()
+        let sums = sums
+            .into_iter()
+            .filter_map(|sum| sum.into_inner().unwrap_or_else(PoisonError::into_inner));
+        sums.map(|sum| self.arithmetic.finish(sum)).collect()
     }
 
-    pub fn expand_dense(&self, dense: Dense) -> Column {
-        let mut sum = Zeroizing::new(vec![Scalar::ZERO; self.params.slots()]);
-        for (ij, mut values) in dense.polynomials {
-            self.transform(&mut values, ij);
-            for (sum, value) in sum.iter_mut().zip(values) {
-                *sum += value;
-            }
+    fn expand_dense(&self, dense: Dense) -> Column {
+        let arithmetic = &self.arithmetic;
+        let mut sum = arithmetic.zero();
+        for (ij, coefficients) in dense.polynomials {
+            let mut values = arithmetic.zero();
+            arithmetic.add_coefficients(&mut values, &coefficients);
+            arithmetic.transform(&mut values, ij);
+            arithmetic.add(&mut sum, &values);
         }
-        sum
+        arithmetic.finish(sum)
     }
 
-    /// From a polynomial's coefficients to its values times those of a_i·a_j. At the roots of
-    /// X^N + 1, a product of polynomials is taken slot by slot.
-    fn transform(&self, values: &mut [Scalar], ij: [usize; 2]) {
-        self.ntt.forward(values);
-        for factor in ij.into_iter().filter(|&factor| factor > 0) {
-            for (value, a) in values.iter_mut().zip(&self.public[factor - 1]) {
-                *value *= a;
-            }
-        }
+    fn field(&self) -> FieldKernel {
+        self.field
     }
+}
 
+impl<A: Arithmetic> Expander<A> {
     fn jobs(&self, columns: &[Vec<Term<'_>>]) -> Vec<Job> {
         let c = self.params.c();
         let mut jobs = Vec::new();
@@ -143,16 +185,24 @@ impl Ring {
     }
 
     /// The polynomial that a_i·a_j multiplies, for i ≤ j. Linear terms have i = 0, as a_1 = 1.
-    fn coefficients(&self, terms: &[Term<'_>], i: usize, j: usize) -> Column {
+    fn coefficients(&self, terms: &[Term<'_>], i: usize, j: usize) -> A::Polynomial {
         let params = &self.params;
-        let mut coefficients = Zeroizing::new(vec![Scalar::ZERO; params.slots()]);
+        let mut coefficients = self.arithmetic.zero();
         let mut products = Vec::new();
         for term in terms {
             match *term {
-                Term::Vector(noise) if i == 0 => noise.scatter(params, j, &mut coefficients),
+                Term::Vector(noise) if i == 0 => {
+                    let mut sparse = Zeroizing::new(vec![Scalar::ZERO; params.slots()]);
+                    noise.scatter(params, j, &mut sparse);
+                    self.arithmetic.add_coefficients(&mut coefficients, &sparse);
+                }
                 Term::Vole(key, weight) if i == 0 => {
                     let trees = key.product(params, j).map(|placed| (key.0.side, placed));
-                    self.add_trees(trees, &mut coefficients, |value| value * weight);
+                    self.add_trees(
+                        trees,
+                        &mut coefficients,
+                        Some(weight).filter(|weight| *weight != Scalar::ONE),
+                    );
                 }
                 Term::Ole(key) => {
                     let mirrored = (i != j)
@@ -168,7 +218,7 @@ impl Ring {
                 Term::Vector(_) | Term::Vole(..) => {}
             }
         }
-        self.add_trees(products.into_iter(), &mut coefficients, |value| value);
+        self.add_trees(products.into_iter(), &mut coefficients, None);
         coefficients
     }
 
@@ -176,8 +226,8 @@ impl Ring {
     fn add_trees<'a>(
         &self,
         trees: impl Iterator<Item = (Side, Placed<'a>)>,
-        coefficients: &mut [Scalar],
-        scale: impl Fn(Scalar) -> Scalar,
+        coefficients: &mut A::Polynomial,
+        weight: Option<Scalar>,
     ) {
         let slots = self.params.slots();
         let block = self.params.block();
@@ -188,12 +238,9 @@ impl Ring {
             windows[shift % slots / block][usize::from(negative)].push(tree);
         }
         for (window, [plus, minus]) in windows.iter().enumerate() {
-            dpf::sum(self.kernel, plus, minus, |position, value| {
-                let exponent = window * block + position;
-                match exponent.checked_sub(slots) {
-                    None => coefficients[exponent] += &scale(value),
-                    Some(wrapped) => coefficients[wrapped] -= &scale(value),
-                }
+            dpf::sum_unreduced(self.kernel, plus, minus, |leaves| {
+                self.arithmetic
+                    .add_leaves(coefficients, window * block, leaves, weight)
             });
         }
     }

@@ -51,7 +51,7 @@ pub struct PcgParams {
 }
 
 impl PcgParams {
-    const MAX_SLOTS: u64 = 1 << 24;
+    pub(crate) const MAX_SLOTS: u64 = 1 << 24;
     const MAX_C: u64 = 16;
     const MAX_TAU: u64 = 256;
 

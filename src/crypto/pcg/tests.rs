@@ -70,3 +70,30 @@ fn bad_parameters_are_named() {
         PcgError::Irregular { tau: 3, slots: 64 }
     );
 }
+
+#[test]
+fn both_field_kernels_give_the_same_bytes() {
+    let mut rng = crate::crypto::testing::rng(3);
+    for (preset, slots) in [
+        (Preset::Paper, 128),
+        (Preset::Regular, 256),
+        (Preset::Regular, 2048),
+    ] {
+        let params = PcgParams::new(preset, slots, Some(3), Some(2)).unwrap();
+        let [x, y] = [1, 2].map(|seed| Noise::from_seed(&params, &[seed; 32]));
+        let context = || crate::crypto::hash::Oracle::new("test");
+        let [ole_0, ole_1] = ole::generate(&params, &x, &y, context(), &mut rng);
+        let [vole, _] = vole::generate(&params, &x, &y.payloads[0], context(), &mut rng);
+        let columns = [
+            vec![Term::Vector(&x)],
+            vec![Term::Ole(&ole_0), Term::Vole(&vole, y.payloads[1])],
+            vec![Term::Ole(&ole_1), Term::Vole(&vole, 1.into())],
+        ];
+        let [ifma, blst] = [FieldKernel::Ifma, FieldKernel::Blst]
+            .map(|field| Ring::preferring(params, Kernel::best(), field));
+        if ifma.field() == blst.field() {
+            return println!("skipped: this processor has no AVX-512 IFMA");
+        }
+        assert!(ifma.expand(&columns) == blst.expand(&columns), "{params}");
+    }
+}

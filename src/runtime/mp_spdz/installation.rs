@@ -1,7 +1,7 @@
 //! Finding the user's MP-SPDZ, compiling our program with it, and starting its virtual machines.
 //! All of it happens in a scratch folder; nothing is written to the installation.
 
-use super::route::Route;
+use super::{build::Build, route::Route};
 use crate::{
     protocols::seedgen::{MpcProtocol, mp_spdz},
     runtime::{
@@ -27,6 +27,8 @@ pub struct Installation {
     pub home: Option<PathBuf>,
     /// For compiling, and for each answer of a virtual machine.
     pub timeout: Duration,
+    /// For the virtual machines.
+    pub options: Vec<String>,
 }
 
 impl Default for Installation {
@@ -34,6 +36,7 @@ impl Default for Installation {
         Self {
             home: std::env::var_os("MP_SPDZ_HOME").map(PathBuf::from),
             timeout: Duration::from_secs(600),
+            options: Vec::new(),
         }
     }
 }
@@ -44,6 +47,7 @@ pub struct Compiled {
     home: PathBuf,
     machine: PathBuf,
     name: String,
+    pub build: Build,
     pub(super) timeout: Duration,
     /// How many calls a run makes if nobody aborts.
     pub(super) calls: usize,
@@ -122,6 +126,7 @@ impl Installation {
         let calls = 2 + session.pcg.depth() + payload_calls;
         Ok(Compiled {
             scratch,
+            build: Build::of(&home, binary, &self.options, protocol),
             machine: home.join(binary),
             home,
             name,
@@ -162,6 +167,7 @@ impl Compiled {
         ]);
         command
             .args(route.encryption.as_ref().map(|_| "-e"))
+            .args(&self.build.options)
             .arg(&self.name)
             .current_dir(&folder);
         // The binaries name their shared library relative to the installation.

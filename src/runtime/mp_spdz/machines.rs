@@ -1,21 +1,23 @@
 //! The virtual machines of one run, as child processes.
 
 use super::{
+    complaints,
     installation::{Compiled, hang},
     route::Routes,
     statistics::Statistics,
 };
 use crate::{
-    protocols::seedgen::mp_spdz::{MAC_FAILURE, TIMED_STAGES},
+    protocols::seedgen::mp_spdz::{CHECK_FAILURE, MAC_FAILURE, TIMED_STAGES},
     runtime::{process::Program, reactor::reactor},
     uc::{ByEnd, Doing, End, Fault, Stage, Usage},
 };
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 use tokio::{task::JoinSet, time::timeout};
 
 /// A line holds at most one vector of the batch.
 const LINE_LIMIT: u64 = 1 << 30;
-const MAC_MESSAGE: &str = "MacCheck Failure";
+/// How long a machine has to say that it caught its peer, once that peer has died.
+const LAST_WORDS: Duration = Duration::from_secs(1);
 
 pub struct Machines {
     // Declared first, so that the children end before their folder goes.
@@ -36,7 +38,7 @@ impl Machines {
         }
     }
 
-    ///  A machine that an abort leaves without a call is ended.
+    /// A machine that an abort leaves without a call is ended.
     pub fn call(&mut self, mut inputs: ByEnd) -> Result<ByEnd, Fault> {
         // A machine whose other end is on this host and has stopped would wait for ever.
         let silent = |end: &End| self.routes.contains_key(end) && !inputs.contains_key(end);
@@ -70,15 +72,36 @@ impl Machines {
                 });
             }
             let mut replies = ByEnd::new();
-            while let Some(done) = tasks.join_next().await {
+            let mut faults = Vec::new();
+            let patience = |faults: &[(End, Fault)]| {
+                if faults.is_empty() {
+                    2 * limit
+                } else {
+                    LAST_WORDS
+                }
+            };
+            while let Ok(Some(done)) = timeout(patience(&faults), tasks.join_next()).await {
                 let (end, program, reply) = done.doing("a task failed")?;
                 self.running.insert(end, program);
-                if reply.is_err() {
-                    tasks.shutdown().await;
+                match reply {
+                    Ok(reply) => drop(replies.insert(end, reply)),
+                    // Its party takes the peer for silent.
+                    Err(_) if self.routes[&end].is_tampered => {}
+                    Err(fault) => faults.push((end, fault)),
                 }
-                replies.insert(end, reply?);
+                // A machine that stops over a failed check takes its peer's with it.
+                let has_caught = |end: End| {
+                    replies
+                        .get(&end)
+                        .is_some_and(|reply| [MAC_FAILURE, CHECK_FAILURE].contains(&&reply[..]))
+                };
+                faults.retain(|(end, _)| !has_caught(end.opposite()));
             }
-            Ok(replies)
+            tasks.shutdown().await;
+            faults
+                .into_iter()
+                .next()
+                .map_or(Ok(replies), |(_, fault)| Err(fault))
         })
     }
 
@@ -95,11 +118,13 @@ impl Machines {
                 program.status().await
             };
             let status = reactor().block_on(async { timeout(limit, exit).await });
-            let succeeded = status
-                .map_err(|_| hang(&program, limit))?
-                .is_some_and(|status| status.success());
+            let is_tampered = self.routes[&end].is_tampered;
+            let succeeded = match status {
+                Err(_) if !is_tampered => return Err(hang(&program, limit)),
+                status => status.ok().flatten().is_some_and(|status| status.success()),
+            };
             let stderr = program.stderr();
-            if !succeeded && stderr.contains(MAC_MESSAGE) {
+            if !succeeded && (is_tampered || complaints::failed_check(&stderr).is_some()) {
                 continue;
             }
 
@@ -112,6 +137,7 @@ impl Machines {
                     .chain([(Stage::Pairing, statistics.untimed())])
                     .collect(),
                 preprocessing: statistics.preprocessing(),
+                warning: complaints::warning(&stderr),
             });
         }
         Ok(Some(usage))
@@ -129,12 +155,10 @@ async fn converse(program: &mut Program, input: &[u8]) -> Result<Vec<u8>, Fault>
             reply.extend(values.as_bytes());
         }
     }
-    let remedy =
-        "; check that the installation runs MP-SPDZ's own tutorial, and that the peer is alive";
-    let fault = program.ended(remedy).await;
-    if program.stderr().contains(MAC_MESSAGE) {
-        Ok(MAC_FAILURE.into())
-    } else {
-        Err(fault)
+    program.status().await;
+    let stderr = program.stderr();
+    match complaints::failed_check(&stderr) {
+        Some(reply) => Ok(reply.into()),
+        None => Err(program.ended(complaints::remedy(&stderr)).await),
     }
 }

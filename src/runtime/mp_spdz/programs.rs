@@ -1,6 +1,8 @@
 //! The service that carries parties' calls to their virtual machines, and the replies back.
 
+use super::build::Build;
 use super::{installation::Compiled, machines::Machines, route::Routes};
+use crate::runtime::relays::Relays;
 use crate::uc::{Body, ByEnd, Fault, Helper, Outbox, Port, Served, Service};
 use std::cell::LazyCell;
 
@@ -29,4 +31,10 @@ impl Service for Programs {
         }
         Ok(replies)
     }
+}
+
+/// What a run keeps beside its virtual machines.
+pub struct Machinery {
+    pub build: Build,
+    pub relays: Relays,
 }

@@ -1,6 +1,13 @@
 //! How the virtual machines of a pair reach each other.
 
-use crate::uc::{Doing, End, Fault, PartySet};
+use crate::{
+    runtime::{
+        network::Network,
+        relay::{Flip, Relay},
+        relays::Relays,
+    },
+    uc::{Doing, End, Fault, PartySet},
+};
 use std::{
     collections::BTreeMap,
     net::{Ipv4Addr, TcpListener},
@@ -11,6 +18,8 @@ pub struct Route {
     /// `host:port` of side 0 and of side 1.
     pub addresses: [String; 2],
     pub encryption: Option<Encryption>,
+    /// Whether a scenario changes what passes. Then a machine that dies or hangs is no fault of the installation.
+    pub is_tampered: bool,
 }
 
 /// PEM files for MP-SPDZ's own TLS, which knows the sides as P0 and P1.
@@ -35,11 +44,34 @@ pub fn on_loopback(all: PartySet) -> Result<Routes, Fault> {
                 Route {
                     addresses,
                     encryption: None,
+                    is_tampered: false,
                 },
             );
         }
     }
     Ok(routes)
+}
+
+/// Has each higher end that runs here dial its peer through a relay. `flips` names the sender's end.
+pub fn relayed(
+    routes: &mut Routes,
+    network: Network,
+    flips: &[(End, Flip)],
+) -> Result<Relays, Fault> {
+    let mut relays = Relays::default();
+    for (&end, route) in routes {
+        let of_this_pair = flips
+            .iter()
+            .filter(|(sender, _)| [end, end.opposite()].contains(sender));
+        let flips: Vec<Flip> = of_this_pair.map(|(_, flip)| *flip).collect();
+        route.is_tampered = !flips.is_empty();
+        if end.peer < end.me {
+            let relay = Relay::open(route.addresses[0].clone(), network, flips)?;
+            route.addresses[0] = relay.address();
+            relays.0.insert([end.peer, end.me], relay);
+        }
+    }
+    Ok(relays)
 }
 
 /// Ports that are free now. All are held until the last is found, so they differ.

@@ -151,6 +151,7 @@ impl Tcp {
             routes.insert(
                 End { me, peer },
                 Route {
+                    is_tampered: false,
                     addresses,
                     encryption: Some(Encryption {
                         certificates,

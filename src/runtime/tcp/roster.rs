@@ -129,6 +129,15 @@ impl Roster {
         Ok(())
     }
 
+    /// Writes a copy of the committee file in `folder` to `path`, with other addresses.
+    pub fn readdress(folder: &Path, addresses: Vec<String>, path: &Path) -> std::io::Result<()> {
+        let mut file: RosterFile = serde_json::from_slice(&fs::read(folder.join(FILE_NAME))?)?;
+        for (member, address) in file.parties.iter_mut().zip(addresses) {
+            member.address = address;
+        }
+        fs::write(path, serde_json::to_vec(&file)?)
+    }
+
     pub fn read(path: &Path) -> Result<Self, String> {
         let parse = || {
             let text = fs::read_to_string(path).map_err(|error| error.to_string())?;

@@ -21,6 +21,7 @@ pub fn completeness(subject: &Subject<'_>, findings: &mut Findings) {
     let record = &subject.played.recollection;
     if plan.backend().is_none()
         || !plan.setup.is_empty()
+        || !plan.flips.is_empty()
         || !record.alterations.is_empty()
         || record.improvised
     {

@@ -9,10 +9,11 @@ use crate::{
         schedule,
         seedgen::{Backend, MpcProtocol},
     },
+    runtime::relay::Flip,
     sim::terms::{Check, Engine, Flaw, Model, OutcomeKind, Statement},
     uc::{
-        Address, Admitted, ByParty, Cause, PartyId, PartySet, Request, Session, SlotRequest, Tag,
-        Tape,
+        Address, Admitted, ByParty, Cause, End, PartyId, PartySet, Request, Session, SlotRequest,
+        Tag, Tape,
     },
 };
 use blstrs::Scalar;
@@ -31,6 +32,8 @@ pub struct Plan {
     /// Every action in setup but `tamper`.
     pub setup: Vec<SetupAction>,
     pub tampers: Vec<Tamper>,
+    /// Between MP-SPDZ's machines, by the sender's end.
+    pub flips: Vec<(End, Flip)>,
     /// Whether every party is a black box.
     pub black_box: bool,
     /// In key generation.
@@ -85,6 +88,7 @@ impl Plan {
         Self {
             setup: Vec::new(),
             tampers: Vec::new(),
+            flips: Vec::new(),
             script: None,
             steps: Vec::new(),
             ..self.clone()

@@ -9,8 +9,9 @@ use super::{
     tamper,
 };
 use crate::{
+    runtime::relay::Flip,
     sim::terms::{Engine, Statement, name_of},
-    uc::Functionality,
+    uc::{End, Functionality},
 };
 
 /// Adds them to `plan`.
@@ -66,6 +67,23 @@ pub fn read(plan: &mut Plan, files: &[SetupActionFile]) -> Result<(), Problem> {
                 plan.tampers.push(tamper);
                 continue;
             }
+            SetupKind::FlipWire => {
+                let byte = at.needs(&kind, "index", file.index)?;
+                let bit = file.bit.unwrap_or(0);
+                at.then("bit")
+                    .require(bit < 8, "`bit` must be from 0 to 7")?;
+                plan.flips.extend(to.iter().map(|peer| {
+                    (
+                        End { me: party, peer },
+                        Flip {
+                            from: party.side_toward(peer),
+                            byte,
+                            bit: bit as u8,
+                        },
+                    )
+                }));
+                continue;
+            }
             SetupKind::ChosenKeyShare | SetupKind::ChosenNoise => {
                 at.needs(&kind, "value", file.value).map(drop)?
             }
@@ -100,6 +118,7 @@ fn keys(kind: SetupKind) -> &'static [&'static str] {
         WrongPayload | ShiftedPayload => &["to", "term"],
         WrongTreeSum => &["to", "term", "level"],
         Guess => &["to", "term", "level", "bit"],
+        FlipWire => &["to", "index", "bit"],
         _ => &[],
     }
 }
@@ -109,6 +128,9 @@ fn obstacle(plan: &Plan, kind: SetupKind) -> Option<&'static str> {
     let in_the_dkg = kind.tampers_with() == Some(Functionality::KeyGen);
     Some(match (kind, plan.statement, plan.engine) {
         (SetupKind::Withhold, ..) => return None,
+        (SetupKind::FlipWire, _, engine) if engine != Engine::MpSpdz => {
+            "needs the engine `mp-spdz`"
+        }
         (_, Statement::Signing, _) => {
             "cannot apply: the `signing` statement has no F_KG or F_Setup"
         }

@@ -29,7 +29,7 @@ object! {
         how: Option<How>,
         /// For `flip`, `zero`, `random`, `add` and `negate`; by default the whole message.
         field: Option<String>,
-        /// One entry of `field`, from 0; by default all.
+        /// One entry of `field`, from 0; by default all. For `flip-wire`: a byte, from 0.
         index: Option<u64>,
         /// For `add`; 1 by default.
         #[schemars(with = "Option<i64>")]
@@ -85,6 +85,9 @@ choice! {
         ShiftedPayload,
         /// Feeds another key share, and claims the noise that makes up for it if it can foresee μ.
         CompensatedKeyShare,
+        /// Flips the bit `bit` of the byte `index` of all that its MP-SPDZ machine sends `to`'s.
+        #[value(skip)]
+        FlipWire,
         /// Changes the message `at`.
         Tamper,
     }

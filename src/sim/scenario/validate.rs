@@ -73,6 +73,7 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
         seed: file.seed,
         setup: Vec::new(),
         tampers: Vec::new(),
+        flips: Vec::new(),
         black_box,
         meddlings: Vec::new(),
         secrecy: false,

@@ -74,7 +74,7 @@ fn is_possible(cause: Cause, statement: Statement, engine: Engine) -> bool {
         BadTree | DigitCheck => matches!(seeds, Some(Engine::Native | Engine::Hybrid)),
         OtCheck => seeds == Some(Engine::Native),
         KeyCheck => seeds.is_some_and(|engine| engine != Engine::Ideal),
-        MacCheck | BadOutput => seeds == Some(Engine::MpSpdz),
+        MacCheck | MpcCheck | BadOutput => seeds == Some(Engine::MpSpdz),
         KeyShares | WrongGuess => seeds == Some(Engine::Ideal),
         Unspecified | Crash | NoResult => false,
     }

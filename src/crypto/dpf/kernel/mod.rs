@@ -1,6 +1,4 @@
 //! The DPF's inner loops, 32 tree nodes at a time, on the best AES that the processor has.
-//!
-//! This is the only module with `unsafe` code.
 
 #![allow(unsafe_code)]
 

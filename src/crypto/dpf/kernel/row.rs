@@ -20,8 +20,8 @@ pub struct Row(pub [Block; LANES]);
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub struct RowSum {
-    pub(super) whole: [[[u64; 2]; LANES]; 3],
-    pub(super) upper: [[[u64; 2]; LANES]; 3],
+    pub(in crate::crypto) whole: [[[u64; 2]; LANES]; 3],
+    pub(in crate::crypto) upper: [[[u64; 2]; LANES]; 3],
 }
 
 impl RowSum {

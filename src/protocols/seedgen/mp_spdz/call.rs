@@ -11,6 +11,9 @@ use num_bigint::{BigInt, BigUint, Sign};
 /// The reply when the program stopped because a MAC check failed.
 pub const MAC_FAILURE: &[u8] = b"MAC check failed";
 
+/// Likewise, for any other of its checks.
+pub const CHECK_FAILURE: &[u8] = b"check failed";
+
 pub const PRF_KEY: Tag = Stage::Pairing.tag("prf-key");
 pub const OFFSETS: Tag = Stage::Positions.tag("offsets");
 
@@ -51,6 +54,8 @@ async fn converse<T>(
     let reply = link.call(tag, inputs).await?;
     if reply == MAC_FAILURE {
         return Err(link.blame(Cause::MacCheck, tag));
+    } else if reply == CHECK_FAILURE {
+        return Err(link.blame(Cause::MpcCheck, tag));
     }
     String::from_utf8_lossy(&reply)
         .split([' ', '[', ']', ','])

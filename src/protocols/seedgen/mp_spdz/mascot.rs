@@ -1,6 +1,7 @@
 //! The party's end of mpc/seedgen_mascot.mpc.
 
 use super::call::{OFFSETS, PRF_KEY, call, call_binary, decimal, parse_scalar, unusable};
+use super::control;
 use crate::{
     crypto::dpf::{Block, LeafSums, random_block},
     protocols::{
@@ -68,28 +69,14 @@ impl PairComputation for Mascot<'_> {
         shares: &[LevelShare],
     ) -> Result<Vec<CorrectionWord>, Abort> {
         let tag = CORRECTION_WORDS.nth(level);
-        let fields: [fn(&LevelShare) -> Block; 3] = [
-            |share| share.base,
-            |share| share.difference,
-            |share| share.right.into(),
-        ];
-        let inputs = fields
-            .into_iter()
-            .flat_map(|field| shares.iter().map(field));
-        let opened = call_binary(self.link, tag, inputs, 2, shares.len()).await?;
-        let correction = |(&left, &right): (&Block, &Block)| {
-            let right_control = right == 1;
-            (right <= 1).then_some(CorrectionWord {
-                left,
-                right_control,
-            })
-        };
-        opened[0]
+        let inputs = shares
             .iter()
-            .zip(&opened[1])
-            .map(correction)
-            .collect::<Option<_>>()
-            .ok_or(unusable(tag))
+            .map(|share| share.base)
+            .chain(shares.iter().map(|share| share.difference));
+        let lefts = call_binary(self.link, tag, inputs, 1, shares.len())
+            .await?
+            .concat();
+        control::complete(self.link, level, shares, lefts).await
     }
 
     async fn correct_leaves(

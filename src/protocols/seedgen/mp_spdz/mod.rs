@@ -1,10 +1,12 @@
 //! The MP-SPDZ engine: a party's end of the programs in mpc/.
 
 mod call;
+mod control;
 mod mascot;
 mod semi;
 
-pub use call::{MAC_FAILURE, OFFSETS, PRF_KEY};
+pub use call::{CHECK_FAILURE, MAC_FAILURE, OFFSETS, PRF_KEY};
+pub use control::CONTROL_GAPS;
 pub(super) use mascot::Mascot;
 pub use semi::SIGNS;
 pub(super) use semi::Semi;

@@ -1,6 +1,7 @@
 //! The party's end of mpc/seedgen_semi.mpc.
 
 use super::call::{OFFSETS, PRF_KEY, call, decimal, parse_scalar, unusable};
+use super::control;
 use crate::{
     crypto::{
         codec::{bit_at, pack_bits},
@@ -79,21 +80,16 @@ impl PairComputation for Semi<'_> {
             [
                 &share.base.to_le_bytes()[..],
                 &share.difference.to_le_bytes(),
-                &[share.right.into()],
             ]
             .concat()
         };
-        let inputs = planes(&shares.iter().map(row).collect::<Vec<_>>(), 257);
-        let opened = call(self.link, tag, inputs, 129, |token| {
+        let inputs = planes(&shares.iter().map(row).collect::<Vec<_>>(), 256);
+        let opened = call(self.link, tag, inputs, 128, |token| {
             parse_plane(token, shares.len())
         })
         .await?;
-        Ok((0..shares.len())
-            .map(|tree| CorrectionWord {
-                left: Block::from_le_bytes(gather(&opened, tree)),
-                right_control: bit_at(&opened[128], tree),
-            })
-            .collect())
+        let lefts = (0..shares.len()).map(|tree| Block::from_le_bytes(gather(&opened, tree)));
+        control::complete(self.link, level, shares, lefts.collect()).await
     }
 
     async fn correct_leaves(

@@ -240,7 +240,7 @@ impl SetupAction {
     pub(super) fn shows_in(&self, tag: Tag, peer: PartyId) -> bool {
         let aimed = self.to.contains(peer);
         match self.kind {
-            Withhold | ChosenKeyShare | Tamper => false,
+            Withhold | ChosenKeyShare | FlipWire | Tamper => false,
             ShiftedPayload => aimed && tag == outer::COMBINATION,
             CopiedCommitment => tag.stage == Stage::Keygen,
             SplitCommitment => aimed && tag == dkg::COMMIT,

@@ -1,0 +1,11 @@
+//! What a run of seed generation cost, beside the paper's formulas.
+
+mod estimates;
+mod figures;
+mod run;
+mod tables;
+
+pub use estimates::{Interactive, Setting};
+pub use figures::Figure;
+pub use run::{Document, Run, Signed};
+pub use tables::to_csv;
