@@ -1,8 +1,10 @@
 //! Which MP-SPDZ has run, and how: its traffic and its security depend on both.
 
-use crate::protocols::seedgen::MpcProtocol;
 use serde::{Deserialize, Serialize};
 use std::{path::Path, process::Command};
+
+/// On a 100 Mbit link, the bytes that this saves over the default of 2 outweigh its work.
+const SOFTSPOKEN: &str = "softspoken=8";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Build {
@@ -16,21 +18,34 @@ pub struct Build {
 }
 
 impl Build {
-    pub(super) fn of(home: &Path, binary: &str, asked: &[String], protocol: MpcProtocol) -> Self {
-        let mentions = |word: &str| asked.iter().any(|option| option.contains(word));
-        let mut options = asked.to_vec();
-        if !mentions("softspoken") {
-            options.extend(["-o".into(), format!("softspoken={}", field_bits(protocol))]);
+    pub(super) fn of(home: &Path, binary: &str, asked: &[String]) -> Self {
+        // MP-SPDZ reads only its first `-o`, which takes a list.
+        let mut further = vec!["no_memory_output"];
+        let mut options = Vec::new();
+        let mut words = asked.iter();
+        while let Some(word) = words.next() {
+            match word.as_str() {
+                "-o" | "--options" => further.extend(words.next().map(String::as_str)),
+                _ => options.push(word.clone()),
+            }
         }
+        let mentions = |word: &str| asked.iter().any(|option| option.contains(word));
+        further.extend((!mentions("softspoken")).then_some(SOFTSPOKEN));
+        options.extend(["-o".into(), further.join(",")]);
+
+        let contains = |text: &[u8]| {
+            [binary, "libSPDZ.so"].iter().any(|file| {
+                std::fs::read(home.join(file))
+                    .is_ok_and(|bytes| memchr::memmem::find(&bytes, text).is_some())
+            })
+        };
         // A build with USE_KOS has none of libOTe's classes.
-        let has_softspoken = [binary, "libSPDZ.so"].iter().any(|file| {
-            std::fs::read(home.join(file))
-                .is_ok_and(|bytes| memchr::memmem::find(&bytes, b"TwoOneMalicious").is_some())
-        });
-        let ot_extension = if has_softspoken && !mentions("use_kos") {
+        let ot_extension = if !mentions("use_kos") && contains(b"TwoOneMalicious") {
             "SoftSpoken"
-        } else {
+        } else if contains(b"KOS15") {
             "KOS15"
+        } else {
+            "unknown"
         };
         Self {
             commit: commit(home),
@@ -39,11 +54,6 @@ impl Build {
             warning: None,
         }
     }
-}
-
-/// SoftSpoken's k: its messages shrink by that factor, and its work grows as 2^k/k.
-fn field_bits(_: MpcProtocol) -> u32 {
-    8
 }
 
 fn commit(home: &Path) -> Option<String> {

@@ -126,7 +126,7 @@ impl Installation {
         let calls = 2 + session.pcg.depth() + payload_calls;
         Ok(Compiled {
             scratch,
-            build: Build::of(&home, binary, &self.options, protocol),
+            build: Build::of(&home, binary, &self.options),
             machine: home.join(binary),
             home,
             name,
@@ -162,8 +162,6 @@ impl Compiled {
             "-OF",
             ".",
             "-v",
-            "-o",
-            "no_memory_output",
         ]);
         command
             .args(route.encryption.as_ref().map(|_| "-e"))
