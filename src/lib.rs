@@ -53,7 +53,8 @@ pub use runtime::{
 };
 pub use sim::{
     adversary::{
-        Adversary, Envelope, NoiseTerm, Received, SeenRequest, SetupMessage, SetupView, View,
+        Adversary, Answer, Envelope, NoiseTerm, Received, SeenRequest, SetupMessage, SetupView,
+        View,
     },
     black_box::Target,
     observed::{KeyOutcome, Sent},

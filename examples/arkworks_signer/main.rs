@@ -65,7 +65,7 @@ fn main() -> Result<()> {
     };
     let without = arguments.chunks(2).map(safeguard).collect::<Result<_>>()?;
     let mut signer = Signer::new(hear()?.ok_or("no `init`")?, without)?;
-    say(json!({ "type": "ready", "version": 1, "features": ["no-attributes"] }))?;
+    say(json!({ "type": "ready", "version": 1, "features": ["no-attributes", "client"] }))?;
     say(json!({ "type": "done" }))?;
     while let Some(line) = hear()? {
         match line["type"].as_str() {

@@ -171,6 +171,9 @@ impl Signer {
         ]
         .concat();
         let encoded = hex::encode([&header[..], &own.encode()].concat());
+        if request["client"] == true {
+            return say(json!({ "type": "send", "to": "client", "bytes": encoded }));
+        }
         for peer in signers
             .iter()
             .filter(|&&peer| peer != self.parameters.party)

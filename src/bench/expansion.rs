@@ -57,13 +57,7 @@ impl Expansion {
         kernel: Kernel,
     ) -> Result<Self, String> {
         let committee = Committee::new(parties, threshold).map_err(|error| error.to_string())?;
-        let session = Session {
-            id: [0; 32],
-            committee,
-            suite: Suite::new(scheme, 1)?,
-            pcg,
-            watch: None,
-        };
+        let session = Session::new([0; 32], committee, Suite::new(scheme, 1)?, pcg);
         session.check_memory(committee.size())?;
         Ok(Self {
             dealt: deal(&session),
@@ -86,13 +80,10 @@ impl Expansion {
     fn expand(&self, party: PartyId) -> Store {
         let session = &self.session;
         let ring = self.ring();
-        Store::expand(
-            session,
-            &ring,
-            party,
-            &self.dealt.inputs[&party],
-            &self.dealt.keys[&party],
+        Store::open(
+            &self.dealt.holding(session, party),
             Layout::best_for(session.committee),
+            || &ring,
         )
     }
 

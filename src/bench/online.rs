@@ -55,29 +55,16 @@ impl Online {
         pcg: PcgParams,
     ) -> Result<Self, String> {
         let committee = Committee::new(parties, threshold).map_err(|error| error.to_string())?;
-        let session = Session {
-            id: [0; 32],
-            committee,
-            suite: Suite::new(scheme, attributes)?,
-            pcg,
-            watch: None,
-        };
+        let session = Session::new([0; 32], committee, Suite::new(scheme, attributes)?, pcg);
         session.check_memory(committee.size())?;
         let dealt = deal(&session);
         let ring = Ring::new(pcg, Kernel::best());
         let verifier = Verifier::new(session.suite.clone(), dealt.public_key);
         let signers: PartySet = committee.all().iter().take(committee.threshold()).collect();
         // Even for t = n, the signer set is applied online, as in the authors' benchmark.
-        let mut stores = signers.iter().map(|party| {
-            Store::expand(
-                &session,
-                &ring,
-                party,
-                &dealt.inputs[&party],
-                &dealt.keys[&party],
-                Layout::PerPeer,
-            )
-        });
+        let mut stores = signers
+            .iter()
+            .map(|party| Store::open(&dealt.holding(&session, party), Layout::PerPeer, || &ring));
         let store = stores.next().expect("t is at least 1");
 
         let message = |slot| {

@@ -3,7 +3,7 @@
 use crate::{
     functionalities::{keygen::random_sharing, setup},
     protocols::prep,
-    uc::{ByParty, PcgKeys, Session, SetupInput, Tape},
+    uc::{ByParty, Holding, PartyId, PcgKeys, Session, SetupInput, Tape},
 };
 use blstrs::G2Projective;
 use std::time::{Duration, Instant};
@@ -13,6 +13,17 @@ pub struct Dealt {
     pub public_key: G2Projective,
     pub inputs: ByParty<SetupInput>,
     pub keys: ByParty<PcgKeys>,
+}
+
+impl Dealt {
+    pub fn holding<'a>(&'a self, session: &'a Session, me: PartyId) -> Holding<'a> {
+        Holding {
+            session,
+            me,
+            input: &self.inputs[&me],
+            keys: &self.keys[&me],
+        }
+    }
 }
 
 pub fn deal(session: &Session) -> Dealt {

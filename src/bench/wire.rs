@@ -27,13 +27,7 @@ pub fn reencodings(bytes: &[u8]) -> Vec<Vec<u8>> {
         ) else {
             unreachable!("these parameters are valid")
         };
-        let session = Session {
-            id: [0; 32],
-            committee,
-            suite,
-            pcg,
-            watch: None,
-        };
+        let session = Session::new([0; 32], committee, suite, pcg);
         let dealer = PartyId::new(1).expect("1 is a party's number");
         let dealing = Dealing::new(&session, dealer, 1, &Draws::fair(), &Tape::from_seed(0));
         let shape = Reveal {

@@ -105,13 +105,7 @@ impl Sweep {
         for (flags, committee, slots, &attributes) in points {
             let suite = Suite::new(flags.scheme, attributes).map_err(usage)?;
             let pcg = flags.params(preset, slots.unwrap_or(usual_slots))?;
-            let session = Session {
-                id: [0; 32],
-                committee,
-                suite,
-                pcg,
-                watch: None,
-            };
+            let session = Session::new([0; 32], committee, suite, pcg);
             session.check_memory(committee.size()).map_err(usage)?;
             sessions.push(session);
         }

@@ -57,10 +57,10 @@ pub fn measure(
         ceremony.expand(signers)?;
         run.seconds_expansion = Some(start.elapsed().as_secs_f64());
 
-        let request = Request {
-            slot: SlotRequest::new(session.pcg.slots() as u64 - 1, signers),
-            message: message.clone(),
-        };
+        let request = Request::new(
+            SlotRequest::new(session.pcg.slots() as u64 - 1, signers),
+            message.clone(),
+        );
         let signatures = ceremony.sign(signers, request)?;
         let verifier = Verifier::new(session.suite.clone(), public_key);
         run.signature_valid = Some(

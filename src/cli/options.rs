@@ -19,7 +19,7 @@ use crate::{
         scenario::Overrides,
         terms::{Engine, Flaw, Label, Model, name_of},
     },
-    uc::Committee,
+    uc::{Committee, Primitive},
 };
 use std::{path::PathBuf, sync::Once, time::Duration};
 
@@ -55,6 +55,9 @@ pub struct OverrideFlags {
     /// Replace the scheme
     #[arg(long)]
     scheme: Option<Scheme>,
+    /// Replace the source of presignatures
+    #[arg(long)]
+    preprocessing: Option<Primitive>,
     /// Plant a flaw from `tbbs flaws` in the real world
     #[arg(long, hide_possible_values = true)]
     flaw: Option<Flaw>,
@@ -68,6 +71,7 @@ impl OverrideFlags {
             protocol,
             model,
             scheme,
+            preprocessing,
             flaw,
         } = *self;
         Overrides {
@@ -76,6 +80,7 @@ impl OverrideFlags {
             protocol,
             model,
             scheme,
+            preprocessing,
             flaw,
         }
     }
@@ -88,6 +93,7 @@ impl OverrideFlags {
             ("--protocol", self.protocol.as_ref().map(name_of)),
             ("--model", self.model.as_ref().map(name_of)),
             ("--scheme", self.scheme.as_ref().map(name_of)),
+            ("--preprocessing", self.preprocessing.as_ref().map(name_of)),
             ("--flaw", self.flaw.as_ref().map(name_of)),
         ])
     }

@@ -86,13 +86,12 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         .collect();
     let message = suite.message(&attributes, &[]).map_err(usage)?;
     let message = (!args.no_expand).then_some(message);
-    let mut session = Session {
-        id: [0; 32],
-        committee: roster.committee,
+    let mut session = Session::new(
+        [0; 32],
+        roster.committee,
         suite,
-        pcg: args.pcg.params(Preset::Regular, args.slots)?,
-        watch: None,
-    };
+        args.pcg.params(Preset::Regular, args.slots)?,
+    );
     session.check_memory(1).map_err(usage)?;
 
     let installation = args.programs.installation();

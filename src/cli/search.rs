@@ -6,6 +6,7 @@ use super::{
     status::{Status, Stop, good_if, usage},
     units::seconds,
 };
+use crate::uc::Primitive;
 use crate::{
     crypto::bbs::Scheme,
     report::text::{plain, wrap},
@@ -37,6 +38,9 @@ pub struct Args {
     /// Attack only this engine [default: all but mp-spdz; with --flaw, the fastest that has the flaw]
     #[arg(long)]
     engine: Option<Engine>,
+    /// Attack only this source of presignatures [default: both]
+    #[arg(long)]
+    preprocessing: Option<Primitive>,
     /// Plant a flaw from `tbbs flaws`; the search is not told
     #[arg(long, hide_possible_values = true)]
     flaw: Option<Flaw>,
@@ -87,7 +91,19 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         ));
     }
     let has_protocols = engine != Some(Engine::Ideal) && args.model == Model::Repaired;
+    let is_pcf = args.preprocessing == Some(Primitive::Pcf);
+    let has_pcf = |statement| matches!(statement, Statement::Composed | Statement::Preprocessing);
+    if is_pcf
+        && (engine != Some(Engine::Ideal)
+            || args.model != Model::Repaired
+            || only.is_some_and(|only| !has_pcf(only)))
+    {
+        return Err(usage(
+            "the PCF needs the `ideal` engine, the `repaired` model, and the statement `composed` or `preprocessing`",
+        ));
+    }
     let fits = |statement: &Statement| match statement {
+        _ if is_pcf => has_pcf(*statement),
         Statement::Signing => engine.is_none_or(|engine| engine == Engine::Ideal),
         Statement::Keygen | Statement::Seedgen => has_protocols,
         Statement::Composed | Statement::Preprocessing => true,
@@ -111,6 +127,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         statements,
         scheme: args.scheme,
         engine,
+        preprocessing: args.preprocessing,
         flaw,
         committee,
         seed,
@@ -204,7 +221,11 @@ fn engine(args: &Args, only: Option<Statement>, has_signer: bool) -> Result<Opti
             )))
         }
         (Some(engines), None) => Ok(Some(engines[0])),
-        (None, None) if has_signer || args.flaw.is_some() => Ok(Some(Engine::Ideal)),
+        (None, None)
+            if has_signer || args.flaw.is_some() || args.preprocessing == Some(Primitive::Pcf) =>
+        {
+            Ok(Some(Engine::Ideal))
+        }
         (_, engine) => Ok(engine),
     }
 }
@@ -261,6 +282,7 @@ fn text(results: &Results, files: &[Option<String>], flags: &[String], seconds: 
     for (title, counts) in [
         ("Reached", &coverage.outcomes),
         ("Reasons", &coverage.reasons),
+        ("Features", &coverage.features),
         ("Actions", &coverage.actions),
         ("Setup actions", &coverage.setup_actions),
         ("Changed messages", &coverage.tags),

@@ -228,13 +228,12 @@ fn points(args: &Args) -> Result<Vec<Point>, Stop> {
 }
 
 fn session(setting: &Setting) -> Result<Session, Stop> {
-    Ok(Session {
-        id: Tape::from_os()?.bytes(),
-        committee: setting.committee,
-        suite: Suite::new(setting.scheme, 1).map_err(usage)?,
-        pcg: setting.pcg,
-        watch: None,
-    })
+    Ok(Session::new(
+        Tape::from_os()?.bytes(),
+        setting.committee,
+        Suite::new(setting.scheme, 1).map_err(usage)?,
+        setting.pcg,
+    ))
 }
 
 fn run_point(args: &Args, point: &Point) -> Result<Run, Stop> {

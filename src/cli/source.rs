@@ -210,7 +210,11 @@ fn unless_idle(report: Report, outside: &Outside) -> EntryResult {
         .all_meddlings()
         .filter_map(|meddling| meddling.at.step)
         .any(|step| trace.steps()[step].start.is_none());
-    if outside.signer.is_some() && trace.public_key().is_none() {
+    if outside.signer.is_some()
+        && report
+            .sessions()
+            .all(|session| session.real.trace.public_key().is_none())
+    {
         EntryResult::Skipped("setup aborts, so the signer is never started".into())
     } else if lacks_its_step {
         EntryResult::Skipped("it tampers with signing, and the program does not sign".into())

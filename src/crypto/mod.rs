@@ -13,6 +13,7 @@ pub mod ifma;
 pub mod linear;
 pub mod ntt;
 pub mod ot;
+pub mod pcf;
 pub mod pcg;
 pub mod replay;
 pub mod shake;

@@ -76,10 +76,7 @@ impl Fixture {
     }
 
     fn ask(&mut self, number: u8, slot: Admitted, value: u64) {
-        let request = Request {
-            slot: SlotRequest::new(slot.ssid, slot.signers),
-            message: message(value),
-        };
+        let request = Request::new(SlotRequest::new(slot.ssid, slot.signers), message(value));
         self.router
             .input(Frame::input(Tsig.of(party(number)), Body::Sign(request)))
             .unwrap();

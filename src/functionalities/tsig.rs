@@ -1,13 +1,14 @@
 //! F_tsig (appendix H), with deadlines, the admission rule, and the paper's one `sig` message
-//! split into `register` and `deliver`. docs/paper.md says why.
+//! split into `register` and `deliver`. docs/paper.md says why. Its clients are our addition: a signer
+//! that is asked for one only answers, and the output goes to the client under the same rules.
 
 use super::signatures::Signatures;
 use crate::{
     crypto::bbs::{Message, Signature},
     uc::{
-        AbortReason, Admission, Admitted, Body, ByParty, Fault, Frame, Functionality::Tsig, Guard,
-        Node, Outbox, PartyId, PartySet, Port, Refusal, Registration, Rejection, Request,
-        SignOutput, Tables,
+        AbortReason, Admission, Admitted, Body, ByParty, Committee, Fault, Frame,
+        Functionality::Tsig, Guard, Node, Outbox, PartyId, PartySet, Port, Refusal, Registration,
+        Rejection, Request, SignOutput, Tables,
     },
 };
 use std::collections::BTreeMap;
@@ -15,22 +16,32 @@ use std::collections::BTreeMap;
 /// How many rounds a request waits after its own.
 const PATIENCE: u32 = 1;
 
+/// Who waits for an output.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Asker {
+    Party(PartyId),
+    /// The honest client of this step.
+    Client(usize),
+}
+
 struct Asked {
     signers: PartySet,
+    /// The honest client that it is for, if any.
+    for_whom: Option<Asker>,
     message: Message,
     /// The rounds that have ended since the request, until it is answered.
     waiting: Option<u32>,
 }
 
 pub struct FTsig {
-    threshold: usize,
+    committee: Committee,
     corrupt: PartySet,
     signatures: Signatures,
     guards: ByParty<Guard>,
-    asked: BTreeMap<(PartyId, u64), Asked>,
+    asked: BTreeMap<(Asker, u64), Asked>,
     registered: BTreeMap<Admitted, (Message, Signature)>,
     /// Delivered in this round, and output at its end.
-    delivered: Vec<(PartyId, SignOutput)>,
+    delivered: Vec<(Asker, SignOutput)>,
 }
 
 impl FTsig {
@@ -38,7 +49,7 @@ impl FTsig {
         let session = tables.session();
         let honest = session.committee.all().minus(corrupt);
         Self {
-            threshold: session.committee.threshold(),
+            committee: session.committee,
             corrupt,
             signatures: Signatures::new(tables, honest),
             guards: honest
@@ -51,17 +62,42 @@ impl FTsig {
         }
     }
 
-    fn admit(&mut self, party: PartyId, request: &Request) -> Result<(), Refusal> {
+    fn admit(
+        &mut self,
+        party: PartyId,
+        request: &Request,
+        step: Option<usize>,
+    ) -> Result<(), Refusal> {
         self.signatures.require_key()?;
         let guard = self.guards.get_mut(&party).ok_or(Refusal::UnknownParty)?;
         let admitted = guard.admit(&request.slot, Some(request.message.scalars.len()))?;
         let asked = Asked {
             signers: admitted.signers,
             message: request.message.clone(),
-            waiting: Some(0),
+            for_whom: step
+                .filter(|_| request.client == Some(Port::Client))
+                .map(Asker::Client),
+            waiting: request.client.is_none().then_some(0),
         };
-        self.asked.insert((party, admitted.ssid), asked);
+        self.asked
+            .insert((Asker::Party(party), admitted.ssid), asked);
         Ok(())
+    }
+
+    /// A client has no slots, so it takes on any request.
+    fn admit_client(&mut self, step: usize, request: &Request) {
+        if let Some(Admitted { ssid, signers }) = request.slot.parsed(self.committee) {
+            let client = Asker::Client(step);
+            self.asked.insert(
+                (client, ssid),
+                Asked {
+                    signers,
+                    for_whom: Some(client),
+                    message: request.message.clone(),
+                    waiting: Some(0),
+                },
+            );
+        }
     }
 
     fn register(
@@ -78,11 +114,11 @@ impl FTsig {
 
         // With fewer than t corruptions, t signers include an honest one.
         let agrees = |party| {
-            let asked = self.asked.get(&(party, request.ssid));
+            let asked = self.asked.get(&(Asker::Party(party), request.ssid));
             asked.is_some_and(|asked| asked.signers == request.signers && asked.message == message)
         };
         let honest = request.signers.minus(self.corrupt);
-        if request.signers.len() != self.threshold || !honest.iter().all(agrees) {
+        if request.signers.len() != self.committee.threshold() || !honest.iter().all(agrees) {
             return Err(Rejection::NotRequested);
         }
 
@@ -95,8 +131,8 @@ impl FTsig {
         Ok(())
     }
 
-    fn deliver(&mut self, party: PartyId, output: SignOutput) -> Result<(), Rejection> {
-        let asked = (self.asked.get_mut(&(party, output.ssid)))
+    fn deliver(&mut self, asker: Asker, output: SignOutput) -> Result<(), Rejection> {
+        let asked = (self.asked.get(&(asker, output.ssid)))
             .filter(|asked| asked.waiting.is_some())
             .ok_or(Rejection::NotPending)?;
 
@@ -113,39 +149,68 @@ impl FTsig {
             ssid: output.ssid,
             signers: asked.signers,
         };
-        if asked.signers.and(self.corrupt).is_empty()
-            && let Some((_, own)) = self.registered.get(&request)
+        let serves = |signer| {
+            self.asked
+                .get(&(Asker::Party(signer), output.ssid))
+                .is_some_and(|theirs| theirs.for_whom == asked.for_whom)
+        };
+        if asked.signers.iter().all(serves)
+            && let Some((message, own)) = self.registered.get(&request)
+            && *message == asked.message
             && output.result != Ok(*own)
         {
             return Err(Rejection::HonestSigners);
         }
 
-        asked.waiting = None;
-        self.delivered.push((party, output));
+        self.asked
+            .entry((asker, output.ssid))
+            .and_modify(|asked| asked.waiting = None);
+        self.delivered.push((asker, output));
         Ok(())
     }
 }
 
 impl Node for FTsig {
     fn ports(&self) -> Vec<Port> {
-        self.signatures.ports()
+        [self.signatures.ports(), vec![Port::Client]].concat()
     }
 
     fn receive(&mut self, frame: Frame, out: &mut Outbox) -> Result<(), Fault> {
         match (frame.to, frame.body) {
-            (Port::Party(_, party), Body::Sign(request)) => match self.admit(party, &request) {
-                Ok(()) => out.send(frame.to, Port::Adversary, Body::Sign(request)),
-                Err(refusal) => out.output(frame.to, Body::Ignored(refusal)),
-            },
+            (Port::Party(_, party), Body::Sign(request)) => {
+                match self.admit(party, &request, frame.step) {
+                    Ok(()) => {
+                        let is_for_a_client = request.client.is_some();
+                        out.send(frame.to, Port::Adversary, Body::Sign(request));
+                        if is_for_a_client {
+                            out.output(frame.to, Body::Answered);
+                        }
+                    }
+                    Err(refusal) => out.output(frame.to, Body::Ignored(refusal)),
+                }
+            }
+            (Port::Client, Body::Sign(request)) => {
+                frame
+                    .step
+                    .into_iter()
+                    .for_each(|step| self.admit_client(step, &request));
+                out.send(frame.to, Port::Adversary, Body::Sign(request));
+            }
+            (Port::Backdoor(_), Body::DeliverToClient(output)) => {
+                out.object(frame.step.map_or(Err(Rejection::NotPending), |step| {
+                    self.deliver(Asker::Client(step), output)
+                }))
+            }
             (Port::Backdoor(_), Body::Register(registration)) => {
                 out.object(self.register(*registration))
             }
             (Port::Backdoor(_), Body::Deliver(party, output)) => {
-                out.object(self.deliver(party, output))
+                out.object(self.deliver(Asker::Party(party), output))
             }
             // A party that restarts forgets its open requests, though not that it has made them.
             (port @ Port::Party(_, party), Body::Restart) => {
-                for (_, asked) in self.asked.range_mut((party, 0)..=(party, u64::MAX)) {
+                let asker = Asker::Party(party);
+                for (_, asked) in self.asked.range_mut((asker, 0)..=(asker, u64::MAX)) {
                     asked.waiting = None;
                 }
                 self.signatures.receive(port, Body::Restart, out);
@@ -157,15 +222,21 @@ impl Node for FTsig {
 
     /// The honest parties' outputs, with an abort for each request at its deadline.
     fn end_round(&mut self, out: &mut Outbox) -> Result<(), Fault> {
-        for (&(party, ssid), asked) in &mut self.asked {
+        for (&(asker, ssid), asked) in &mut self.asked {
             asked.waiting = asked.waiting.map(|rounds| rounds + 1);
             if asked.waiting.take_if(|rounds| *rounds > PATIENCE).is_some() {
                 let output = SignOutput::new(ssid, Err(AbortReason::MissingShare));
-                self.delivered.push((party, output));
+                self.delivered.push((asker, output));
             }
         }
-        for (party, output) in self.delivered.drain(..) {
-            out.output(Tsig.of(party), Body::Signed(output));
+        for (asker, output) in self.delivered.drain(..) {
+            let output = Body::Signed(output);
+            match asker {
+                Asker::Party(party) => out.output(Tsig.of(party), output),
+                Asker::Client(step) => {
+                    out.post(Frame::new(Port::Client, Port::Environment, output).in_step(step))
+                }
+            }
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::{
     signing::{Signer, SigningRules},
 };
 use crate::{
-    crypto::pcg::Noise,
+    crypto::{hash::Digest, pcg::Noise},
     uc::{
         Admit, Conduct, Guard, KeyGen, KeyShare, PartyId, Router, Session, Setup, SetupInput,
         Tables, Tape, Task,
@@ -29,6 +29,7 @@ pub struct Rules {
     pub conduct: Conduct,
     pub seedgen: SeedRules,
     pub draws: Draws,
+    pub sid_for: fn(&Session, &str) -> Digest,
 }
 
 impl Rules {
@@ -36,6 +37,7 @@ impl Rules {
         let session = tables.session().clone();
         let layout = Layout::best_for(session.committee);
         let params = session.pcg;
+        let sid_for = session.sid_for;
         let guard: Admit = Rc::new(move |party| Box::new(Guard::new(party, &session)));
         Self {
             signer_admission: guard.clone(),
@@ -46,6 +48,7 @@ impl Rules {
             conduct: Conduct::strict(),
             seedgen: SeedRules::safe(),
             draws: Draws::fair(),
+            sid_for,
         }
     }
 
@@ -75,7 +78,10 @@ impl Rules {
     pub fn generation(&self, me: PartyId, session: &Session, tape: &Tape) -> Generation {
         Generation {
             me,
-            session: session.clone(),
+            session: Session {
+                sid_for: self.sid_for,
+                ..session.clone()
+            },
             dealer: None,
             feed: Rc::new(Truthful),
             conduct: self.conduct.clone(),

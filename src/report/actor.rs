@@ -88,7 +88,7 @@ impl Cast<'_> {
     /// From left to right.
     pub fn lifelines(self) -> Vec<Actor> {
         let mut lifelines = vec![Actor::Environment];
-        lifelines.extend(self.plan.is_blind().then_some(Actor::Client));
+        lifelines.extend(self.plan.has_client().then_some(Actor::Client));
         lifelines.extend(self.plan.session.committee.all().iter().map(Actor::from));
         lifelines.extend(self.boxes().iter().copied().map(Actor::Functionality));
         lifelines.extend((self.world == World::Ideal).then_some(Actor::Simulator));
@@ -119,6 +119,7 @@ impl Cast<'_> {
             Port::Party(_, party) if is_corrupt(party) && self.plan.engine != Engine::Ideal => {
                 party.into()
             }
+            Port::CorruptClient => Actor::Client,
             Port::Adversary => Actor::Simulator,
             _ if depth > 0 => Actor::Simulator,
 
@@ -132,6 +133,9 @@ impl Cast<'_> {
             Port::Backdoor(functionality) => Actor::Functionality(functionality),
             Port::Verifier if self.world == World::Ideal => Actor::Functionality(Tsig),
             Port::Environment | Port::Verifier | Port::Helper(_) => Actor::Environment,
+            Port::Client if self.world == World::Ideal && other != Port::Environment => {
+                Actor::Functionality(Tsig)
+            }
             Port::Client => Actor::Client,
         }
     }

@@ -5,7 +5,7 @@ use super::{
     line::Line,
     story::{round_title, rows},
     terminal::{ink, notes, traffic},
-    text::{Ink, Palette, pad, wrap},
+    text::{Ink, Palette, pad, plain, wrap},
 };
 use crate::sim::{run::Report, terms::name_of};
 
@@ -17,8 +17,19 @@ const KEY: &str =
 const IN_WORDS: [&str; 5] = ["message", "cause", "missing", "dropped", "F_tsig refuses"];
 
 pub fn story(report: &Report, palette: Palette) -> String {
-    let parts = [heading, columns, checks, conclusion].map(|part| part(report, palette));
-    parts.concat().join("\n") + "\n"
+    let mut lines = heading(report, palette);
+    for session in report.sessions() {
+        lines.extend(
+            session
+                .session_title()
+                .map(|title| format!("\n{}", palette.paint(Ink::Bold, &plain(&title)))),
+        );
+        lines.extend(columns(session, palette));
+    }
+    [lines, checks(report, palette), conclusion(report, palette)]
+        .concat()
+        .join("\n")
+        + "\n"
 }
 
 fn rule(title: &str, palette: Palette) -> String {

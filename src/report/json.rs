@@ -7,12 +7,12 @@ use crate::{
         codec::Wire,
     },
     sim::{
-        run::{Report, WorldRecord},
-        scenario::plan::{Plan, Step},
+        run::Report,
+        scenario::plan::{Lineage, Step},
         terms::name_of,
-        trace::{Event, Outcome, Reason, SetupResult, Shown, StepResult, Trace},
+        trace::{Event, Outcome, Reason, SetupResult, Shown, StepResult, Trace, World},
     },
-    uc::{Address, Body, Cost, PartyId, Stage, Traffic},
+    uc::{Address, Body, Cost, PartyId, Primitive, Stage, Traffic},
 };
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
@@ -89,8 +89,19 @@ impl Report {
         let file = &self.scenario.file;
         let session = &plan.session;
         let mut pcg = object(json!(session.pcg));
-        pcg.insert("security".into(), session.pcg.security().into());
-        pcg.insert("security_bits".into(), session.pcg.security_bits().into());
+        let is_pcf = session.preprocessing == Primitive::Pcf;
+        pcg.insert(
+            "security".into(),
+            if is_pcf {
+                "insecure toy parameters".into()
+            } else {
+                session.pcg.security().into()
+            },
+        );
+        pcg.insert(
+            "security_bits".into(),
+            json!((!is_pcf).then(|| session.pcg.security_bits())),
+        );
         json!({
             "name": self.scenario.name,
             "description": file.description,
@@ -112,18 +123,62 @@ impl Report {
             "scheme": file.scheme,
             "engine": if plan.black_box { "black-box".into() } else { name_of(&plan.engine) },
             "mp_spdz": self.mp_spdz,
+            "preprocessing": session.preprocessing,
             "flaw": plan.flaw,
             "pcg": (!plan.black_box).then_some(pcg),
             "generators": session.suite.generators().iter().map(in_hex).collect::<Vec<_>>(),
-            "real": world(plan, &self.real),
-            "ideal": self.ideal.as_ref().ok().map(|record| world(plan, record)),
+            "real": world(self, World::Real),
+            "ideal": world(self, World::Ideal),
+            "sessions": self.later.iter().map(later_session).collect::<Vec<_>>(),
             "communication": communication(&self.traffic()),
         })
     }
 }
 
-fn world(plan: &Plan, record: &WorldRecord) -> Value {
-    let trace = &record.trace;
+fn trace(report: &Report, world: World) -> Option<&Trace> {
+    report
+        .worlds()
+        .nth(world as usize)
+        .map(|record| &record.trace)
+}
+
+/// With the steps of every session.
+fn world(report: &Report, world: World) -> Option<Value> {
+    let mut map = setup(report, world)?;
+    let of_its_session = |index| {
+        let owner = report.owner(index);
+        let trace = trace(owner, world)?;
+        let mut step = step(
+            trace,
+            &owner.scenario.plan.steps[index],
+            &trace.steps()[index],
+        );
+        if report.scenario.plan.owner(index) > 0 {
+            step["session"] = owner.scenario.plan.lineage.name.clone().into();
+        }
+        Some(step)
+    };
+    map.insert(
+        "steps".into(),
+        (0..report.scenario.plan.steps.len())
+            .filter_map(of_its_session)
+            .collect(),
+    );
+    Some(map.into())
+}
+
+fn later_session(report: &Report) -> Value {
+    let Lineage {
+        name,
+        key_from,
+        earlier,
+        ..
+    } = &report.scenario.plan.lineage;
+    json!({ "name": name, "key": key_from.map(|parent| &earlier[parent]), "real": setup(report, World::Real), "ideal": setup(report, World::Ideal), "communication": communication(&report.traffic()) })
+}
+
+fn setup(report: &Report, world: World) -> Option<Map<String, Value>> {
+    let trace = trace(report, world)?;
     let mut map = object(match trace.setup().value {
         Ok(_) => json!({ "setup": "ok" }),
         Err(abort) => json!({ "setup": "abort", "reason": abort.to_string() }),
@@ -131,13 +186,16 @@ fn world(plan: &Plan, record: &WorldRecord) -> Value {
     let by_party: BTreeMap<Address, _> = (trace.setup_by_party().iter())
         .map(|(&party, result)| (party.into(), party_setup(trace, party, result)))
         .collect();
-    let steps = plan.steps.iter().zip(trace.steps());
-    map.extend(object(json!({
-        "setup_by_party": by_party,
-        "public_key": plan.honest().iter().find_map(|party| trace.key_bytes(party)).map(hex::encode),
-        "steps": steps.map(|(asked, result)| step(trace, asked, result)).collect::<Vec<_>>(),
-    })));
-    map.into()
+    let public_key = report
+        .scenario
+        .plan
+        .honest()
+        .iter()
+        .find_map(|party| trace.key_bytes(party));
+    map.extend(object(
+        json!({ "setup_by_party": by_party, "public_key": public_key.map(hex::encode) }),
+    ));
+    Some(map)
 }
 
 fn party_setup(trace: &Trace, party: PartyId, result: &Shown<SetupResult>) -> Value {
@@ -170,6 +228,7 @@ fn step(trace: &Trace, step: &Step, result: &StepResult) -> Value {
             "message": scalars(message),
             "signature": result.verified().map(|verdict| hex::encode(verdict.signature.to_bytes())),
         }),
+        Step::Elsewhere(_) => json!({}),
         Step::Tick(rounds) => json!({ "tick": rounds }),
         Step::Restart(party) => json!({ "restart": party }),
     }

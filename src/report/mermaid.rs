@@ -22,7 +22,16 @@ fn escape(text: &str) -> String {
         .collect()
 }
 
+/// One for each session.
 pub fn diagram(report: &Report) -> String {
+    report
+        .sessions()
+        .map(of_session)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn of_session(report: &Report) -> String {
     let id = |world: World, actor: Actor| format!("{world:?}{actor}");
     let mut out = vec!["sequenceDiagram".to_owned()];
     let mut everyone = Vec::new();
@@ -50,6 +59,7 @@ pub fn diagram(report: &Report) -> String {
     };
     out.push(banner(&format!("Scenario {}", report.scenario.name)));
 
+    out.extend(report.session_title().map(|title| banner(&title)));
     let mut round = None;
     for row in rows(report) {
         if round.replace(row.round) != Some(row.round) {

@@ -12,7 +12,7 @@ use crate::{
         terms::{Statement, name_of},
         trace::Event,
     },
-    uc::{Address, Body, Cost, PartyId, Stage},
+    uc::{Address, Body, Cost, PartyId, Primitive, Stage},
 };
 use std::collections::BTreeMap;
 
@@ -85,9 +85,24 @@ impl Report {
         );
         if plan.statement != Statement::Signing {
             facts.push(format!("engine {}", name_of(&plan.engine)));
-            facts.push(plan.session.pcg.to_string());
+            facts.push(match plan.session.preprocessing {
+                Primitive::Pcg => plan.session.pcg.to_string(),
+                Primitive::Pcf => format!(
+                    "a PCF with {} slots (insecure toy parameters)",
+                    plan.session.pcg.slots()
+                ),
+            });
         }
         facts
+    }
+
+    /// `None` if the scenario has only one.
+    pub(super) fn session_title(&self) -> Option<String> {
+        let lineage = &self.scenario.plan.lineage;
+        let key = lineage.key_from.map_or(String::new(), |parent| {
+            format!(", with the key of {}", lineage.earlier[parent])
+        });
+        (!self.scenario.file.sessions.is_empty()).then(|| format!("Session {}{key}", lineage.name))
     }
 
     pub(super) fn cast(&self, record: &WorldRecord) -> Cast<'_> {

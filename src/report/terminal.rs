@@ -9,6 +9,7 @@ use crate::sim::{
     run::{Report, Uncompared},
     terms::{Label, OutcomeKind, name_of},
 };
+use crate::uc::Primitive;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn results(entries: &[Entry], palette: Palette) -> String {
@@ -141,15 +142,16 @@ fn row(entry: &Entry) -> Vec<String> {
 }
 
 fn happened(report: &Report) -> String {
-    if report.real.trace.setup().value.is_err() {
+    if report
+        .sessions()
+        .all(|session| session.real.trace.setup().value.is_err())
+    {
         return "setup aborts".into();
     }
     let mut counts = BTreeMap::<OutcomeKind, usize>::new();
     for output in report
-        .real
-        .trace
-        .steps()
-        .iter()
+        .sessions()
+        .flat_map(|session| session.real.trace.steps())
         .flat_map(|step| step.outputs.values())
     {
         *counts.entry(output.value.kind()).or_default() += 1;
@@ -206,6 +208,11 @@ pub fn notes(reports: &[&Report]) -> Vec<String> {
         if plan.has_pcg() {
             *counts
                 .entry(format!("PCG: {}", plan.session.pcg.security()))
+                .or_default() += 1;
+        }
+        if plan.session.preprocessing == Primitive::Pcf {
+            *counts
+                .entry("PCF: insecure toy parameters".into())
                 .or_default() += 1;
         }
         if let Err(why) = report.ideal {

@@ -67,13 +67,7 @@ impl Issuer {
         let committee = Committee::new(config.parties, config.threshold).map_err(refuse)?;
         let pcg = PcgParams::new(config.preset, config.slots, None, None).map_err(refuse)?;
         let suite = Suite::new(config.scheme, config.attributes as u64).map_err(refuse)?;
-        let session = Session {
-            id: tape.at("sid").bytes(),
-            committee,
-            suite,
-            pcg,
-            watch: None,
-        };
+        let session = Session::new(tape.at("sid").bytes(), committee, suite, pcg);
         session.check_memory(committee.size()).map_err(refuse)?;
 
         let all = committee.all();
@@ -123,7 +117,7 @@ impl Issuer {
             return Err(refuse(Refusal::WrongAttributeCount));
         }
         self.next_slot += 1;
-        let signatures = self.ceremony.sign(set, Request { slot, message });
+        let signatures = self.ceremony.sign(set, Request::new(slot, message));
         Ok(signatures.map_err(refuse)?[0])
     }
 

@@ -55,6 +55,7 @@ impl Target {
             statements: vec![Statement::Composed],
             scheme: Some(self.scheme),
             engine: None,
+            preprocessing: None,
             flaw: None,
             committee: Some(self.committee()?),
             seed,

@@ -62,7 +62,11 @@ pub fn beyond_the_simulators(plan: &Plan, real: &Recollection) -> Option<Tag> {
         .tampers
         .iter()
         .filter_map(|tamper| match tamper.tampering {
-            Tampering::Replay(source) if altered().any(|tag| tag == tamper.tag) => Some(source),
+            Tampering::Replay(source) | Tampering::Carry { tag: source, .. }
+                if altered().any(|tag| tag == tamper.tag) =>
+            {
+                Some(source)
+            }
             _ => None,
         });
     altered().chain(replayed).find(|&tag| !is_covered(tag))

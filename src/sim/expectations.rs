@@ -48,13 +48,8 @@ impl Failure {
 }
 
 /// An outside program's reasons are its own affair.
-pub fn failures(
-    plan: &Plan,
-    worlds: &[&WorldRecord],
-    violations: &[Violation],
-    compare_reasons: bool,
-) -> Vec<Failure> {
-    let mut failures = of_checks(&plan.expect, worlds.len() == 2, violations);
+pub fn unmet_in(plan: &Plan, worlds: &[&WorldRecord], compare_reasons: bool) -> Vec<Failure> {
+    let mut failures = Vec::new();
     // After a crash, nothing else is as expected either.
     if worlds[0].trace.crashes().next().is_some() {
         return failures;
@@ -84,7 +79,7 @@ pub fn failures(
     failures
 }
 
-fn of_checks(expect: &Expect, is_compared: bool, violations: &[Violation]) -> Vec<Failure> {
+pub fn of_checks(expect: &Expect, is_compared: bool, violations: &[Violation]) -> Vec<Failure> {
     let mut failures = Vec::new();
     let mut reported = BTreeSet::new();
     let to_differ = expect.worlds == Worlds::Differ;

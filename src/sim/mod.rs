@@ -7,6 +7,7 @@ mod coupling;
 mod environment;
 mod expectations;
 mod flaws;
+mod inheritance;
 mod lax;
 pub mod observed;
 mod outcome;

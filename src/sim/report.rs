@@ -3,9 +3,9 @@
 use super::{
     checks::{self, Judgement, Violation},
     environment::Played,
-    expectations::{self, WorldRecord},
+    expectations::{self, Failure, WorldRecord},
     scenario::Scenario,
-    stack::Stack,
+    stack::{Outside, Stack},
     terms::{Check, Label},
     trace::{Outcome, World},
 };
@@ -27,6 +27,8 @@ pub struct Report {
     pub(crate) violations: Vec<Violation>,
     pub(crate) failures: Vec<String>,
     pub(crate) mp_spdz: Option<Build>,
+    /// The later sessions. Their violations and failures are among this one's too.
+    pub(crate) later: Vec<Report>,
     /// One for each failure.
     pub(crate) labels: Vec<Label>,
 }
@@ -87,7 +89,8 @@ impl Report {
 
     /// What the step with this index, from 0, came to for `who` in the real world.
     pub fn outcome(&self, step: usize, who: impl Into<Address>) -> Option<Outcome> {
-        self.real.trace.steps().get(step)?.outcome(who)
+        (step < self.scenario.plan.steps.len())
+            .then(|| self.owner(step).real.trace.steps()[step].outcome(who))?
     }
 
     /// What the parties sent each other in the real world.
@@ -101,14 +104,44 @@ impl Report {
         std::iter::once(&self.real).chain(&self.ideal)
     }
 
-    pub(super) fn judge(
+    pub(super) fn of_sessions(
         scenario: &Scenario,
-        stack: &Stack<'_>,
-        real: Played,
-        ideal: Result<Played, Uncompared>,
+        stacks: &[Stack<'_>],
+        real: Vec<Played>,
+        ideal: Result<Vec<Played>, Uncompared>,
     ) -> Self {
-        let judgement = checks::run(stack, &real, ideal.as_ref().ok());
-        Self::new(scenario, stack, real, ideal, judgement)
+        let judge = |(index, stack)| {
+            checks::run(
+                stack,
+                &real[index],
+                ideal.as_ref().ok().map(|ideal| &ideal[index]),
+                &real[..index],
+            )
+        };
+        let judgements: Vec<_> = stacks.iter().enumerate().map(judge).collect();
+        let mut ideal = ideal.map(Vec::into_iter);
+        let mut reports =
+            itertools::izip!(stacks, real, judgements).map(|(stack, real, judgement)| {
+                let ideal = ideal
+                    .as_mut()
+                    .map(|ideal| ideal.next().expect("both worlds have every session"));
+                Self::new(
+                    &Scenario {
+                        plan: stack.plan.clone(),
+                        ..scenario.clone()
+                    },
+                    stack,
+                    real,
+                    ideal.map_err(|why| *why),
+                    judgement,
+                )
+            });
+        let first = reports.next().expect("every scenario has a session");
+        Self {
+            later: reports.collect(),
+            ..first
+        }
+        .concluded(stacks[0].outside)
     }
 
     pub(super) fn new(
@@ -143,7 +176,8 @@ impl Report {
                 signatures,
             }
         };
-        let mut report = Self {
+        Self {
+            later: Vec::new(),
             scenario: scenario.clone(),
             mp_spdz: stack.machinery.take().map(|machinery| Build {
                 warning: warning_in(real.trace.events().iter().map(|event| &event.entry)),
@@ -161,14 +195,63 @@ impl Report {
             violations,
             failures: Vec::new(),
             labels: Vec::new(),
-        };
-        let worlds: Vec<_> = report.worlds().collect();
-        let is_ours = stack.outside.signer.is_none() && !scenario.plan.black_box;
-        for failure in expectations::failures(&scenario.plan, &worlds, &report.violations, is_ours)
-        {
-            report.labels.push(failure.label);
-            report.failures.push(failure.sentence);
         }
-        report
+    }
+
+    /// Holds it against its scenario.
+    pub(super) fn concluded(mut self, outside: &Outside) -> Self {
+        let plan = &self.scenario.plan;
+        let is_ours = outside.signer.is_none() && !plan.black_box;
+        let unmet = |report: &Self| {
+            expectations::unmet_in(
+                &report.scenario.plan,
+                &report.worlds().collect::<Vec<_>>(),
+                is_ours,
+            )
+        };
+        let mut failures = unmet(&self);
+        for later in &self.later {
+            let name = &later.scenario.plan.lineage.name;
+            let placed = |sentence: &str| format!("Session `{name}`: {sentence}");
+            failures.extend(unmet(later).into_iter().map(|failure| Failure {
+                sentence: placed(&failure.sentence),
+                ..failure
+            }));
+            self.violations
+                .extend(later.violations.iter().map(|violation| Violation {
+                    detail: placed(&violation.detail),
+                    events: [None; 2],
+                    ..violation.clone()
+                }));
+            for (&check, count) in &later.instances {
+                *self.instances.entry(check).or_default() += count;
+            }
+        }
+        for failure in expectations::of_checks(&plan.expect, self.ideal.is_ok(), &self.violations)
+            .into_iter()
+            .chain(failures)
+        {
+            self.labels.push(failure.label);
+            self.failures.push(failure.sentence);
+        }
+        self
+    }
+
+    /// This session's, and the later ones'.
+    pub(crate) fn sessions(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.later)
+    }
+
+    /// That of the session that the step belongs to.
+    pub(crate) fn owner(&self, step: usize) -> &Self {
+        self.sessions()
+            .nth(self.scenario.plan.owner(step))
+            .unwrap_or(self)
+    }
+
+    /// Whether some action could not apply.
+    pub(crate) fn has_complaints(&self) -> bool {
+        self.sessions()
+            .any(|session| !session.real.complaints.is_empty())
     }
 }

@@ -5,10 +5,10 @@ use super::{
     checks,
     coupling::{Coupling, beyond_the_simulators},
     environment::{
-        self,
+        self, Played,
         black_box::{self, Seeds},
     },
-    scenario::Scenario,
+    scenario::{Scenario, plan::Plan},
     stack::Stack,
     terms::{Model, Statement, name_of},
     trace::{Trace, World},
@@ -135,7 +135,8 @@ impl Scenario {
             run.played,
             Err(Uncompared::BlackBox),
             judgement,
-        ))
+        )
+        .concluded(outside))
     }
 
     fn run_in<A: Adversary>(
@@ -146,25 +147,33 @@ impl Scenario {
         if self.plan.black_box {
             return Err(Fault(NEEDS_A_BLACK_BOX.into()));
         }
-        let mut stack = Stack::new(&self.plan, outside);
-        let mut real = environment::play(&stack, World::Real, &mut adversary())?;
-        real.complaints.extend(stack.missed_flips(&real.trace));
-        stack.coupling = Coupling::new(&self.plan, &real.recollection);
-        let ideal = match beyond_the_simulators(&self.plan, &real.recollection) {
-            _ if self.plan.is_blind() => Err(Uncompared::Blind),
-            _ if real.trace.crashes().next().is_some() => Err(Uncompared::Crashed),
-            _ if !self.plan.flips.is_empty() => Err(Uncompared::Wire),
-            Some(tag) => Err(Uncompared::Uncovered(tag)),
+        let mut stacks: Vec<_> = self
+            .plan
+            .sessions()
+            .map(|plan| Stack::new(plan, outside))
+            .collect();
+        let mut real = environment::play_sessions(&stacks, World::Real, &mut adversary())?;
+        for (stack, real) in stacks.iter_mut().zip(&mut real) {
+            real.complaints.extend(stack.missed_flips(&real.trace));
+            stack.coupling = Coupling::new(stack.plan, &real.recollection);
+        }
+        let ideal = match self
+            .plan
+            .sessions()
+            .zip(&real)
+            .find_map(|(plan, real)| uncompared(plan, real))
+        {
+            Some(why) => Err(why),
             None => {
-                let ideal = environment::play(&stack, World::Ideal, &mut adversary())?;
-                if stack.gave_up.get() {
+                let ideal = environment::play_sessions(&stacks, World::Ideal, &mut adversary())?;
+                if stacks.iter().any(|stack| stack.gave_up.get()) {
                     Err(Uncompared::GaveUp)
                 } else {
                     Ok(ideal)
                 }
             }
         };
-        Ok(Report::judge(self, &stack, real, ideal))
+        Ok(Report::of_sessions(self, &stacks, real, ideal))
     }
 
     /// The real world's setup, with the corrupt parties behaving.
@@ -198,12 +207,16 @@ impl Scenario {
                 plan.flaw.is_some(),
                 "a flaw cannot be planted in an outside signer",
             ),
-            (plan.is_blind(), "the signer protocol has no blind requests"),
+            (
+                plan.sessions().any(Plan::is_blind),
+                "the signer protocol has no blind requests",
+            ),
         ];
         let suite = &plan.session.suite;
         let features = [
             (suite.scheme() == Scheme::IetfShake, Feature::IetfShake),
             (suite.attributes() == 0, Feature::NoAttributes),
+            (plan.sessions().any(Plan::has_client), Feature::Client),
         ];
         let lacking = |(is_needed, feature)| {
             let lacks = is_needed && !OutsideSigner::declares(signer, &plan.session, feature);
@@ -226,5 +239,18 @@ impl Scenario {
         let _alone = (self.plan.memory() > LARGE_RUN)
             .then(|| LARGE.lock().unwrap_or_else(PoisonError::into_inner));
         self.run_outside(outside)
+    }
+}
+
+/// Why this session's real run has no ideal one, if it has none.
+fn uncompared(plan: &Plan, real: &Played) -> Option<Uncompared> {
+    if plan.is_blind() {
+        Some(Uncompared::Blind)
+    } else if real.trace.crashes().next().is_some() {
+        Some(Uncompared::Crashed)
+    } else if !plan.flips.is_empty() {
+        Some(Uncompared::Wire)
+    } else {
+        beyond_the_simulators(plan, &real.recollection).map(Uncompared::Uncovered)
     }
 }

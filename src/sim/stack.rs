@@ -5,6 +5,7 @@ use super::{
     adversary::setup::{AtPrep, Casting, Coalition, SetupAdversary},
     coupling::Coupling,
     flaws,
+    inheritance::Inheritance,
     printed::{PrintedS1, PrintedTsig},
     scenario::plan::Plan,
     simulators::{Boxes, Briefing, KeySimulator, S1, S2, SeedCoins, SeedSimulator, SetupCoins},
@@ -24,6 +25,7 @@ use crate::{
         zero::FZero,
     },
     protocols::{
+        kept_keys::KeptKeys,
         seedgen::{Backend, native},
         signing::Verification,
     },
@@ -33,7 +35,10 @@ use crate::{
         outside::{OutsideProgram, OutsideSigner},
         relay::Flip,
     },
-    uc::{ByParty, End, Execution, KeyShare, Opponent, Pen, Router, Seeded, Served, Tables, Tape},
+    uc::{
+        ByParty, End, Execution, KeyShare, Opponent, Pen, Router, Seeded, Served, Session, Tables,
+        Tape,
+    },
 };
 use std::{
     cell::{Cell, RefCell},
@@ -61,6 +66,8 @@ pub struct Stack<'a> {
     pub seeded: Rc<RefCell<ByParty<Seeded>>>,
     /// Whether seed generation's simulator has run out of tries.
     pub gave_up: Rc<Cell<bool>>,
+    /// Set before each world's run.
+    pub inheritance: RefCell<Inheritance>,
     /// Once MP-SPDZ has been started.
     pub machinery: Rc<RefCell<Option<Machinery>>>,
     /// The ideal world's random oracle.
@@ -78,6 +85,7 @@ impl<'p> Stack<'p> {
             seeded: Rc::default(),
             gave_up: Rc::default(),
             machinery: Rc::default(),
+            inheritance: RefCell::default(),
             oracle: Watch::default(),
         }
     }
@@ -105,9 +113,13 @@ impl<'p> Stack<'p> {
         let mut wiring = Wiring::specified(&self.tables, self.plan.model);
         match (world, &self.outside.signer, self.plan.flaw) {
             (World::Real, Some(_), _) => wiring.oblige(&self.tables),
-            (World::Real, None, Some(flaw)) => {
-                flaws::plant(flaw, self.plan, &self.tables, &mut wiring)
-            }
+            (World::Real, None, Some(flaw)) => flaws::plant(
+                flaw,
+                self.plan,
+                &self.tables,
+                &self.inheritance.borrow().key,
+                &mut wiring,
+            ),
             _ => {}
         }
         wiring
@@ -130,12 +142,19 @@ impl<'p> Stack<'p> {
         let rules = self.wiring(world).parties;
         let mut coalition = Coalition::new(&Casting {
             plan,
-            session,
+            session: Session {
+                sid_for: rules.sid_for,
+                ..session
+            },
             rules,
             backend,
+            carried: self.inheritance.borrow().messages.clone(),
         });
         coalition.proposals = self.coupling.ots.clone();
         coalition.given_keys = self.given_keys();
+        coalition
+            .given_keys
+            .extend(self.inheritance.borrow().key.corrupt.clone());
         Box::new(coalition)
     }
 
@@ -149,6 +168,13 @@ impl<'p> Stack<'p> {
             ),
             _ => ByParty::new(),
         }
+    }
+
+    fn kept_keys(&self) -> Option<ByParty<KeyShare>> {
+        self.plan
+            .lineage
+            .key_from
+            .map(|_| self.inheritance.borrow().key.honest.clone())
     }
 
     fn boxes(&self) -> Boxes {
@@ -186,6 +212,12 @@ impl<'p> Stack<'p> {
             }
         }
 
+        if let Some(shares) = self.kept_keys() {
+            router.host(KeptKeys {
+                parties: plan.honest(),
+                shares,
+            });
+        }
         match plan.backend() {
             None => self.host_boxes(&mut router, &wiring),
             Some(backend) => self.host_generation(&mut router, &wiring, backend),
@@ -195,11 +227,13 @@ impl<'p> Stack<'p> {
 
     fn host_boxes(&self, router: &mut Router, wiring: &Wiring) {
         let plan = self.plan;
-        router.host(FKeyGen::new(
-            wiring.f_keygen_committee,
-            plan.corrupt,
-            plan.tape().at("F_KG"),
-        ));
+        if plan.has_dkg() {
+            router.host(FKeyGen::new(
+                wiring.f_keygen_committee,
+                plan.corrupt,
+                plan.tape().at("F_KG"),
+            ));
+        }
         let f_setup = FSetup::new(&plan.session, plan.corrupt, self.f_setup_tape());
         router.host(match wiring.f_setup_checks_shares {
             true => f_setup,
@@ -210,9 +244,11 @@ impl<'p> Stack<'p> {
     fn host_generation(&self, router: &mut Router, wiring: &Wiring, backend: Backend) {
         for party in self.plan.honest().iter() {
             let tape = self.plan.party_tapes().of(party);
-            wiring
-                .generation(party, &self.plan.session, &tape)
-                .host(router, backend);
+            let generation = wiring.generation(party, &self.plan.session, &tape);
+            match self.plan.lineage.key_from {
+                None => generation.host(router, backend),
+                Some(_) => router.host(generation.seeds(backend)),
+            }
         }
         self.host_helpers(router, backend, &self.plan.tape());
     }
@@ -302,12 +338,14 @@ impl<'p> Stack<'p> {
     fn s2<'a>(&self, pen: Pen, adversary: AnyOpponent<'a>) -> AnyOpponent<'a> {
         let adversary = match self.boxes() {
             Boxes::Paper => adversary,
+            Boxes::Relaxed if !self.plan.has_dkg() => self.s_seeds(pen.within(), adversary),
             Boxes::Relaxed => self.s_keys(pen.within(), self.s_seeds(pen.within(), adversary)),
         };
         let coins = SetupCoins {
             dummy_shares: self.plan.tape().at("S2's dummy shares"),
             parties: self.plan.party_tapes(),
             f_setup: self.f_setup_tape(),
+            kept: self.kept_keys(),
         };
         Box::new(S2::new(
             self.briefing(pen),
@@ -358,7 +396,11 @@ impl<'p> Stack<'p> {
     /// can be compared byte for byte.
     fn f_prep(&self, wiring: &Wiring) -> FPrep {
         let session = &self.plan.session;
-        let coins = Coins::from_tape(session, &self.plan.tape().at("F_Prep"));
+        let coins_of = |tape: Tape| Coins::from_tape(session, &tape.at("F_Prep"));
+        let coins = Coins {
+            secret_key: coins_of(self.plan.tape_of(self.plan.lineage.root)).secret_key,
+            ..coins_of(self.plan.tape())
+        };
         FPrep::new(session, self.plan.corrupt, coins, &wiring.f_prep_admission)
     }
 

@@ -94,7 +94,7 @@ impl Event {
 
 fn address(port: Port) -> Option<Address> {
     match port {
-        Port::Client => Some(Address::Client),
+        Port::Client | Port::CorruptClient => Some(Address::Client),
         _ => port.party().map(Address::Party),
     }
 }

@@ -48,6 +48,9 @@ pub enum Cause {
     KeyShares,
     /// F_Setup got a wrong guess at a noise position.
     WrongGuess,
+    /// The session whose key this one keeps has given the party none.
+    #[value(skip)]
+    NoKey,
     /// A black box aborted, for a reason of its own.
     #[value(skip)]
     Unspecified,
@@ -81,6 +84,7 @@ impl Cause {
             Self::KeyShares => "the key shares do not match the lists of public key shares",
             Self::WrongGuess => "guessed a noise position wrongly",
             Self::Unspecified => "failed a check of the program's own",
+            Self::NoKey => "the earlier session has left no key to keep",
             Self::Crash => "the program crashed",
             Self::NoResult => "the program gave neither a key nor an abort",
         }

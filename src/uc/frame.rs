@@ -130,6 +130,8 @@ pub enum Body {
     Ok(Sealed<TupleFn>),
     Register(Box<Registration>),
     Deliver(PartyId, SignOutput),
+    /// To the client of the frame's step.
+    DeliverToClient(SignOutput),
     /// A simulator's `fail`, with the forgery that it saw.
     Fail(Signature),
 

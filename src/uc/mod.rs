@@ -5,6 +5,7 @@ mod abort;
 mod admission;
 mod channel;
 mod correlation;
+mod correlations;
 mod cost;
 mod fault;
 mod foreign;
@@ -23,6 +24,7 @@ mod service;
 mod session;
 mod setup;
 mod signing;
+mod slots;
 mod tables;
 mod tape;
 mod task;
@@ -32,6 +34,7 @@ pub use abort::{Abort, Cause, Place};
 pub use admission::{Admission, Admit, Admitted, Guard, Refusal, SlotRequest};
 pub use channel::{Channel, Conduct, Link};
 pub use correlation::{Correlation, PeerColumns};
+pub use correlations::{Columns, Holding, correlations};
 pub use cost::{Cost, Usage};
 pub use fault::{Doing, Fault};
 pub use foreign::{Crash, GaveUp, Hint, Opaque};
@@ -47,12 +50,13 @@ pub use relaxed::{Influence, Leakage, Offsets, Predicate};
 pub use router::{Execution, Router};
 pub use sealed::Sealed;
 pub use service::{ByEnd, End, Served, Service};
-pub use session::{Session, within_memory};
+pub use session::{Primitive, Session, within_memory};
 pub use setup::{CrossKeys, Guess, KeyShare, PairKeys, PartyNoise, PcgKeys, Seeded, SetupInput};
 pub use signing::{
     AbortReason, BlindRequest, Conclusion, Dropped, Query, Registration, Rejection, Request,
     ShareMessage, SignOutput, TupleFn, Verdict,
 };
+pub use slots::{Layout, Secrets, Slots};
 pub use tables::Tables;
 pub use tape::Tape;
 pub use task::Task;

@@ -66,8 +66,10 @@ pub enum Port {
     Backdoor(Functionality),
     /// Whoever is asked whether a signature is valid.
     Verifier,
-    /// The client of blind signing.
+    /// The honest clients. Each step has its own.
     Client,
+    /// A client that is the adversary. No node hosts it.
+    CorruptClient,
     Helper(Helper),
 }
 

@@ -8,6 +8,28 @@ use crate::crypto::{
     watch::Watch,
 };
 
+/// What presignatures come from.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    schemars::JsonSchema,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Primitive {
+    /// Construction 2: seeds that are expanded to all slots at once.
+    #[default]
+    Pcg,
+    /// Construction 6: keys that are evaluated slot by slot. Its parameters are insecure toy ones.
+    Pcf,
+}
+
 /// What every party and functionality knows from the start.
 #[derive(Clone)]
 pub struct Session {
@@ -15,12 +37,28 @@ pub struct Session {
     pub id: Digest,
     pub committee: Committee,
     pub suite: Suite,
+    /// A PCF takes only its number of slots from these.
     pub pcg: PcgParams,
+    pub preprocessing: Primitive,
+    /// The sid in the hashes of each purpose. Only a planted flaw has anything but the session's own.
+    pub sid_for: fn(&Session, &str) -> Digest,
     /// In a simulation, whoever sees this copy's queries to the random oracle.
     pub watch: Option<Watch>,
 }
 
 impl Session {
+    pub fn new(id: Digest, committee: Committee, suite: Suite, pcg: PcgParams) -> Self {
+        Self {
+            id,
+            committee,
+            suite,
+            pcg,
+            preprocessing: Primitive::Pcg,
+            sid_for: |session, _| session.id,
+            watch: None,
+        }
+    }
+
     pub fn watched_by(&self, watch: &Watch) -> Self {
         Self {
             watch: Some(watch.clone()),
@@ -30,7 +68,7 @@ impl Session {
 
     /// A random oracle that belongs to this session.
     pub fn oracle(&self, purpose: &'static str) -> Oracle {
-        Oracle::watched(purpose, self.watch.as_ref()).with(&self.id)
+        Oracle::watched(purpose, self.watch.as_ref()).with(&(self.sid_for)(self, purpose))
     }
 
     /// An oracle that also belongs to one direction of one pair.
@@ -80,12 +118,11 @@ impl Session {
     /// Four slots, and one attribute of the scheme without s.
     pub fn toy(threshold: u64, parties: u64) -> Self {
         use crate::crypto::{bbs::Scheme, pcg::Preset};
-        Self {
-            id: [0; 32],
-            committee: Committee::new(parties, threshold).unwrap(),
-            suite: Suite::new(Scheme::Bbs, 1).unwrap(),
-            pcg: PcgParams::new(Preset::Toy, 4, None, None).unwrap(),
-            watch: None,
-        }
+        Self::new(
+            [0; 32],
+            Committee::new(parties, threshold).unwrap(),
+            Suite::new(Scheme::Bbs, 1).unwrap(),
+            PcgParams::new(Preset::Toy, 4, None, None).unwrap(),
+        )
     }
 }

@@ -3,6 +3,7 @@
 use super::{
     admission::{Admitted, SlotRequest},
     party::{ByParty, PartyId, PartySet},
+    port::Port,
     session::Session,
 };
 use crate::crypto::{
@@ -19,6 +20,18 @@ use std::sync::Arc;
 pub struct Request {
     pub slot: SlotRequest,
     pub message: Message,
+    /// The client that alone gets the shares, if the signers do not combine them themselves.
+    pub client: Option<Port>,
+}
+
+impl Request {
+    pub fn new(slot: SlotRequest, message: Message) -> Self {
+        Self {
+            slot,
+            message,
+            client: None,
+        }
+    }
 }
 
 /// A signer's only message: (sid, ssid, T, A_i, δ_i, e_i, s_i).

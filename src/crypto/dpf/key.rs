@@ -108,6 +108,21 @@ impl DpfKey {
         keys
     }
 
+    /// The raw value at one public position.
+    pub fn at(&self, position: usize) -> Scalar {
+        let mut node = self.root;
+        for (below, correction) in (0..self.depth()).rev().zip(&self.corrections) {
+            let child = position >> below & 1;
+            node = self.prg.children(node)[child] ^ (control_mask(node) & correction[child]);
+        }
+        convert(&self.prg, node)
+            + Scalar::conditional_select(
+                &Scalar::from(0),
+                &self.last,
+                Choice::from((node & 1) as u8),
+            )
+    }
+
     /// The number of levels below the root.
     pub fn depth(&self) -> usize {
         self.corrections.len()

@@ -1,4 +1,5 @@
-//! F_Setup^PCG (section 5): checks the key shares, then deals PCG keys to every pair.
+//! F_Setup^PCG (section 5) and F_Setup^PCF (appendix G.1): checks the key shares, then deals keys to
+//! every pair.
 //!
 //! Two additions to the paper's box: each pair also gets a PRF key, and the adversary may guess
 //! at single bits of noise positions. The protocols that replace it allow any joint guess.

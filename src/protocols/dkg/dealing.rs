@@ -48,6 +48,8 @@ message! {
 /// The purpose of the commitments' oracle. Its last input is the opening.
 pub const COMMITMENT: &str = "DKG commitment";
 
+pub const PROOF: &str = "DKG proof";
+
 impl Opening {
     /// It names the session and the dealer, so nobody else can open a copy of it.
     pub fn commitment(&self, session: &Session, dealer: PartyId) -> Oracle {
@@ -173,7 +175,7 @@ fn proof_query(
     announcement: G2Projective,
 ) -> Oracle {
     session
-        .oracle("DKG proof")
+        .oracle(PROOF)
         .with(&dealer.label())
         .with(&(constant, announcement))
 }

@@ -6,7 +6,7 @@
 
 mod dealing;
 
-pub use dealing::{COMMITMENT, Dealer, Dealing, Opening, Proof, REVEAL, Reveal};
+pub use dealing::{COMMITMENT, Dealer, Dealing, Opening, PROOF, Proof, REVEAL, Reveal};
 
 use crate::{
     crypto::{codec::encode_all, fields::message, hash::Digest, shamir},

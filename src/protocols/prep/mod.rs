@@ -1,9 +1,10 @@
-//! π_Prep^PCG (Construction 2). It calls two interfaces, and cannot tell whether F_KG and F_Setup
-//! answer there or the protocols that replace them.
+//! π_Prep (Construction 2, or with a PCF Construction 6). It calls two interfaces, and cannot tell
+//! whether F_KG and F_Setup answer there or the protocols that replace them.
 
 mod store;
 
-pub use store::{Layout, Store, tuple_function};
+pub use crate::uc::Layout;
+pub use store::{Store, tuple_function};
 
 use crate::{
     crypto::{bbs::Presignature, pcg::Seed},
@@ -11,8 +12,8 @@ use crate::{
     uc::{
         Admission, Body, Fault, Frame,
         Functionality::{KeyGen, Prep, Setup},
-        KeyShare, Node, Outbox, PartyId, PartySet, Port, Refusal, Sealed, Seeded, SetupInput,
-        SlotRequest, Tables, Tape,
+        Holding, KeyShare, Node, Outbox, PartyId, PartySet, Port, Refusal, Sealed, Seeded,
+        SetupInput, SlotRequest, Tables, Tape,
     },
 };
 use blstrs::{G2Projective, Scalar};
@@ -66,7 +67,16 @@ impl PrepRules {
         let expand = move |me, Seeded { input, keys }| -> Expansion {
             let tables = tables.clone();
             Box::new(move || {
-                Store::expand(tables.session(), tables.ring(), me, &input, &keys, layout)
+                Store::open(
+                    &Holding {
+                        session: tables.session(),
+                        me,
+                        input: &input,
+                        keys: &keys,
+                    },
+                    layout,
+                    || tables.ring(),
+                )
             })
         };
         Self {

@@ -1,50 +1,19 @@
-//! A party's expanded correlations (step 3), and the tuple that they give for a signer set
-//! (steps 5 to 7).
+//! A party's slots, and the tuple that one gives for a signer set: steps 5 to 7 of Construction 2, and
+//! steps 5 and 6 of Construction 6.
 //!
-//! The columns hold additive shares, so where the paper subtracts c_{i,j,0}, this code adds.
+//! The shares are additive, so where the paper subtracts c_{i,j,0}, this code adds.
 
 use crate::{
-    crypto::{
-        bbs::TupleValues,
-        codec::Wire,
-        hash::prf,
-        pcg::{Column, Ring, Term},
-    },
+    crypto::{bbs::TupleValues, codec::Wire, hash::prf, pcg::Ring},
     uc::{
-        ByParty, Committee, Correlation, PairKeys, PartyId, PartySet, PcgKeys, PeerColumns,
-        Session, SetupInput, TupleFn,
+        ByParty, Columns, Correlation, Holding, Layout, PartyId, PartySet, PeerColumns, Secrets,
+        Slots, TupleFn, correlations,
     },
 };
 use blstrs::Scalar;
 use ff::Field;
-use std::{iter::once, sync::Arc};
-use zeroize::{Zeroize, Zeroizing};
-
-/// How the cross terms are kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
-    /// Apart for each peer, so that any signer set can be served.
-    PerPeer,
-    /// Summed over all peers before the transform. Serves only the whole committee.
-    Summed,
-}
-
-impl Layout {
-    pub fn best_for(committee: Committee) -> Self {
-        if committee.threshold() == committee.size() {
-            Self::Summed
-        } else {
-            Self::PerPeer
-        }
-    }
-}
-
-/// a_i, e_i and s_i for one slot. A scheme without s has zero for it.
-pub struct Secrets {
-    pub a: Scalar,
-    pub e: Scalar,
-    pub s: Scalar,
-}
+use std::sync::Arc;
+use zeroize::Zeroizing;
 
 /// Summands of δ_i and of α_i.
 pub struct CrossTerms {
@@ -55,64 +24,34 @@ pub struct CrossTerms {
 pub struct Store {
     me: PartyId,
     pub key_share: Zeroizing<Scalar>,
-    pub a: Column,
-    /// e, and s if the scheme has it.
-    pub factors: Vec<Column>,
-    /// Empty if the layout is `Summed`.
-    pub peers: ByParty<PeerColumns>,
-    /// All cross terms of δ, and of α if the scheme has it. Empty if the layout is `PerPeer`.
-    summed: Vec<Column>,
+    slots: Box<dyn Slots>,
+    count: usize,
+    oles: usize,
+    peers: PartySet,
     prf_keys: ByParty<Zeroizing<[u8; 32]>>,
 }
 
 impl Store {
-    /// Step 3. Each column is the expansion of a sum of terms.
-    pub fn expand(
-        session: &Session,
-        ring: &Ring,
-        me: PartyId,
-        input: &SetupInput,
-        keys: &PcgKeys,
-        layout: Layout,
-    ) -> Self {
-        let noise = input.noise(session);
-        let oles = session.oles();
-        let own = noise.vectors().map(|noise| vec![Term::Vector(noise)]);
-        let cross = match layout {
-            Layout::PerPeer => keys.values().flat_map(peer_terms).collect(),
-            Layout::Summed => summed_terms(session, me, keys),
-        };
-        let mut columns = ring
-            .expand(&own.chain(cross).collect::<Vec<_>>())
-            .into_iter();
-        let mut next = || columns.next().expect("one column for each sum of terms");
-
-        let mut store = Self {
+    /// Step 3.
+    pub fn open<'r>(holding: &Holding<'_>, layout: Layout, ring: impl Fn() -> &'r Ring) -> Self {
+        let &Holding {
+            session,
+            me,
+            input,
+            keys,
+        } = holding;
+        Self {
             me,
             key_share: Zeroizing::new(input.key_share),
-            a: next(),
-            factors: (0..oles).map(|_| next()).collect(),
-            peers: ByParty::new(),
-            summed: Vec::new(),
+            slots: correlations(session).open(holding, layout, &ring),
+            count: session.pcg.slots(),
+            oles: session.oles(),
+            peers: keys.keys().copied().collect(),
             prf_keys: keys
                 .iter()
                 .filter_map(|(&peer, pair)| Some((peer, pair.prf.clone()?)))
                 .collect(),
-        };
-        match layout {
-            Layout::PerPeer => {
-                for &peer in keys.keys() {
-                    let columns = PeerColumns {
-                        our_vole: next(),
-                        their_vole: next(),
-                        oles: (0..oles).map(|_| next()).collect(),
-                    };
-                    store.peers.insert(peer, columns);
-                }
-            }
-            Layout::Summed => store.summed.extend((0..oles).map(|_| next())),
         }
-        store
     }
 
     pub fn of(me: PartyId, correlation: Correlation) -> Self {
@@ -126,44 +65,56 @@ impl Store {
         Self {
             me,
             key_share,
-            a,
-            factors,
-            peers,
-            summed: Vec::new(),
+            count: a.len(),
+            oles: factors.len(),
+            peers: peers.keys().copied().collect(),
             prf_keys,
+            slots: Box::new(Columns {
+                a,
+                factors,
+                peers,
+                summed: Vec::new(),
+            }),
         }
     }
 
-    /// For a store whose layout is `PerPeer`.
+    /// Every slot, of a store whose layout is `PerPeer`.
     pub fn into_correlation(self) -> Correlation {
-        let Self {
-            key_share,
-            a,
-            factors,
-            peers,
-            prf_keys,
-            ..
-        } = self;
+        let column = |entry: &dyn Fn(usize) -> Scalar| {
+            Zeroizing::new((0..self.count).map(entry).collect::<Vec<_>>())
+        };
+        let factor = |index: usize| {
+            column(&|slot| {
+                let Secrets { e, s, .. } = self.secrets(slot);
+                [e, s][index]
+            })
+        };
+        let with_peer = |peer| PeerColumns {
+            our_vole: column(&|slot| self.slots.shares(slot, peer).our_vole),
+            their_vole: column(&|slot| self.slots.shares(slot, peer).their_vole),
+            oles: (0..self.oles)
+                .map(|index| column(&|slot| self.slots.shares(slot, peer).oles[index]))
+                .collect(),
+        };
         Correlation {
-            key_share,
-            a,
-            factors,
-            peers,
-            prf_keys,
+            a: column(&|slot| self.secrets(slot).a),
+            factors: (0..self.oles).map(factor).collect(),
+            peers: self
+                .peers
+                .iter()
+                .map(|peer| (peer, with_peer(peer)))
+                .collect(),
+            key_share: self.key_share.clone(),
+            prf_keys: self.prf_keys.clone(),
         }
     }
 
     pub fn slots(&self) -> usize {
-        self.a.len()
+        self.count
     }
 
     pub fn secrets(&self, slot: usize) -> Secrets {
-        let [e, s] = entries(&self.factors, slot);
-        Secrets {
-            a: self.a[slot],
-            e,
-            s,
-        }
+        self.slots.secrets(slot)
     }
 
     /// Steps 5 to 7, for a signer set T with this party i in it, and T's Lagrange coefficients L.
@@ -181,16 +132,13 @@ impl Store {
         let l_i = own.map_or(Scalar::ZERO, |(_, weight)| *weight);
 
         // The terms that need no other party. A summed store has the VOLE and OLE shares at hand too.
-        let [summed_delta, summed_alpha] = entries(&self.summed, slot);
+        let [summed_delta, summed_alpha] = self.slots.summed(slot);
         let mut delta = a * (e + l_i * *self.key_share) + summed_delta;
         let mut alpha = a * s + summed_alpha;
-
         for (j, l_j) in weighted.filter(|(member, _)| *member != self.me) {
-            if let Some(peer) = self.peers.get(&j) {
-                delta += l_j * peer.our_vole[slot] + l_i * peer.their_vole[slot];
-            }
-            let oles = self.ole_shares(slot, signers, j);
-            delta += oles.delta;
+            let shares = self.slots.shares(slot, j);
+            let oles = self.bound(shares.oles, slot, signers, j);
+            delta += l_j * shares.our_vole + l_i * shares.their_vole + oles.delta;
             alpha += oles.alpha;
         }
         TupleValues {
@@ -202,17 +150,23 @@ impl Store {
         }
     }
 
-    /// What one peer's OLE shares add to δ and α, with the PRF values that bind them to `signers`.
-    /// The lower-numbered party adds those and the higher one subtracts them.
+    /// What one peer's OLE shares add to δ and α.
     pub fn ole_shares(&self, slot: usize, signers: PartySet, peer: PartyId) -> CrossTerms {
-        let columns = self
-            .peers
-            .get(&peer)
-            .map_or(&[][..], |columns| &columns.oles);
-        let mut shares = entries(columns, slot);
+        self.bound(self.slots.shares(slot, peer).oles, slot, signers, peer)
+    }
+
+    /// With the PRF values that bind them to `signers`. The lower-numbered party adds those and the
+    /// higher one subtracts them.
+    fn bound(
+        &self,
+        mut shares: [Scalar; 2],
+        slot: usize,
+        signers: PartySet,
+        peer: PartyId,
+    ) -> CrossTerms {
         if let Some(key) = self.prf_keys.get(&peer) {
             let masks = prf(key, &(slot as u64, signers).encode());
-            for (share, mask) in shares.iter_mut().zip(masks).take(self.factors.len()) {
+            for (share, mask) in shares.iter_mut().zip(masks).take(self.oles) {
                 *share += self.me.side_toward(peer).signed(mask);
             }
         }
@@ -221,66 +175,15 @@ impl Store {
     }
 
     pub fn erase(&mut self, slot: usize) {
-        let own = once(&mut self.a)
-            .chain(&mut self.factors)
-            .chain(&mut self.summed);
-        let per_peer = (self.peers.values_mut()).flat_map(|peer| {
-            [&mut peer.our_vole, &mut peer.their_vole]
-                .into_iter()
-                .chain(&mut peer.oles)
-        });
-        for column in own.chain(per_peer) {
-            column[slot].zeroize();
-        }
+        self.slots.erase(slot);
     }
 
-    /// The size of the columns.
     pub fn bytes(&self) -> usize {
-        let oles = self.factors.len();
-        let columns = 1 + oles + self.summed.len() + self.peers.len() * (2 + oles);
-        32 * self.slots() * columns
+        self.slots.bytes()
     }
 }
 
 /// The function Tuple that computes from these parties' stores exactly what π_Prep does.
 pub fn tuple_function(stores: Arc<ByParty<Store>>) -> TupleFn {
     Arc::new(move |slot, signers, party| stores[&party].tuple(slot, signers, &signers.lagrange()))
-}
-
-/// The sums for one [`PeerColumns`].
-fn peer_terms(pair: &PairKeys) -> impl Iterator<Item = Vec<Term<'_>>> {
-    let voles = [&pair.ours, &pair.theirs].map(|cross| vec![Term::Vole(&cross.vole, Scalar::ONE)]);
-    let oles = (0..pair.ours.oles.len()).map(|ole| both_directions(pair, ole).to_vec());
-    voles.into_iter().chain(oles)
-}
-
-/// The sums over j in δ_i and α_i, for the whole committee.
-fn summed_terms<'a>(session: &Session, me: PartyId, keys: &'a PcgKeys) -> Vec<Vec<Term<'a>>> {
-    let with_every_peer = |ole| {
-        keys.values()
-            .flat_map(|pair| both_directions(pair, ole))
-            .collect()
-    };
-    let mut sums: Vec<Vec<Term<'a>>> = (0..session.oles()).map(with_every_peer).collect();
-
-    let lagrange = session.committee.all().lagrange();
-    let for_delta = &mut sums[0];
-    for (peer, pair) in keys {
-        for_delta.push(Term::Vole(&pair.ours.vole, lagrange[peer.index()]));
-        for_delta.push(Term::Vole(&pair.theirs.vole, lagrange[me.index()]));
-    }
-    sums
-}
-
-fn both_directions(pair: &PairKeys, ole: usize) -> [Term<'_>; 2] {
-    [&pair.ours, &pair.theirs].map(|cross| Term::Ole(&cross.oles[ole]))
-}
-
-/// One slot of up to two columns, with zero for a column that the scheme or layout lacks.
-fn entries(columns: &[Column], slot: usize) -> [Scalar; 2] {
-    [0, 1].map(|index| {
-        columns
-            .get(index)
-            .map_or(Scalar::ZERO, |column| column[slot])
-    })
 }

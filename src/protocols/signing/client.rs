@@ -1,4 +1,5 @@
-//! The client of partially blind signing (appendix C), who alone receives the shares.
+//! A client, who alone receives the shares and does step 3: as in the remark after Construction 1, or
+//! for partially blind signing (appendix C).
 
 use super::{collector::Collector, rules::SigningRules};
 use crate::{
@@ -24,6 +25,18 @@ impl Client {
         ))
     }
 
+    /// Waits for the shares of a request that the signers have in the clear.
+    pub fn expect(&mut self, slot: Admitted, message: Message) {
+        let s = self
+            .0
+            .session
+            .suite
+            .scheme()
+            .has_s()
+            .then_some(Scalar::ZERO);
+        self.0.expect(slot, message, only(s));
+    }
+
     /// The request for the signers, which hides the attributes at the indices in `hidden`.
     pub fn request(
         &mut self,
@@ -44,13 +57,7 @@ impl Client {
             &mut draws.stream(Draw::BlindNonces, tape.at("nonces")),
         );
         // s* = s′ + s, so the client's s′ enters like one more share.
-        let own = Share {
-            a: G1Projective::identity(),
-            delta: Scalar::ZERO,
-            e: Scalar::ZERO,
-            s: Some(blinding),
-        };
-        self.0.expect(slot, message.clone(), own);
+        self.0.expect(slot, message.clone(), only(Some(blinding)));
         BlindRequest {
             slot,
             message: blind,
@@ -63,5 +70,14 @@ impl Client {
 
     pub fn end_round(&mut self) -> Vec<SignOutput> {
         self.0.end_round()
+    }
+}
+
+fn only(s: Option<Scalar>) -> Share {
+    Share {
+        a: G1Projective::identity(),
+        delta: Scalar::ZERO,
+        e: Scalar::ZERO,
+        s,
     }
 }

@@ -16,8 +16,12 @@ struct Job {
     request: Admitted,
     /// g1·∏ h_ℓ^(m_ℓ).
     base: G1Projective,
-    /// `None` if a client combines the shares.
-    message: Option<Message>,
+    combiner: Combiner,
+}
+
+enum Combiner {
+    Signers(Message),
+    Client(Port),
 }
 
 pub struct Signer {
@@ -51,12 +55,19 @@ impl Signer {
         Tsig.of(self.me)
     }
 
-    fn admit(&mut self, Request { slot, message }: Request) -> Result<Job, Refusal> {
+    fn admit(
+        &mut self,
+        Request {
+            slot,
+            message,
+            client,
+        }: Request,
+    ) -> Result<Job, Refusal> {
         let collector = self.collector.as_ref().ok_or(Refusal::NoSetup)?;
         Ok(Job {
             request: self.admission.admit(&slot, Some(message.scalars.len()))?,
             base: collector.verifier.base(&message),
-            message: Some(message),
+            combiner: client.map_or(Combiner::Signers(message), Combiner::Client),
         })
     }
 
@@ -77,7 +88,7 @@ impl Signer {
         Ok(Job {
             request: self.admission.admit(&slot, Some(message.public.len()))?,
             base: message.base(&collector.verifier),
-            message: None,
+            combiner: Combiner::Client(Port::Client),
         })
     }
 
@@ -103,10 +114,12 @@ impl Signer {
         let share = tuple.sign(&session.suite, &job.base);
         let bytes = ShareMessage::new(session, job.request, share).encode();
 
-        let Some(message) = job.message else {
-            out.send(port, Port::Client, Body::Share(bytes));
-            out.output(port, Body::Answered);
-            return;
+        let message = match job.combiner {
+            Combiner::Signers(message) => message,
+            Combiner::Client(client) => {
+                out.send(port, client, Body::Share(bytes));
+                return out.output(port, Body::Answered);
+            }
         };
         collector.expect(job.request, message, share);
         for peer in job.request.signers.minus(self.me).iter() {

@@ -12,7 +12,7 @@ const MEANINGS = {
   "same-relations": "The honest tuples satisfy the same relations in both worlds.",
   "key-agreement": "Honest parties that get a key get the same one, with shares of it.",
   "no-crash": "No honest program crashes or hangs over what its peers do.",
-  "freshness": "With other honest seeds, the key and the signatures are others.",
+  "freshness": "Seeds, keys and presignatures are not those of another session or run.",
   "blame": "No honest party is named as a culprit.",
   "correlation": "After a success, the expanded shares multiply out.",
   "tamper-evidence": "No honest party ignores a change to a message of setup.",

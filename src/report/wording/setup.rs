@@ -12,7 +12,7 @@ use crate::{
     uc::{
         Body, Cost,
         Functionality::{KeyGen, Prep, Tsig},
-        Influence, Leakage, Packet, Port, Stage,
+        Influence, Leakage, Packet, Port, Primitive, Stage,
     },
 };
 
@@ -86,6 +86,9 @@ pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
         Body::Influence(influence) => Caption::new(influence_in_words(influence), RELAXED),
         Body::Leakage(leakage) => Caption::new(leakage_in_words(leakage), RELAXED),
         Body::Correlation(_) => Caption::new("expanded shares", RELAXED),
+        Body::Keys(_) if session.preprocessing == Primitive::Pcf => {
+            Caption::new("PCF keys", "F_Setup^PCF, step 2")
+        }
         Body::Keys(_) => {
             let size =
                 (session.committee.size() - 1) * session.pcg.key_bytes_per_peer(session.oles());

@@ -14,7 +14,7 @@ use crate::{
         terms::name_of,
         trace::{Outcome, Output, Reason, SentShare},
     },
-    uc::{BlindRequest, Body, PartySet, Port, ShareMessage, SlotRequest},
+    uc::{BlindRequest, Body, PartySet, Port, Primitive, ShareMessage, SlotRequest},
 };
 
 pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
@@ -61,12 +61,29 @@ pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
                 "Appendix I, Sign, step 1",
             ),
             Actor::Functionality(_) => Caption::new("tuple", "Construction 1, Sign, step 1"),
+            _ if scene.cast.plan.session.preprocessing == Primitive::Pcf => {
+                Caption::new("tuple from its PCF", "Construction 6, steps 4 to 6")
+            }
             _ => Caption::new("tuple from its PCG", "Construction 2, steps 5 to 8"),
         },
         Body::BlindRequest(bytes) => of_blind_request(scene, bytes),
 
         // What follows passes between F_tsig and the simulator, and not within the simulator.
         _ if event.entry.depth > 0 => return None,
+        Body::Sign(_) if frame.from == Port::Client => {
+            Caption::new("the client asked", "F_tsig with a client")
+        }
+        Body::DeliverToClient(output) => Caption::new(
+            format!(
+                "deliver {} to the client",
+                if output.result.is_ok() {
+                    "signature"
+                } else {
+                    "abort"
+                }
+            ),
+            "F_tsig with a client",
+        ),
         Body::Sign(_) if frame.to == Port::Adversary => Caption::new(
             format!("{} asked to sign", frame.from.party()?),
             "F_tsig, Signing, step 1",
@@ -200,7 +217,10 @@ fn of_output(
                 Caption::new(&kind, paper).with(values.map(|(name, value)| (name, in_hex(&value)))),
             )
         }
-        Outcome::Share => Some(Caption::new("has answered", "Appendix C")),
+        Outcome::Share => Some(Caption::new(
+            "has answered",
+            "The remark after Construction 1",
+        )),
         Outcome::Ignored(_) => because("The admission rule"),
         Outcome::Abort(_) => because(step_3),
         Outcome::Pending => None,

@@ -30,6 +30,7 @@ pub struct OutsideProgram {
 pub enum Feature {
     IetfShake,
     NoAttributes,
+    Client,
     #[serde(other)]
     Unknown,
 }

@@ -34,13 +34,20 @@ pub fn init(version: u64, me: PartyId, session: &Session, state: &Path) -> Value
     })
 }
 
-pub fn sign(Request { slot, message }: &Request) -> Value {
+pub fn sign(
+    Request {
+        slot,
+        message,
+        client,
+    }: &Request,
+) -> Value {
     json!({
         "type": "sign",
         "ssid": slot.ssid,
         "signers": slot.signers,
         "message": message.scalars.iter().map(in_hex).collect::<Vec<_>>(),
         "header": hex::encode(&message.header),
+        "client": client.is_some(),
     })
 }
 

@@ -33,7 +33,7 @@ enum Said {
         signers: Vec<i64>,
     },
     Send {
-        to: u64,
+        to: Value,
         #[serde(with = "hex")]
         bytes: Vec<u8>,
     },
@@ -70,6 +70,8 @@ pub struct OutsideSigner {
     fuse: bool,
     /// Whether the answer that is under way is to `sign`.
     is_signing: bool,
+    /// The client of the latest request, if it has one.
+    client: Option<Port>,
     /// The messages of that answer.
     answer: Vec<Frame>,
     /// Outputs, and any other messages. They wait for the end of the round.
@@ -115,6 +117,7 @@ impl OutsideSigner {
             provoked: false,
             fuse: false,
             is_signing: false,
+            client: None,
             answer: Vec::new(),
             later: Vec::new(),
         }
@@ -148,6 +151,7 @@ impl OutsideSigner {
             .admit(&request.slot, attributes)
             .is_err();
         self.is_signing = true;
+        self.client = request.client;
         self.talk(out, |dialogue, _| dialogue.ask(&lines::sign(request)))
     }
 
@@ -215,15 +219,18 @@ impl OutsideSigner {
                     return Ok(());
                 }
                 Said::Send { to, bytes } => {
-                    let peer = self
-                        .session
-                        .committee
-                        .member(to)
+                    let peer = to
+                        .as_u64()
+                        .and_then(|number| self.session.committee.member(number))
                         .filter(|&peer| peer != self.me);
-                    let peer = peer.ok_or_else(|| dialogue.refuse("`to` is not a peer"))?;
+                    let recipient = peer
+                        .map(|peer| Tsig.of(peer))
+                        .or(self.client.filter(|_| to == "client"));
+                    let recipient =
+                        recipient.ok_or_else(|| dialogue.refuse("`to` is not a peer"))?;
                     self.provoked = true;
                     self.answer
-                        .push(Frame::new(port, Tsig.of(peer), Body::Share(bytes)));
+                        .push(Frame::new(port, recipient, Body::Share(bytes)));
                 }
                 Said::Ignored { reason } if self.is_signing => {
                     out.output(
@@ -252,6 +259,14 @@ impl OutsideSigner {
         }
         // The order in which one round's messages were printed means nothing.
         self.answer.sort_by_key(|frame| frame.to);
+        if self
+            .answer
+            .iter()
+            .any(|frame| Some(frame.to) == self.client)
+        {
+            self.answer
+                .push(Frame::new(port, Port::Environment, Body::Answered));
+        }
         // Signers that acknowledged each other at once would never let the round end.
         match std::mem::take(&mut self.is_signing) {
             true => self.answer.drain(..).for_each(|frame| out.post(frame)),

@@ -6,7 +6,7 @@
 use super::{
     setup::SetupAdversary,
     strategy::{Adversary, Envelope},
-    view::{Received, View},
+    view::{Answer, Received, View},
 };
 use crate::{
     crypto::bbs::{Message, Signature},
@@ -112,6 +112,14 @@ fn observe(view: &mut View, frame: Frame) {
                 message: ShareMessage::decode(&view.session, &bytes).ok(),
                 bytes,
             })
+        }
+        (Port::Party(_, from), Port::CorruptClient, Body::Share(bytes)) => {
+            let message = ShareMessage::decode(&view.session, &bytes).ok();
+            view.answers.extend(message.map(|message| Answer {
+                round: view.round,
+                from,
+                message,
+            }));
         }
         // It belongs to the step that the environment has just announced.
         (Port::Client, _, Body::BlindRequest(bytes)) => {

@@ -103,6 +103,7 @@ struct Draft {
     delay: u64,
     /// The action that decides the bytes, if one does.
     ending: Option<Deviation>,
+    carried: Option<ShareMessage>,
     tampering: Vec<String>,
 }
 
@@ -115,11 +116,7 @@ fn answer(
     let Some(slot) = view.well_formed(request) else {
         return Ok(());
     };
-    let usual: Vec<Address> = if request.message.is_some() {
-        request.to.iter().map(Into::into).collect()
-    } else {
-        vec![Address::Client]
-    };
+    let usual = request.combiners();
     let recipients: BTreeSet<Address> = usual
         .iter()
         .chain(actions.iter().flat_map(|action| &action.to))
@@ -175,6 +172,7 @@ impl Draft {
             sends,
             delay: 0,
             ending: None,
+            carried: None,
             tampering: Vec::new(),
         }
     }
@@ -212,6 +210,23 @@ impl Draft {
                     .chain(then_share.then_some(good))
                     .collect()
             }
+            Some(Deviation::Carry {
+                step,
+                sender,
+                then_share,
+            }) => {
+                let note = format!(
+                    "{sender}'s share from step {}, of another session",
+                    step + 1
+                );
+                let carried = self
+                    .carried
+                    .map(|message| envelope(message.encode()).noted(note));
+                carried
+                    .into_iter()
+                    .chain(then_share.then_some(good))
+                    .collect()
+            }
             Some(Deviation::Duplicate) => {
                 let mut second = self.message;
                 second.share.delta += Scalar::ONE;
@@ -246,6 +261,13 @@ fn apply(
         .transpose()?;
     let draft = drafts.get_mut(&party).ok_or("it has no share")?;
     draft.sends = !matches!(deviation, Deviation::Withhold | Deviation::Unasked);
+    if let Deviation::Carry { step, sender, .. } = deviation {
+        let carried = view
+            .carried
+            .get(&(step, sender))
+            .ok_or_else(|| format!("it knows no share of {sender} from step {}", step + 1))?;
+        draft.carried = Some(*carried);
+    }
     let share = &mut draft.message.share;
     let note = match (deviation, rushed) {
         (Deviation::Delay(rounds), _) => {

@@ -19,4 +19,4 @@ pub use flood::FLOOD;
 pub use listed::Listed;
 pub use setup_view::{NoiseTerm, SetupMessage, SetupView};
 pub use strategy::{Adversary, Envelope};
-pub use view::{Received, SeenRequest, View};
+pub use view::{Answer, Received, SeenRequest, View};

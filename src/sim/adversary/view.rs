@@ -9,7 +9,10 @@ use crate::{
         terms::Model,
         trace::Outcome,
     },
-    uc::{Address, Admitted, PartyId, PartySet, Session, ShareMessage, SlotRequest, Tables, Tape},
+    uc::{
+        Address, Admitted, PartyId, PartySet, Port, Session, ShareMessage, SlotRequest, Tables,
+        Tape,
+    },
 };
 use blstrs::{G1Projective, G2Projective, Scalar};
 use std::{collections::BTreeMap, sync::Arc};
@@ -31,6 +34,30 @@ pub struct SeenRequest {
     /// `None` if the request is blind.
     pub message: Option<Message>,
     pub(crate) blind: Option<BlindMessage>,
+    pub(crate) client: Option<Port>,
+}
+
+impl SeenRequest {
+    /// The honest recipients of a signer's share.
+    pub fn combiners(&self) -> Vec<Address> {
+        match (self.client, &self.message) {
+            (None, Some(_)) => self.to.iter().map(Into::into).collect(),
+            (Some(Port::CorruptClient), _) => Vec::new(),
+            _ => vec![Address::Client],
+        }
+    }
+}
+
+/// An honest signer's share for a corrupt client.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The round in which it arrived.
+    pub round: u64,
+    /// The signer.
+    pub from: PartyId,
+    /// The share.
+    pub message: ShareMessage,
 }
 
 /// A message that a corrupt party got.
@@ -61,6 +88,9 @@ pub struct View {
     pub(crate) round: u64,
     pub(crate) requests: Vec<SeenRequest>,
     pub(crate) received: Vec<Received>,
+    pub(crate) answers: Vec<Answer>,
+    /// Shares from other sessions, by step and sender.
+    pub(crate) carried: BTreeMap<(usize, PartyId), ShareMessage>,
     pub(crate) outputs: BTreeMap<(usize, Address), Outcome>,
 }
 
@@ -77,6 +107,8 @@ impl View {
             round: 1,
             requests: Vec::new(),
             received: Vec::new(),
+            answers: Vec::new(),
+            carried: BTreeMap::new(),
             outputs: BTreeMap::new(),
         }
     }
@@ -137,6 +169,18 @@ impl View {
     /// Every message to a corrupt party so far.
     pub fn received(&self) -> &[Received] {
         &self.received
+    }
+
+    /// Every share that a corrupt client has got so far.
+    pub fn answers(&self) -> &[Answer] {
+        &self.answers
+    }
+
+    /// The share of `party` for a step, if the adversary can compute it or has been sent it.
+    pub(crate) fn known_share(&self, step: usize, party: PartyId) -> Option<ShareMessage> {
+        let request = self.requests.iter().find(|request| request.step == step)?;
+        self.share(party, request)
+            .or_else(|| self.answer(party, request, self.well_formed(request)?))
     }
 
     /// The honest outputs of earlier rounds, each with the index of its step.
@@ -234,11 +278,21 @@ impl View {
             self.outputs.get(&(request.step, party.into())),
             Some(Outcome::Ignored(_))
         );
-        let sent = self.received.iter().filter(|received| {
-            !ignored && received.from == party && received.round == request.round
+        let to_parties = self.received.iter().filter_map(|received| {
+            Some(Answer {
+                round: received.round,
+                from: received.from,
+                message: received.message?,
+            })
         });
-        sent.filter_map(|received| received.message)
-            .find(|message| message.request() == slot)
+        let mut sent = to_parties.chain(self.answers.iter().copied());
+        sent.find(|sent| {
+            !ignored
+                && sent.from == party
+                && sent.round == request.round
+                && sent.message.request() == slot
+        })
+        .map(|sent| sent.message)
     }
 
     pub(crate) fn well_formed(&self, request: &SeenRequest) -> Option<Admitted> {

@@ -17,7 +17,19 @@ pub fn check(subject: &Subject<'_>, findings: &mut Findings) {
             .blind
             .as_ref()
             .is_some_and(|blind| blind.cheat.is_some());
-        let same_round = |other: usize| subject.steps[other].round() == result.round();
+        let same_round = |other: usize| {
+            // A share for a client reaches nobody else.
+            let among_signers = |step| {
+                subject
+                    .plan
+                    .sign(step)
+                    .is_some_and(|sign| sign.request.client.is_none())
+            };
+            other == step
+                || among_signers(step)
+                    && among_signers(other)
+                    && subject.steps[other].round() == result.round()
+        };
         let Some(slot) = subject
             .agreed(step, sign, same_round)
             .filter(|_| !client_cheats)

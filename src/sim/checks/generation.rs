@@ -19,7 +19,9 @@ use std::collections::BTreeSet;
 pub fn completeness(subject: &Subject<'_>, findings: &mut Findings) {
     let plan = subject.plan;
     let record = &subject.played.recollection;
+    let has_no_sound_key = plan.lineage.key_from.is_some() && !subject.played.has_sound_key;
     if plan.backend().is_none()
+        || has_no_sound_key
         || !plan.setup.is_empty()
         || !plan.flips.is_empty()
         || !record.alterations.is_empty()

@@ -7,6 +7,7 @@ mod generation;
 mod outcomes;
 mod relations;
 mod safety;
+mod sessions;
 mod setup;
 mod span;
 mod subject;
@@ -69,12 +70,19 @@ fn applicable(stack: &Stack<'_>, has_ideal: bool) -> Vec<Check> {
         checks.extend((plan.statement != Statement::Keygen).then_some(Correlation));
     }
     checks.extend([Secrecy, Binding].into_iter().filter(|_| plan.secrecy));
+    checks.extend((!plan.lineage.earlier.is_empty()).then_some(Freshness));
     checks.extend(stack.outside.signer.as_ref().map(|_| NoCrash));
     checks.retain(|check| has_ideal || !check.compares_worlds());
     checks
 }
 
-pub fn run(stack: &Stack<'_>, real: &Played, ideal: Option<&Played>) -> Judgement {
+/// `earlier` has the real runs of the sessions before this one.
+pub fn run(
+    stack: &Stack<'_>,
+    real: &Played,
+    ideal: Option<&Played>,
+    earlier: &[Played],
+) -> Judgement {
     let real = Subject::new(stack, World::Real, real);
     let ideal = ideal.map(|played| Subject::new(stack, World::Ideal, played));
     let each = |check: fn(&Subject<'_>, &mut Findings), findings: &mut Findings| {
@@ -93,7 +101,7 @@ pub fn run(stack: &Stack<'_>, real: &Played, ideal: Option<&Played>) -> Judgemen
         applicable(stack, ideal.is_some()),
         |check, findings| match check {
             Check::NoCrash => foreign::no_crash(&real, findings),
-            Check::Freshness => unreachable!("only black boxes have it"),
+            Check::Freshness => sessions::freshness(&real, earlier, findings),
             Check::Completeness => {
                 each(generation::completeness, findings);
                 match stack.plan.statement {

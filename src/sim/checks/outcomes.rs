@@ -21,6 +21,7 @@ enum Seen {
     Nothing,
     Abort,
     Tuple,
+    Answered,
     /// The signature that first occurs at this place. The worlds' keys may differ, so only the
     /// pattern of equal signatures can be compared.
     Signature(Place),
@@ -45,6 +46,7 @@ impl Observation {
         let (code, phrase) = match self.seen {
             Seen::Nothing => ("nothing", "outputs nothing".into()),
             Seen::Abort => ("abort", format!("aborts in round {round}")),
+            Seen::Answered => ("share", "answers the client".into()),
             Seen::Tuple => ("tuple", "outputs a tuple".into()),
             Seen::Signature(first) if first.step < step => (
                 "old-signature",
@@ -80,7 +82,8 @@ fn observations(subject: &Subject<'_>) -> BTreeMap<Place, Observation> {
                 }
                 Outcome::Abort(_) => Seen::Abort,
                 Outcome::Tuple(_) => Seen::Tuple,
-                Outcome::Ignored(_) | Outcome::Pending | Outcome::Share => Seen::Nothing,
+                Outcome::Share => Seen::Answered,
+                Outcome::Ignored(_) | Outcome::Pending => Seen::Nothing,
             };
             observe(place, seen, output.event);
         }

@@ -4,7 +4,7 @@ use super::{subject::Subject, violation::Findings};
 use crate::{
     crypto::codec::Wire,
     sim::trace::{Event, Outcome, Shown},
-    uc::{Address, Body},
+    uc::Body,
 };
 
 /// One item of the environment's view.
@@ -24,11 +24,10 @@ fn item(subject: &Subject<'_>, event: &Event) -> Option<Item> {
         })
     };
     if let Some(share) = event.share()
-        && let Address::Party(to) = share.to
-        && subject.plan.corrupt.contains(to)
+        && subject.plan.is_adversarys(event.frame().to)
     {
         return item(
-            format!("{}'s message to {to}", share.from),
+            format!("{}'s message to {}", share.from, share.to),
             share.bytes.to_vec(),
         );
     }

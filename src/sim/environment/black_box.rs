@@ -83,6 +83,7 @@ pub fn play(plan: &Plan, command: &OutsideProgram, seeds: &Seeds) -> Result<Run,
         view: None,
         recollection: Default::default(),
         fits: Vec::new(),
+        has_sound_key: false,
     };
     Ok(Run { played, signs })
 }
@@ -126,7 +127,9 @@ impl Environment<'_> {
                     source, message, ..
                 } => self.verify(index, source, message)?,
                 Step::Tick(rounds) => (0..*rounds).try_for_each(|_| self.round().map(drop))?,
-                Step::Tuple { .. } | Step::Restart(_) => unreachable!("the loader refuses these"),
+                Step::Tuple { .. } | Step::Restart(_) | Step::Elsewhere(_) => {
+                    unreachable!("the loader refuses these")
+                }
             }
         }
         self.settle()?;

@@ -2,33 +2,29 @@
 
 use crate::{
     crypto::bbs::{Verifier, blind::BlindMessage},
-    protocols::signing::Client,
+    protocols::signing::{Client, Clients},
     sim::{
         scenario::plan::{ClientCheat, Plan},
         wiring::Wiring,
     },
-    uc::{
-        BlindRequest, Body, Dropped, Fault, Frame, Functionality::Tsig, Node, Outbox, PartyId, Port,
-    },
+    uc::{BlindRequest, Body, Fault, Frame, Functionality::Tsig, Node, Outbox, Port},
 };
 use std::{collections::BTreeMap, sync::Arc};
 
-pub struct Clients {
+pub struct BlindClients {
     plan: Plan,
     wiring: Wiring,
-    verifier: Arc<Verifier>,
-    waiting: BTreeMap<usize, Client>,
+    clients: Clients,
     /// What each step's client sent.
     sent: BTreeMap<usize, BlindMessage>,
 }
 
-impl Clients {
+impl BlindClients {
     pub fn new(plan: &Plan, wiring: &Wiring, verifier: Arc<Verifier>) -> Self {
         Self {
             plan: plan.clone(),
             wiring: wiring.clone(),
-            verifier,
-            waiting: BTreeMap::new(),
+            clients: Clients::new(&plan.session, verifier, wiring.client),
             sent: BTreeMap::new(),
         }
     }
@@ -42,7 +38,7 @@ impl Clients {
         let slot = sign.request.slot.parsed(session.committee)?;
 
         let tape = plan.tape().at("client").numbered(&(step as u64));
-        let new_client = || Client::new(session, self.verifier.clone(), self.wiring.client);
+        let new_client = || self.clients.fresh();
         let draws = &self.wiring.parties.draws;
         let request_by = |client: &mut Client, tape| {
             client.request(slot, sign.wanted(), &blind.hidden, draws, &tape)
@@ -91,54 +87,28 @@ impl Clients {
                 _ => frame(party, &request).noted(notes.clone()),
             });
         }
-        self.waiting.insert(step, client);
+        self.clients.waiting.insert(step, client);
         self.sent.insert(step, request.message);
         Some(())
     }
-
-    /// To the client of `step`, or to all if the message belongs to no step.
-    fn take_share(
-        &mut self,
-        step: Option<usize>,
-        from: PartyId,
-        bytes: &[u8],
-    ) -> Result<(), Dropped> {
-        let mut verdict = Ok(());
-        for (&own, client) in &mut self.waiting {
-            if step.is_none_or(|step| step == own) {
-                verdict = client.receive(from, bytes);
-            }
-        }
-        verdict
-    }
 }
 
-impl Node for Clients {
+impl Node for BlindClients {
     fn ports(&self) -> Vec<Port> {
-        vec![Port::Client]
+        self.clients.ports()
     }
 
     fn receive(&mut self, frame: Frame, out: &mut Outbox) -> Result<(), Fault> {
-        match (frame.from, frame.body, frame.step) {
-            (Port::Environment, Body::Sign(_), Some(step)) => drop(self.ask(step, out)),
-            (Port::Party(_, from), Body::Share(bytes), step) => {
-                out.object(self.take_share(step, from, &bytes))
+        match (&frame.body, frame.step) {
+            (Body::Sign(request), Some(step)) if request.client.is_none() => {
+                self.ask(step, out);
+                Ok(())
             }
-            _ => {}
+            _ => self.clients.receive(frame, out),
         }
-        Ok(())
     }
 
     fn end_round(&mut self, out: &mut Outbox) -> Result<(), Fault> {
-        self.waiting.retain(|&step, client| {
-            let Some(output) = client.end_round().pop() else {
-                return true;
-            };
-            out.post(
-                Frame::new(Port::Client, Port::Environment, Body::Signed(output)).in_step(step),
-            );
-            false
-        });
-        Ok(())
+        self.clients.end_round(out)
     }
 }

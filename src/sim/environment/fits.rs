@@ -3,7 +3,7 @@
 use crate::{
     protocols::prep::{Layout, Store},
     sim::{adversary::setup::Recollection, stack::Stack, terms::Statement, trace::Trace},
-    uc::{Body, ByParty, Correlation, PartyId, Seeded, SetupInput},
+    uc::{Body, ByParty, Correlation, Holding, PartyId, Seeded, SetupInput},
 };
 use blstrs::G2Projective;
 use group::Group;
@@ -64,13 +64,15 @@ pub fn fits(stack: &Stack<'_>, trace: &Trace, adversary: &Recollection) -> Vec<F
 
 fn expand(stack: &Stack<'_>, party: PartyId, Seeded { input, keys }: &Seeded) -> Correlation {
     let tables = &stack.tables;
-    Store::expand(
-        tables.session(),
-        tables.ring(),
-        party,
-        input,
-        keys,
+    Store::open(
+        &Holding {
+            session: tables.session(),
+            me: party,
+            input,
+            keys,
+        },
         Layout::PerPeer,
+        || tables.ring(),
     )
     .into_correlation()
 }

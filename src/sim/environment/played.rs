@@ -22,4 +22,6 @@ pub struct Played {
     pub complaints: Vec<String>,
     pub recollection: Recollection,
     pub fits: Vec<Fit>,
+    /// Whether every party has its share of a key that was made with no lie.
+    pub has_sound_key: bool,
 }

@@ -3,18 +3,20 @@
 mod draws;
 mod leaks;
 mod paper;
+mod sessions;
 mod skips;
 
 #[cfg(test)]
 pub use {draws::fixing, skips::SKIPS};
 
-use super::{scenario::plan::Plan, terms::Flaw, wiring::Wiring};
+use super::{inheritance::KeptKey, scenario::plan::Plan, terms::Flaw, wiring::Wiring};
 use crate::uc::Tables;
 
 /// Each kind plants the flaw if it is one of its own.
-pub fn plant(flaw: Flaw, plan: &Plan, tables: &Tables, wiring: &mut Wiring) {
+pub fn plant(flaw: Flaw, plan: &Plan, tables: &Tables, key: &KeptKey, wiring: &mut Wiring) {
     paper::plant(flaw, plan, tables, wiring);
     skips::plant(flaw, &mut wiring.parties);
     draws::plant(flaw, &mut wiring.parties.draws);
     leaks::plant(flaw, wiring);
+    sessions::plant(flaw, plan, key, wiring);
 }

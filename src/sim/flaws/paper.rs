@@ -14,7 +14,7 @@ use crate::{
         terms::{Flaw, Statement},
         wiring::Wiring,
     },
-    uc::{ByParty, Committee, PartyId, PartySet, Session, ShareMessage, Tables},
+    uc::{ByParty, Committee, Correlation, PartyId, PartySet, Session, ShareMessage, Tables},
 };
 use blstrs::Scalar;
 use ff::Field;
@@ -106,7 +106,7 @@ fn lagrange_by_rank(signers: PartySet) -> Vec<Scalar> {
 #[derive(Default)]
 struct Pool {
     waiting: ByParty<Expansion>,
-    expanded: ByParty<Store>,
+    expanded: ByParty<Correlation>,
 }
 
 /// With zero for a mask, one party of an honest pair holds each whole product and the other nothing.
@@ -124,13 +124,16 @@ fn without_masks(tables: &Tables, honest: PartySet) -> PrepRules {
         Box::new(move || {
             let Pool { waiting, expanded } = &mut *pool.borrow_mut();
             while let Some((high, expansion)) = waiting.pop_first() {
-                let mut store = expansion();
+                let mut store = expansion().into_correlation();
                 for (&low, keeper) in expanded.iter_mut() {
                     move_shares(&mut store, high, keeper, low);
                 }
                 expanded.insert(high, store);
             }
-            expanded.remove(&party).expect("each party expands once")
+            Store::of(
+                party,
+                expanded.remove(&party).expect("each party expands once"),
+            )
         })
     };
     PrepRules {
@@ -139,7 +142,7 @@ fn without_masks(tables: &Tables, honest: PartySet) -> PrepRules {
     }
 }
 
-fn move_shares(from: &mut Store, loser: PartyId, to: &mut Store, keeper: PartyId) {
+fn move_shares(from: &mut Correlation, loser: PartyId, to: &mut Correlation, keeper: PartyId) {
     let (Some(lost), Some(kept)) = (from.peers.get_mut(&keeper), to.peers.get_mut(&loser)) else {
         return;
     };

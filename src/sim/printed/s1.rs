@@ -80,7 +80,7 @@ struct StandIn {
 }
 
 impl StandIn {
-    fn parse(&self, Request { slot, message }: Request) -> Option<Parsed> {
+    fn parse(&self, Request { slot, message, .. }: Request) -> Option<Parsed> {
         let request = slot.parsed(self.ledger.session().committee)?;
         Some(Parsed { request, message })
     }

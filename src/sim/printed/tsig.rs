@@ -37,7 +37,7 @@ impl PrintedTsig {
     fn parse(
         &self,
         party: PartyId,
-        Request { slot, message }: &Request,
+        Request { slot, message, .. }: &Request,
     ) -> Result<Admitted, Refusal> {
         self.signatures.require_key()?;
         let ssid = slot.ssid.try_into().map_err(|_| Refusal::SlotOutOfRange)?;

@@ -33,7 +33,7 @@ object! {
         count: Option<u64>,
         /// For `tamper`: the black box's round, from 1 at this request.
         at: Option<Moment>,
-        /// For `relabel`: another party.
+        /// For `relabel`: another party. For `carry`: the signer whose share it is.
         #[serde(rename = "as")]
         posing_as: Option<u64>,
         /// For `malformed` and `wrong-header`: the good share follows.
@@ -79,6 +79,8 @@ choice! {
         WrongHeader,
         /// First sends `count` shares for other slots.
         Flood,
+        /// Sends a share from the step `from` of another session, unchanged.
+        Carry,
         /// Changes a black box's messages in the round `at`.
         #[value(skip)]
         Tamper,

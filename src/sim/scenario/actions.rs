@@ -4,7 +4,7 @@ use super::{
     file::{ActionFile, ActionKind, Field, HeaderField, Moment},
     plan::{Action, Deviation, Plan, well_formed},
     problem::{At, Problem},
-    references::{MAX_ROUNDS, actor, labelled, recipients},
+    references::{MAX_ROUNDS, actor, labelled, labelled_anywhere, party, recipients},
     text::parse_value,
 };
 use crate::{
@@ -37,7 +37,7 @@ pub fn signing(
             Some(_) if blind => {
                 return Err(at
                     .then("to")
-                    .problem("in a blind step, shares go only to the client"));
+                    .problem("with a client, shares go only to the client"));
             }
             Some(to) => recipients(plan, &at, Some(to), plan.honest())?
                 .iter()
@@ -60,9 +60,7 @@ pub fn signing(
         )?;
         at.require(
             !(blind && deviation.is_rushing()),
-            format_args!(
-                "`{kind}` needs the honest shares, and in a blind step only the client gets them"
-            ),
+            format_args!("`{kind}` needs the honest shares, and only the client gets them"),
         )?;
 
         let asked = |recipient| combiners.contains(recipient);
@@ -71,7 +69,10 @@ pub fn signing(
             format_args!("`{kind}` can only name parties that get the request"),
         )?;
         if deviation == Deviation::Unasked {
-            at.require(!blind, "`unasked` cannot apply: in a blind step the client asks every signer; use `withhold`")?;
+            at.require(
+                !blind,
+                "`unasked` cannot apply: the client asks every signer; use `withhold`",
+            )?;
             at.then("to").require(
                 to == combiners,
                 "a party without the request sends to nobody; use `withhold` for some",
@@ -141,6 +142,7 @@ pub fn signing(
                         previous,
                         Deviation::Malformed { .. }
                             | Deviation::WrongHeader { .. }
+                            | Deviation::Carry { .. }
                             | Deviation::Duplicate
                     ),
                 ),
@@ -151,7 +153,7 @@ pub fn signing(
             )?;
             at.require(
                 !last,
-                format_args!("`malformed`, `wrong-header` and `duplicate` come last among {party}'s actions toward {recipient}"),
+                format_args!("`malformed`, `wrong-header`, `carry` and `duplicate` come last among {party}'s actions toward {recipient}"),
             )?;
         }
         if let Deviation::Stale(step) = deviation {
@@ -231,6 +233,30 @@ fn deviation(plan: &Plan, at: &At, file: &ActionFile) -> Result<Deviation, Probl
                     then_share,
                 },
                 &["to", "field", "bit", "then_share"],
+            )
+        }
+        ActionKind::Carry => {
+            let step = labelled_anywhere(
+                plan,
+                &at.then("from"),
+                &at.needs(&kind, "from", file.from.as_ref())?.name(),
+            )?;
+            at.then("from").require(
+                plan.sign(step).is_none(),
+                "`carry` takes a share from another session; within one, use `stale`",
+            )?;
+            let sender = party(
+                &at.then("as"),
+                plan.session.committee,
+                file.posing_as.unwrap_or(file.party),
+            )?;
+            (
+                Deviation::Carry {
+                    step,
+                    sender,
+                    then_share: file.then_share.unwrap_or(false),
+                },
+                &["to", "from", "as", "then_share"],
             )
         }
         ActionKind::Flood => (

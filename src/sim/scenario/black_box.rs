@@ -44,6 +44,11 @@ pub fn check(file: &ScenarioFile) -> Result<(), Problem> {
     )?;
     lacks(At::root("engine"), "engine", file.engine != Engine::Ideal)?;
     lacks(At::root("flaw"), "flaws to plant", file.flaw.is_some())?;
+    lacks(
+        At::root("sessions"),
+        "further sessions",
+        !file.sessions.is_empty(),
+    )?;
     lacks(At::root("script"), "scripts", file.script.is_some())?;
     lacks(
         At::root("secrecy"),
@@ -184,6 +189,7 @@ fn effect(
         "`index` needs a `field`",
     )?;
     Ok(match how {
+        How::Carry => return Err(at.then("how").problem("a black box has no other sessions")),
         How::Drop => Effect::Drop,
         How::Silence => Effect::Silence,
         How::Truncate => Effect::Truncate,

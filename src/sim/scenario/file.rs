@@ -10,7 +10,7 @@ use crate::{
     },
     protocols::seedgen::MpcProtocol,
     sim::terms::{Check, Engine, Flaw, Model, OutcomeKind, Statement},
-    uc::Cause,
+    uc::{Cause, Primitive},
 };
 
 use schemars::JsonSchema;
@@ -52,6 +52,8 @@ object! {
         engine: Engine,
         /// For the `mp-spdz` engine; `semi` by default.
         protocol: Option<MpcProtocol>,
+        /// For `composed` and `preprocessing` under the `ideal` engine.
+        preprocessing: Primitive,
         pcg: PcgFile,
         /// k. By default that of the first `sign`, else 1.
         attributes: Option<u64>,
@@ -70,8 +72,33 @@ object! {
         /// A Rhai script that acts for the adversary: one string, or one for each line.
         #[schemars(with = "Option<ScriptSchema>")]
         script: Option<Value>,
+        /// Further sessions among the same parties. Their setups run in order, after the first one's.
+        sessions: Vec<SessionFile>,
         steps: Vec<StepFile>,
         expect: ExpectFile,
+    }
+}
+
+object! {
+    /// A session with its own sid, seeds and slots.
+    SessionFile {
+        /// Steps name it by this. The first session is `main`.
+        name: String,
+        ;
+        /// The earlier session whose key it keeps; by default it makes its own.
+        key: Option<String>,
+        /// The adversary's actions in its setup.
+        setup: Vec<SetupActionFile>,
+        expect: SessionExpectFile,
+    }
+}
+
+object! {
+    SessionExpectFile {
+        ;
+        /// `ok` by default.
+        #[schemars(with = "Option<ExpectSetupSchema>")]
+        setup: Option<Value>,
     }
 }
 
@@ -183,6 +210,11 @@ object! {
         wait: Option<bool>,
         /// The honest parties that crash as their share leaves, and restart.
         crash: Vec<u64>,
+        /// `true`: the signers answer only a client, who combines. "corrupt": that client is the adversary.
+        #[schemars(with = "Option<ClientSchema>")]
+        client: Option<Value>,
+        /// The session, if not the first.
+        session: Option<String>,
         blind: Option<BlindFile>,
         adversary: Vec<ActionFile>,
         #[schemars(with = "Option<ExpectSchema>")]
@@ -215,6 +247,8 @@ object! {
         ;
         /// The label of an earlier `sign`.
         signature: Option<String>,
+        /// The session whose key is to verify it; by default the signature's own.
+        session: Option<String>,
         /// Instead of `signature`: a name to pass to the adversary's `forge`.
         forgery: Option<String>,
         /// For the `ietf` schemes.
@@ -327,4 +361,12 @@ enum PartySetupSchema {
 enum BytesSchema {
     Text(String),
     Bytes(Hex),
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum ClientSchema {
+    Honest(bool),
+    Corrupt(#[schemars(extend("const" = "corrupt"))] String),
 }

@@ -10,6 +10,7 @@ use crate::{
     crypto::bbs::Scheme,
     protocols::{schedule, seedgen::MpcProtocol},
     sim::terms::{Engine, Flaw, Model},
+    uc::Primitive,
 };
 use std::path::Path;
 
@@ -30,6 +31,7 @@ pub struct Overrides {
     pub model: Option<Model>,
     pub scheme: Option<Scheme>,
     pub flaw: Option<Flaw>,
+    pub preprocessing: Option<Primitive>,
 }
 
 impl Scenario {
@@ -96,10 +98,12 @@ impl Scenario {
         let mut file = self.file.clone();
         file.seed = overrides.seed.unwrap_or(file.seed);
         if file.seed != self.file.seed
-            && file
-                .setup
+            && (file
+                .sessions
                 .iter()
-                .any(|action| action.kind == SetupKind::Guess)
+                .flat_map(|session| &session.setup)
+                .chain(&file.setup))
+            .any(|action| action.kind == SetupKind::Guess)
         {
             return Err("whether a `guess` is right depends on the seed".into());
         }
@@ -121,6 +125,7 @@ impl Scenario {
                 spell_out_integers(&mut file.steps);
             }
         }
+        file.preprocessing = overrides.preprocessing.unwrap_or(file.preprocessing);
         file.flaw = overrides.flaw.or(file.flaw);
         file.engine = overrides.engine.unwrap_or(file.engine);
         if file.engine != self.file.engine && file.expect.worlds == Worlds::NotCompared {
@@ -131,9 +136,10 @@ impl Scenario {
         if file.engine != self.file.engine
             && (has_boxes(file.engine) || has_boxes(self.file.engine))
         {
-            file.expect
-                .setup
+            file.sessions
                 .iter_mut()
+                .flat_map(|session| &mut session.expect.setup)
+                .chain(&mut file.expect.setup)
                 .for_each(setup_results::drop_details);
         }
         file.protocol = overrides

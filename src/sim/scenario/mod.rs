@@ -2,6 +2,7 @@
 
 mod action_file;
 mod actions;
+mod attacks;
 mod black_box;
 pub mod corpus;
 pub mod file;
@@ -12,6 +13,7 @@ mod outcomes;
 pub mod plan;
 mod problem;
 mod references;
+mod sessions;
 mod setup_actions;
 mod setup_file;
 mod setup_results;
@@ -24,4 +26,5 @@ mod validate;
 
 pub use load::{Overrides, Scenario, stem};
 pub use problem::ScenarioError;
+pub use sessions::FIRST as FIRST_SESSION;
 pub use text::MAX_BYTES;

@@ -1,8 +1,7 @@
 //! A scenario after checking: every party exists, every label is resolved, every action can apply.
 
-use super::file::{
-    Field, HeaderField, How, Malformation, OverallSetup, SetupKind, SetupOutcome, Worlds,
-};
+pub use super::attacks::*;
+use super::file::{OverallSetup, SetupOutcome, Worlds};
 use crate::{
     crypto::bbs::Message,
     protocols::{
@@ -12,8 +11,8 @@ use crate::{
     runtime::relay::Flip,
     sim::terms::{Check, Engine, Flaw, Model, OutcomeKind, Statement},
     uc::{
-        Address, Admitted, ByParty, Cause, End, PartyId, PartySet, Request, Session, SlotRequest,
-        Tag, Tape,
+        Address, Admitted, ByParty, Cause, End, PartyId, PartySet, Port, Primitive, Request,
+        Session, SlotRequest, Tag, Tape,
     },
 };
 use blstrs::Scalar;
@@ -42,6 +41,32 @@ pub struct Plan {
     pub script: Option<String>,
     pub steps: Vec<Step>,
     pub expect: Expect,
+    pub lineage: Lineage,
+    /// The first session's plan has the others'. All number their steps alike.
+    pub later: Vec<Plan>,
+}
+
+/// A session's place among those of its scenario.
+#[derive(Clone, Default)]
+pub struct Lineage {
+    /// The names of the sessions before it, and so its index.
+    pub earlier: Vec<String>,
+    /// The session whose key it keeps.
+    pub key_from: Option<usize>,
+    /// The session that made that key.
+    pub root: usize,
+    pub name: String,
+    /// Whether a later session may want its messages.
+    pub is_followed: bool,
+}
+
+/// A step of another session, as far as it moves the clock.
+#[derive(Clone)]
+pub struct Elsewhere {
+    pub session: usize,
+    pub label: Option<String>,
+    /// For a request, whether the clock runs past its deadline. `None` for `verify`.
+    pub wait: Option<bool>,
 }
 
 impl Plan {
@@ -49,14 +74,52 @@ impl Plan {
         self.session.committee.all().minus(self.corrupt)
     }
 
+    pub fn is_adversarys(&self, port: Port) -> bool {
+        port == Port::CorruptClient
+            || port
+                .party()
+                .is_some_and(|party| self.corrupt.contains(party))
+    }
+
     /// Both worlds draw from this tape, by label.
     pub fn tape(&self) -> Tape {
-        Tape::from_seed(self.seed)
+        self.tape_of(self.lineage.earlier.len())
+    }
+
+    /// A later session's labels have a prefix.
+    pub fn tape_of(&self, session: usize) -> Tape {
+        let tape = Tape::from_seed(self.seed);
+        if session == 0 {
+            tape
+        } else {
+            tape.at("session").numbered(&(session as u64))
+        }
+    }
+
+    /// This one, and those after it.
+    pub fn sessions(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.later)
+    }
+
+    /// The index of the session that a step belongs to.
+    pub fn owner(&self, step: usize) -> usize {
+        match &self.steps[step] {
+            Step::Elsewhere(other) => other.session,
+            _ => self.lineage.earlier.len(),
+        }
+    }
+
+    pub fn has_dkg(&self) -> bool {
+        self.statement != Statement::Seedgen && self.lineage.key_from.is_none()
     }
 
     /// Each party's own randomness, by its number.
     pub fn party_tapes(&self) -> Tape {
-        self.tape().at("party")
+        self.party_tapes_of(self.lineage.earlier.len())
+    }
+
+    pub fn party_tapes_of(&self, session: usize) -> Tape {
+        self.tape_of(session).at("party")
     }
 
     pub fn backend(&self) -> Option<Backend> {
@@ -78,7 +141,7 @@ impl Plan {
         let seedgen = schedule::seedgen(backend, self.session.pcg.depth());
         match self.statement {
             Statement::Keygen => schedule::KEYGEN.into(),
-            Statement::Seedgen => seedgen,
+            _ if !self.has_dkg() => seedgen,
             _ => [&schedule::KEYGEN[..], &seedgen].concat(),
         }
     }
@@ -91,6 +154,7 @@ impl Plan {
             flips: Vec::new(),
             script: None,
             steps: Vec::new(),
+            later: Vec::new(),
             ..self.clone()
         }
     }
@@ -106,6 +170,11 @@ impl Plan {
         (0..self.steps.len()).filter_map(|step| Some((step, self.sign(step)?)))
     }
 
+    pub fn has_client(&self) -> bool {
+        self.signs()
+            .any(|(_, sign)| sign.blind.is_some() || sign.request.client.is_some())
+    }
+
     /// Blind signing has no ideal functionality, so such a scenario runs in the real world only.
     pub fn is_blind(&self) -> bool {
         self.signs().any(|(_, sign)| sign.blind.is_some())
@@ -118,7 +187,9 @@ impl Plan {
     }
 
     pub fn has_pcg(&self) -> bool {
-        !self.black_box && !matches!(self.statement, Statement::Signing | Statement::Keygen)
+        !self.black_box
+            && self.session.preprocessing == Primitive::Pcg
+            && !matches!(self.statement, Statement::Signing | Statement::Keygen)
     }
 
     /// Both worlds' keys and presignatures, and a simulator's copy of the corrupt parties'.
@@ -128,6 +199,7 @@ impl Plan {
         } else {
             self.session
                 .memory(self.session.committee.size() + 2 * self.corrupt.len())
+                * (1 + self.later.len() as u64)
         }
     }
 }
@@ -148,6 +220,7 @@ pub enum Step {
     },
     Tick(u64),
     Restart(PartyId),
+    Elsewhere(Elsewhere),
 }
 
 impl Step {
@@ -156,7 +229,7 @@ impl Step {
         match self {
             Self::Sign(sign) => Some(&sign.request.slot),
             Self::Tuple { slot, .. } => Some(slot),
-            Self::Verify { .. } | Self::Tick(_) | Self::Restart(_) => None,
+            Self::Verify { .. } | Self::Tick(_) | Self::Restart(_) | Self::Elsewhere(_) => None,
         }
     }
 }
@@ -209,155 +282,6 @@ pub enum ClientCheat {
 pub enum Source {
     Step(usize),
     Forgery(String),
-}
-
-#[derive(Clone)]
-pub struct Action {
-    pub party: PartyId,
-    pub to: Vec<Address>,
-    pub deviation: Deviation,
-}
-
-impl Action {
-    /// How many shares it floods its recipients with.
-    pub fn flood(&self) -> u64 {
-        match self.deviation {
-            Deviation::Flood(count) => count * self.to.len() as u64,
-            _ => 0,
-        }
-    }
-}
-
-/// An action's effect. Steps are named by their index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deviation {
-    Withhold,
-    Unasked,
-    Delay(u64),
-    Shift(Field, i128),
-    Malformed {
-        how: Malformation,
-        then_share: bool,
-    },
-    Stale(usize),
-    Intrude,
-    IdentityShare,
-    Duplicate,
-    Rescale,
-    ZeroDelta,
-    Identity,
-    Replay(usize),
-    WrongHeader {
-        field: HeaderField,
-        bit: usize,
-        then_share: bool,
-    },
-    Flood(u64),
-}
-
-impl Deviation {
-    /// Whether it needs the honest parties' shares first.
-    pub fn is_rushing(self) -> bool {
-        matches!(
-            self,
-            Self::Rescale | Self::ZeroDelta | Self::Identity | Self::Replay(_)
-        )
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct SetupAction {
-    pub party: PartyId,
-    pub kind: SetupKind,
-    pub to: PartySet,
-    pub value: Scalar,
-    /// From 0.
-    pub term: usize,
-    /// From 0.
-    pub level: usize,
-    pub bit: bool,
-}
-
-/// A change to one message, on each link from `party` to one of `to`.
-#[derive(Clone)]
-pub struct Tamper {
-    pub party: PartyId,
-    pub to: PartySet,
-    pub tag: Tag,
-    /// Its name in the file.
-    pub how: How,
-    pub tampering: Tampering,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Tampering {
-    Drop,
-    Silence,
-    Truncate,
-    Extend,
-    Reflect,
-    Replay(Tag),
-    Twin,
-    Edit(Edit),
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Edit {
-    pub change: Change,
-    /// `None` for every field.
-    pub field: Option<String>,
-    /// `None` for every entry.
-    pub index: Option<u64>,
-    /// Made before the party is bound to the value.
-    pub early: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Change {
-    Flip(u64),
-    Zero,
-    Random,
-    Add(i128),
-    Negate,
-}
-
-/// A `tamper` with what a black box sends in one round.
-#[derive(Clone)]
-pub struct Meddling {
-    pub party: PartyId,
-    pub to: PartySet,
-    pub at: Round,
-    /// Its name in the file.
-    pub how: How,
-    pub effect: Effect,
-}
-
-/// A round of a black box, counted from 1 at a request or, with no step, at `keygen`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Round {
-    pub step: Option<usize>,
-    pub number: u64,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Effect {
-    Drop,
-    Silence,
-    Truncate,
-    Extend,
-    Duplicate,
-    Delay,
-    Reflect,
-    Replay(Round),
-    Twin,
-    Relabel {
-        other: PartyId,
-        field: Option<String>,
-    },
-    Cancel {
-        field: String,
-    },
-    Edit(Edit),
 }
 
 /// What the scenario as a whole must come to.

@@ -1,7 +1,7 @@
 //! How one part of a scenario refers to parties, rounds and earlier steps.
 
 use super::{
-    plan::Plan,
+    plan::{Plan, Step},
     problem::{At, Problem},
     suggestion::did_you_mean,
 };
@@ -87,4 +87,22 @@ pub fn actor(plan: &Plan, at: &At, number: u64) -> Result<PartyId, Problem> {
         ),
     )?;
     Ok(party)
+}
+
+/// The index of a session among `names`.
+pub fn session_named(at: &At, names: &[String], name: &str) -> Result<usize, Problem> {
+    names.iter().position(|known| known == name).ok_or_else(|| {
+        at.problem(format_args!(
+            "no session `{name}` can be meant here{}",
+            did_you_mean(name, names.iter().map(String::as_str))
+        ))
+    })
+}
+
+/// The index of the earlier `sign` step with this label, in whichever session.
+pub fn labelled_anywhere(plan: &Plan, at: &At, label: &str) -> Result<usize, Problem> {
+    let elsewhere = plan.steps.iter().position(
+        |step| matches!(step, Step::Elsewhere(other) if other.label.as_deref() == Some(label)),
+    );
+    elsewhere.map_or_else(|| labelled(plan, at, label), Ok)
 }

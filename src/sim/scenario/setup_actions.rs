@@ -11,17 +11,17 @@ use super::{
 use crate::{
     runtime::relay::Flip,
     sim::terms::{Engine, Statement, name_of},
-    uc::{End, Functionality},
+    uc::{End, Functionality, Primitive},
 };
 
 /// Adds them to `plan`.
-pub fn read(plan: &mut Plan, files: &[SetupActionFile]) -> Result<(), Problem> {
-    At::root("setup").require(
+pub fn read(plan: &mut Plan, list: &At, files: &[SetupActionFile]) -> Result<(), Problem> {
+    list.require(
         files.len() <= MAX_ACTIONS,
         format_args!("`setup` has at most {MAX_ACTIONS} actions"),
     )?;
     for (index, file) in files.iter().enumerate() {
-        let at = At::root("setup").then(index);
+        let at = list.then(index);
         let kind = name_of(&file.kind);
         let party = actor(plan, &at, file.party)?;
         let (name, allowed) = match file.kind {
@@ -130,6 +130,14 @@ fn obstacle(plan: &Plan, kind: SetupKind) -> Option<&'static str> {
         (SetupKind::Withhold, ..) => return None,
         (SetupKind::FlipWire, _, engine) if engine != Engine::MpSpdz => {
             "needs the engine `mp-spdz`"
+        }
+        (SetupKind::Guess, ..) if plan.session.preprocessing == Primitive::Pcf => {
+            "is a guess at the PCG's noise, and the PCF has none such"
+        }
+        _ if plan.lineage.key_from.is_some()
+            && (in_the_dkg || kind == SetupKind::ChosenKeyShare) =>
+        {
+            "cannot apply: the session keeps an earlier one's key"
         }
         (_, Statement::Signing, _) => {
             "cannot apply: the `signing` statement has no F_KG or F_Setup"

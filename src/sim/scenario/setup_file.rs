@@ -36,7 +36,9 @@ object! {
         by: Option<i128>,
         /// For `replay`: the tag or the round of an earlier message.
         from: Option<Moment>,
-        /// For `relabel`: another party.
+        /// For `carry`: the earlier session that the message is from.
+        session: Option<String>,
+        /// For `relabel`: another party. For `carry`: the honest party whose message it is.
         #[serde(rename = "as")]
         posing_as: Option<u64>,
         /// For `flip`, `zero`, `random`, `add` and `negate`: the party makes the change before it commits to
@@ -95,8 +97,9 @@ choice! {
 
 impl SetupActionFile {
     /// Each optional key, and whether the file has it.
-    pub fn given(&self) -> [(&'static str, bool); 13] {
+    pub fn given(&self) -> [(&'static str, bool); 14] {
         [
+            ("session", self.session.is_some()),
             ("to", self.to.is_some()),
             ("value", self.value.is_some()),
             ("term", self.term.is_some()),
@@ -165,6 +168,9 @@ choice! {
         Negate,
         /// From this message on, a second copy of the party with other coins talks to `to`.
         Twin,
+        /// Sends a message of the earlier `session`.
+        #[value(skip)]
+        Carry,
         /// Black boxes only: sends the message twice.
         #[value(skip)]
         Duplicate,

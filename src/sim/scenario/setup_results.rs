@@ -10,8 +10,8 @@ use super::{
 
 use serde_json::Value;
 
-pub fn read(plan: &Plan, expect: Option<&Value>) -> Result<ExpectedSetup, Problem> {
-    let at = At::root("expect").then("setup");
+pub fn read(plan: &Plan, owner: &At, expect: Option<&Value>) -> Result<ExpectedSetup, Problem> {
+    let at = owner.then("expect").then("setup");
     match expect {
         None => Ok(ExpectedSetup::default()),
         Some(name @ Value::String(_)) => parse_value(&at, name).map(ExpectedSetup::Overall),

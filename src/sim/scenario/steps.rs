@@ -6,12 +6,14 @@ use super::{
     message, outcomes,
     plan::{Blind, ClientCheat, Plan, Sign, Source, Step},
     problem::{At, Problem},
-    references::{MAX_ACTIONS, MAX_ROUNDS, labelled, parties, party, recipients},
+    references::{
+        MAX_ACTIONS, MAX_ROUNDS, labelled, labelled_anywhere, parties, party, recipients,
+    },
 };
 use crate::{
     crypto::bbs::Message,
     sim::terms::{Model, OutcomeKind, Statement, name_of},
-    uc::{Address, PartySet, Request, SlotRequest},
+    uc::{Address, PartySet, Port, Request, SlotRequest},
 };
 use serde_json::Value;
 
@@ -105,7 +107,7 @@ fn message(
 
 fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Sign, Problem> {
     if let Some(label) = &step.label {
-        let taken = plan.signs().any(|(_, sign)| sign.label == step.label);
+        let taken = labelled_anywhere(plan, at, label).is_ok();
         at.then("label").require(
             !taken,
             format_args!("an earlier step already has the label `{label}`"),
@@ -115,23 +117,28 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
     let request = Request {
         slot,
         message: message(plan, file, at, &step.message, step.header.as_ref())?,
+        client: client(plan, at, step)?,
     };
+    if request.client.is_some() {
+        expressible(plan, &at.then("client"), &request)?;
+    }
     let blind = step
         .blind
         .as_ref()
         .map(|spec| blind(plan, &at.then("blind"), spec, &request, to))
         .transpose()?;
 
-    // Whoever combines the shares gets the signature; a blind step's signers only answer.
+    // Whoever combines the shares gets the signature; a client's signers only answer.
     let signers: Vec<Address> = to.iter().map(Into::into).collect();
-    let combiners = if blind.is_some() {
+    let has_client = blind.is_some() || request.client.is_some();
+    let combiners = if has_client && request.client != Some(Port::CorruptClient) {
         vec![Address::Client]
     } else {
         signers.clone()
     };
     let possible = |address| match address {
         Address::Client => [OutcomeKind::Signature, OutcomeKind::Abort].as_slice(),
-        _ if blind.is_some() => &[OutcomeKind::Share, OutcomeKind::Ignored],
+        _ if has_client => &[OutcomeKind::Share, OutcomeKind::Ignored],
         _ => &[
             OutcomeKind::Signature,
             OutcomeKind::Abort,
@@ -171,6 +178,10 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
         step.adversary.len() <= MAX_ACTIONS,
         format_args!("a step has at most {MAX_ACTIONS} actions"),
     )?;
+    listed.require(
+        step.adversary.is_empty() || request.client != Some(Port::CorruptClient),
+        "a corrupt client's shares go to no honest party, so there is nothing to act on",
+    )?;
     if plan.black_box {
         for (index, action) in step.adversary.iter().enumerate() {
             meddlings.push(black_box::in_signing(
@@ -198,6 +209,29 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
     })
 }
 
+fn client(plan: &Plan, at: &At, step: &SignFile) -> Result<Option<Port>, Problem> {
+    let at = at.then("client");
+    let client = match &step.client {
+        None | Some(Value::Bool(false)) => return Ok(None),
+        Some(Value::Bool(true)) => Port::Client,
+        Some(word) if word == "corrupt" => Port::CorruptClient,
+        Some(_) => return Err(at.problem(r#"`client` is true, false or "corrupt""#)),
+    };
+    at.require(step.blind.is_none(), "a blind step has a client already")?;
+    at.require(
+        plan.model == Model::Repaired,
+        "the `printed` model has no client",
+    )?;
+    at.require(!plan.black_box, "a black box has no client")?;
+    Ok(Some(client))
+}
+
+fn expressible(plan: &Plan, at: &At, request: &Request) -> Result<(), Problem> {
+    let session = &plan.session;
+    at.require(request.slot.parsed(session.committee).is_some() && request.message.scalars.len() == session.suite.attributes(),
+        "a client's request can only have an ssid from 0, distinct signers of the committee, and k attributes")
+}
+
 fn blind(
     plan: &Plan,
     at: &At,
@@ -211,13 +245,7 @@ fn blind(
         suite.h0().is_some(),
         format_args!("blind signing needs `bbs+`: `{scheme}` has no h0, so a commitment would not hide the attributes"),
     )?;
-    let expressible = request.slot.parsed(plan.session.committee).is_some()
-        && request.message.scalars.len() == suite.attributes();
-    at.require(
-        expressible,
-        "a client's request can only have an ssid from 0, distinct signers of the committee, and \
-         k attributes",
-    )?;
+    expressible(plan, at, request)?;
     let index = |at: At, number| Ok::<_, Problem>(at.count(number, suite.attributes())? - 1);
     let hidden = spec
         .hidden
@@ -300,7 +328,7 @@ fn blind(
 
 fn verify(plan: &Plan, file: &ScenarioFile, at: &At, step: &VerifyFile) -> Result<Step, Problem> {
     let source = match (&step.signature, &step.forgery) {
-        (Some(label), None) => Source::Step(labelled(plan, &at.then("signature"), label)?),
+        (Some(label), None) => Source::Step(labelled_anywhere(plan, &at.then("signature"), label)?),
         (None, Some(name)) => Source::Forgery(name.clone()),
         _ => return Err(at.problem("`verify` needs either `signature` or `forgery`")),
     };

@@ -4,6 +4,7 @@ use super::{
     file::{How, SetupActionFile},
     plan::{Change, Edit, Plan, Tamper, Tampering},
     problem::{At, Problem},
+    references::{self, session_named},
     suggestion::did_you_mean,
 };
 use crate::{
@@ -18,6 +19,7 @@ pub fn keys(how: How) -> &'static [&'static str] {
         How::Flip => &["to", "at", "how", "field", "index", "early", "bit"],
         How::Add => &["to", "at", "how", "field", "index", "early", "by"],
         How::Zero | How::Random | How::Negate => &["to", "at", "how", "field", "index", "early"],
+        How::Carry => &["to", "at", "how", "session", "from", "as"],
         How::Relabel => &["to", "at", "how", "field", "as"],
         How::Cancel => &["to", "at", "how", "field"],
         How::Drop
@@ -53,7 +55,9 @@ pub fn read(
     let is_call = schedule::is_call(backend, plan.session.pcg.depth(), tag);
     let unfit = match how {
         How::Reflect => is_call,
-        How::Truncate | How::Extend | How::Replay => is_call && backend != Backend::Hybrid,
+        How::Truncate | How::Extend | How::Replay | How::Carry => {
+            is_call && backend != Backend::Hybrid
+        }
         _ => false,
     };
     at.then("how").require(
@@ -79,6 +83,32 @@ pub fn read(
                 format_args!("{} does not come before {tag}", tags[source]),
             )?;
             Tampering::Replay(tags[source])
+        }
+        How::Carry => {
+            let session = session_named(
+                &at.then("session"),
+                &plan.lineage.earlier,
+                at.needs(&name, "session", file.session.as_ref())?,
+            )?;
+            let all = [
+                &schedule::KEYGEN[..],
+                &schedule::seedgen(backend, plan.session.pcg.depth()),
+            ]
+            .concat();
+            let source = file
+                .from
+                .as_ref()
+                .map(|from| find(&all, &at.then("from"), &from.name()))
+                .transpose()?;
+            let sender = file
+                .posing_as
+                .map(|number| references::party(&at.then("as"), plan.session.committee, number))
+                .transpose()?;
+            Tampering::Carry {
+                session,
+                tag: source.map_or(tag, |place| all[place]),
+                sender: sender.unwrap_or(party),
+            }
         }
         How::Twin => {
             at.require(

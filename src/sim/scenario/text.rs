@@ -157,7 +157,9 @@ fn check_shape<'a>(node: &'a Node<'_>, path: &mut Vec<&'a str>) -> Result<(), (u
     let needs_object = matches!(
         path[..],
         [] | ["pcg" | "expect"]
-            | ["setup", _]
+            | ["setup" | "sessions", _]
+            | ["sessions", _, "setup", _]
+            | ["sessions", _, "expect"]
             | ["steps", _, "sign" | "tuple" | "verify"]
             | [.., "adversary", _]
             | [.., "sign", "blind"]
@@ -168,7 +170,7 @@ fn check_shape<'a>(node: &'a Node<'_>, path: &mut Vec<&'a str>) -> Result<(), (u
         ["steps", _, _, "ssid"]
             | ["steps", _, _, "signers", _]
             | [.., "adversary", _, "by"]
-            | ["setup", _, "value"]
+            | [.., "setup", _, "value"]
     );
     match node {
         _ if needs_integer => {

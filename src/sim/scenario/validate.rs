@@ -1,13 +1,13 @@
 //! The rules for a scenario's top-level keys.
 
 use super::{
-    actions, black_box,
+    black_box,
     file::{ScenarioFile, StepFile, Worlds},
     message,
-    plan::{Expect, ExpectedSetup, Plan},
+    plan::{Expect, ExpectedSetup, Lineage, Plan},
     problem::{At, Problem},
     references::parties,
-    setup_actions, setup_results, steps,
+    sessions, setup_actions, setup_results,
 };
 use crate::{
     crypto::{
@@ -18,7 +18,7 @@ use crate::{
         adversary::script,
         terms::{Engine, Flaw, Model, Statement, name_of},
     },
-    uc::{Committee, CommitteeError, Session, Tape, within_memory},
+    uc::{Committee, CommitteeError, Primitive, Session, Tape, within_memory},
 };
 use serde_json::Value;
 
@@ -41,7 +41,10 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
         version == 1,
         format_args!("version {version} is not known; this program reads version 1"),
     )?;
-    let session = session(file)?;
+    let session = Session {
+        preprocessing: file.preprocessing,
+        ..session(file)?
+    };
     let corrupt = parties(&At::root("corrupt"), session.committee, &file.corrupt)?;
     let cause = format_args!(
         "{} corrupt parties are too many: there must be fewer than the threshold, {}",
@@ -83,6 +86,11 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
             .map(|source| script_source(file, source))
             .transpose()?,
         steps: Vec::new(),
+        lineage: Lineage {
+            name: sessions::FIRST.into(),
+            ..Lineage::default()
+        },
+        later: Vec::new(),
         expect: Expect {
             setup: ExpectedSetup::default(),
             worlds: file.expect.worlds,
@@ -110,7 +118,11 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
         file.protocol.is_none() || file.engine == Engine::MpSpdz,
         "only the `mp-spdz` engine has a protocol",
     )?;
-    setup_actions::read(&mut plan, &file.setup)?;
+    if file.preprocessing == Primitive::Pcf {
+        pcf_fits(&plan)
+            .map_err(|cause| At::root("preprocessing").problem(format_args!("the PCF {cause}")))?;
+    }
+    setup_actions::read(&mut plan, &At::root("setup"), &file.setup)?;
     At::root("steps").require(
         file.steps.is_empty() || !file.statement.is_setup_only(),
         format_args!(
@@ -118,12 +130,10 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
             name_of(&file.statement)
         ),
     )?;
-    plan.expect.setup = setup_results::read(&plan, file.expect.setup.as_ref())?;
-    for (index, step) in file.steps.iter().enumerate() {
-        let step = steps::step(&plan, file, &At::root("steps").then(index), step)?;
-        plan.steps.push(step);
-    }
-    actions::check_rushing(&plan)?;
+    plan.expect.setup = setup_results::read(&plan, &At::default(), file.expect.setup.as_ref())?;
+    let mut plan = sessions::read(plan, file)?;
+    within_memory(plan.memory(), MAX_MEMORY_GIB)
+        .map_err(|cause| At::root("sessions").problem(cause))?;
     let passive = file.statement.is_setup_only() && file.setup.is_empty() && file.script.is_none();
     plan.secrecy = match (file.secrecy, secrecy_fits(&plan)) {
         (Some(true), Err(need)) => {
@@ -138,7 +148,7 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
             At::root("flaw").problem(format_args!("the flaw `{}` needs {need}", name_of(&flaw)))
         })?;
     }
-    if plan.is_blind() {
+    if plan.sessions().any(Plan::is_blind) {
         At::root("model").require(
             file.model == Model::Repaired,
             "blind signing runs only in the `repaired` model",
@@ -192,13 +202,12 @@ fn session(file: &ScenarioFile) -> Result<Session, Problem> {
         .or(first_sign)
         .unwrap_or((1, At::default()));
     let suite = Suite::new(file.scheme, attributes).map_err(|cause| at.problem(cause))?;
-    Ok(Session {
-        id: Tape::from_seed(file.seed).at("sid").bytes(),
+    Ok(Session::new(
+        Tape::from_seed(file.seed).at("sid").bytes(),
         committee,
         suite,
         pcg,
-        watch: None,
-    })
+    ))
 }
 
 fn script_source(file: &ScenarioFile, source: &Value) -> Result<String, Problem> {
@@ -224,6 +233,26 @@ fn script_source(file: &ScenarioFile, source: &Value) -> Result<String, Problem>
     script::check(&source, occasions)
         .map_err(|(line, cause)| at.then(line.saturating_sub(1)).problem(cause))?;
     Ok(source)
+}
+
+fn pcf_fits(plan: &Plan) -> Result<(), String> {
+    if plan.black_box
+        || !matches!(
+            plan.statement,
+            Statement::Composed | Statement::Preprocessing
+        )
+    {
+        Err("needs the statement `composed` or `preprocessing`".into())
+    } else if plan.engine != Engine::Ideal {
+        Err(format!(
+            "gets its keys from the functionality; the engine `{}` makes only a PCG's",
+            name_of(&plan.engine)
+        ))
+    } else if plan.model != Model::Repaired {
+        Err("runs only in the `repaired` model".into())
+    } else {
+        Ok(())
+    }
 }
 
 /// Says what the `secrecy` check needs, if `plan` lacks it.

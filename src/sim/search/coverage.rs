@@ -11,7 +11,7 @@ use crate::{
         scenario::file::{ActionKind, SetupKind, StepFile},
         terms::{Engine, Statement, name_of},
     },
-    uc::{Cause, Tag},
+    uc::{Cause, Primitive, Tag},
 };
 use clap::ValueEnum;
 use serde::Serialize;
@@ -29,6 +29,8 @@ pub struct Coverage {
     pub setup_actions: Counts,
     /// The messages of setup that an honest party got changed, without their numbers.
     pub tags: Counts,
+    /// The PCF, clients and further sessions.
+    pub features: Counts,
     /// Why honest parties aborted setup.
     pub causes: Counts,
 }
@@ -76,7 +78,7 @@ fn is_possible(cause: Cause, statement: Statement, engine: Engine) -> bool {
         KeyCheck => seeds.is_some_and(|engine| engine != Engine::Ideal),
         MacCheck | MpcCheck | BadOutput => seeds == Some(Engine::MpSpdz),
         KeyShares | WrongGuess => seeds == Some(Engine::Ideal),
-        Unspecified | Crash | NoResult => false,
+        NoKey | Unspecified | Crash | NoResult => false,
     }
 }
 
@@ -110,6 +112,7 @@ impl Coverage {
         Self {
             outcomes: outcomes.map(String::from).map(zero).into(),
             reasons: Counts::new(),
+            features: Counts::new(),
             tags: settings()
                 .flat_map(|(statement, engine)| tags(statement, engine))
                 .map(|tag| zero(tag.family().to_string()))
@@ -169,7 +172,22 @@ impl Coverage {
         file.setup
             .iter()
             .for_each(|action| count(&mut self.setup_actions, name_of(&action.kind)));
-        for (step, result) in file.steps.iter().zip(trace.steps()) {
+        for session in &file.sessions {
+            count(
+                &mut self.features,
+                if session.key.is_some() {
+                    "kept-key"
+                } else {
+                    "other-key"
+                }
+                .into(),
+            );
+        }
+        if file.preprocessing == Primitive::Pcf {
+            count(&mut self.features, "pcf".into());
+        }
+        for (index, step) in file.steps.iter().enumerate() {
+            let result = &report.owner(index).real.trace.steps()[index];
             for outcome in result.outputs.values().map(|output| output.value) {
                 count(&mut self.outcomes, name_of(&outcome.kind()));
                 outcome
@@ -183,9 +201,20 @@ impl Coverage {
                     if valid { "verified" } else { "rejected" }.into(),
                 )
             });
-            let (StepFile::Sign(sign), true) = (step, report.real.complaints.is_empty()) else {
+            let (StepFile::Sign(sign), true) = (step, !report.has_complaints()) else {
                 continue;
             };
+            if let Some(client) = &sign.client {
+                count(
+                    &mut self.features,
+                    if client == true {
+                        "client"
+                    } else {
+                        "corrupt-client"
+                    }
+                    .into(),
+                );
+            }
             for client in sign.blind.iter().flat_map(|blind| &blind.client) {
                 count(
                     &mut self.actions,

@@ -167,9 +167,20 @@ fn expecting_security(report: &Report, outside: &Outside) -> Result<ScenarioFile
         signer: None,
         ..outside.clone()
     })?;
-    let trace = &secure.ideal.as_ref().unwrap_or(&secure.real).trace;
-    file.expect.setup = trace.setup().value.err().map(|_| "abort".into());
-    for (step, result) in file.steps.iter_mut().zip(trace.steps()) {
+    let traces: Vec<_> = secure
+        .sessions()
+        .map(|session| &session.ideal.as_ref().unwrap_or(&session.real).trace)
+        .collect();
+    let setups = std::iter::once(&mut file.expect.setup).chain(
+        file.sessions
+            .iter_mut()
+            .map(|session| &mut session.expect.setup),
+    );
+    for (expected, trace) in setups.zip(&traces) {
+        *expected = trace.setup().value.err().map(|_| "abort".into());
+    }
+    for (index, step) in file.steps.iter_mut().enumerate() {
+        let result = &traces[secure.scenario.plan.owner(index)].steps()[index];
         let outcomes = result
             .outputs
             .iter()

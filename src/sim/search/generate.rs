@@ -5,9 +5,10 @@ use super::{dice::Dice, scope::Scope};
 use crate::{
     crypto::{bbs::Scheme, pcg::Preset},
     sim::{
-        scenario::{Scenario, file::*},
+        scenario::{FIRST_SESSION, Scenario, file::*},
         terms::{Model, Statement, name_of},
     },
+    uc::Primitive,
 };
 use serde_json::Value;
 
@@ -83,6 +84,19 @@ pub fn scenario(mut dice: Dice, scope: &Scope, statement: Statement) -> Scenario
         let action = generator.setup_action();
         generator.keep_if_valid(|file| file.setup.extend(action));
     }
+    let has_choice = model == Model::Repaired && statement != Statement::Signing;
+    if has_choice
+        && scope.preprocessing.map_or_else(
+            || generator.dice.percent(20),
+            |asked| asked == Primitive::Pcf,
+        )
+    {
+        generator
+            .file
+            .setup
+            .retain(|action| action.kind != SetupKind::Guess);
+        generator.file.preprocessing = Primitive::Pcf;
+    }
     generator.with_steps(6)
 }
 
@@ -110,6 +124,9 @@ impl Generator {
     }
 
     fn with_steps(mut self, most: u64) -> ScenarioFile {
+        while self.file.model == Model::Repaired && self.dice.percent(20) {
+            self.session();
+        }
         for _ in 0..1 + self.dice.below(most) {
             self.step();
         }
@@ -157,6 +174,55 @@ impl Generator {
         })
     }
 
+    /// One of the sessions so far, or `None` for the first.
+    fn some_session(&mut self) -> Option<String> {
+        let names: Vec<_> = self
+            .file
+            .sessions
+            .iter()
+            .map(|session| Some(session.name.clone()))
+            .chain([None])
+            .collect();
+        (names.len() > 1).then(|| self.dice.pick(&names))??
+    }
+
+    fn session(&mut self) {
+        let earlier = self.some_session().unwrap_or(FIRST_SESSION.into());
+        let session = SessionFile {
+            name: format!("session-{}", self.file.sessions.len() + 2),
+            key: self.dice.percent(60).then(|| earlier.clone()),
+            ..SessionFile::default()
+        };
+        if !self.keep_if_valid(|file| file.sessions.push(session)) || !self.dice.percent(50) {
+            return;
+        }
+        let tags = Scenario::from_file("candidate", self.file.clone())
+            .map_or(Vec::new(), |scenario| scenario.plan.schedule());
+        let carry = self
+            .dice
+            .pick(&tags)
+            .zip(self.dice.pick(&self.file.corrupt))
+            .map(|(tag, party)| SetupActionFile {
+                party,
+                kind: SetupKind::Tamper,
+                at: Some(tag.to_string().into()),
+                how: Some(How::Carry),
+                session: Some(earlier),
+                posing_as: self
+                    .dice
+                    .pick(&self.honest)
+                    .filter(|_| self.dice.percent(30)),
+                ..SetupActionFile::default()
+            });
+        let action = carry.or_else(|| self.setup_action());
+        self.keep_if_valid(|file| {
+            file.sessions
+                .last_mut()
+                .into_iter()
+                .for_each(|session| session.setup.extend(action.clone()))
+        });
+    }
+
     fn step(&mut self) {
         let step = match if self.asked.is_empty() {
             0
@@ -175,6 +241,7 @@ impl Generator {
                 StepFile::Verify(VerifyFile {
                     message,
                     signature: earlier.label,
+                    session: self.some_session(),
                     ..VerifyFile::default()
                 })
             }),
@@ -255,7 +322,16 @@ impl Generator {
             .subset(8, to.as_ref().unwrap_or(&named))
             .filter(|_| can_crash)
             .unwrap_or_default();
+        let client = (can_crash && blind.is_none() && self.dice.percent(15)).then(|| {
+            if self.dice.percent(60) {
+                true.into()
+            } else {
+                "corrupt".into()
+            }
+        });
         let mut sign = SignFile {
+            client,
+            session: self.some_session(),
             ssid,
             signers,
             message,
@@ -330,7 +406,9 @@ impl Generator {
 
     fn action(&mut self) -> Option<ActionFile> {
         // These two come in many forms, so they get more turns.
-        let kind = if self.dice.percent(25) {
+        let kind = if !self.file.sessions.is_empty() && self.dice.percent(30) {
+            ActionKind::Carry
+        } else if self.dice.percent(25) {
             self.dice
                 .pick(&[ActionKind::Malformed, ActionKind::WrongHeader])?
         } else {
@@ -379,6 +457,15 @@ impl Generator {
                     ..action
                 }
             }
+            ActionKind::Carry => ActionFile {
+                from: Some(self.label()?.into()),
+                posing_as: self
+                    .dice
+                    .pick(&self.honest)
+                    .filter(|_| self.dice.percent(30)),
+                then_share: self.dice.percent(50).then_some(true),
+                ..action
+            },
             // Larger floods have runs of their own.
             ActionKind::Flood => ActionFile {
                 count: Some(1 + self.dice.below(8)),

@@ -27,7 +27,7 @@ use super::{
 };
 use crate::{
     crypto::bbs::Scheme,
-    uc::{Committee, Fault, Tape},
+    uc::{Committee, Fault, Primitive, Tape},
 };
 use dice::Dice;
 
@@ -47,6 +47,8 @@ pub struct Search {
     pub scheme: Option<Scheme>,
     /// `None` for all but `mp-spdz`.
     pub engine: Option<Engine>,
+    /// `None` for both.
+    pub preprocessing: Option<Primitive>,
     pub flaw: Option<Flaw>,
     /// For a black box.
     pub committee: Option<Committee>,
@@ -152,6 +154,7 @@ impl Search {
             statements: self.statements.clone(),
             scheme: self.scheme,
             engine: self.engine,
+            preprocessing: self.preprocessing,
             is_black_box: self.committee.is_some(),
             allow_blind: self.outside.signer.is_none() && self.scheme.is_none_or(Scheme::has_s),
         }

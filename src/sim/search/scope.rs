@@ -3,6 +3,7 @@
 use crate::{
     crypto::bbs::Scheme,
     sim::terms::{Engine, Model, Statement},
+    uc::Primitive,
 };
 
 pub struct Scope {
@@ -13,6 +14,8 @@ pub struct Scope {
     pub scheme: Option<Scheme>,
     /// `None` for all but `mp-spdz`.
     pub engine: Option<Engine>,
+    /// `None` for both.
+    pub preprocessing: Option<Primitive>,
     pub allow_blind: bool,
     pub is_black_box: bool,
 }

@@ -64,6 +64,12 @@ fn simplifications(file: &ScenarioFile) -> Vec<ScenarioFile> {
         .rev()
         .for_each(|step| offer(&|file| drop(file.steps.remove(step))));
     (0..file.setup.len()).for_each(|action| offer(&|file| drop(file.setup.remove(action))));
+    for (index, session) in file.sessions.iter().enumerate() {
+        offer(&|file| drop(file.sessions.remove(index)));
+        (0..session.setup.len())
+            .for_each(|action| offer(&|file| drop(file.sessions[index].setup.remove(action))));
+    }
+    offer(&|file| file.preprocessing = Default::default());
     for party in (1..=file.parties).rev() {
         [1, 0]
             .into_iter()
@@ -85,6 +91,8 @@ fn simplifications(file: &ScenarioFile) -> Vec<ScenarioFile> {
         }
         change(&|sign| sign.crash.clear());
         change(&|sign| sign.blind = None);
+        change(&|sign| sign.client = None);
+        change(&|sign| sign.session = None);
         change(&|sign| sign.to = None);
         change(&|sign| sign.wait = None);
         change(&|sign| sign.label = None);

@@ -69,7 +69,7 @@ pub fn witness<'a>(report: &'a Report, symptom: &Symptom) -> &'a Violation {
 
 /// A run in which an action could not apply shows nothing: its file would fail for that reason.
 pub fn symptoms(report: &Report) -> Symptoms {
-    let Some(worst) = worst(report).filter(|_| report.real.complaints.is_empty()) else {
+    let Some(worst) = worst(report).filter(|_| !report.has_complaints()) else {
         return Symptoms::new();
     };
     if report.scenario.plan.model == Model::Repaired {
@@ -97,6 +97,8 @@ fn diagnose(report: &Report, worst: &Violation) -> String {
         kind(worst)
     } else if report.scenario.plan.black_box {
         kind(first)
+    } else if report.violations().contains(&Check::Freshness) {
+        name_of(&Check::Freshness)
     } else if matches!(first.check, Check::Secrecy | Check::Binding) {
         name_of(&Check::Secrecy)
     } else if report.scenario.plan.backend().is_some() && first.round == 0 {
@@ -107,10 +109,8 @@ fn diagnose(report: &Report, worst: &Violation) -> String {
         if in_the_dkg { "the DKG" } else { "setup" }.into()
     } else {
         let rule = report
-            .ideal
-            .as_ref()
-            .ok()
-            .and_then(|ideal| first_broken_rule(report, &ideal.trace));
+            .sessions()
+            .find_map(|session| first_broken_rule(session, &session.ideal.as_ref().ok()?.trace));
         rule.unwrap_or_else(|| name_of(&worst.check))
     }
 }

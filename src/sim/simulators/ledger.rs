@@ -52,6 +52,10 @@ impl Ledger {
         stops
     }
 
+    pub fn verifier(&self) -> Option<Arc<Verifier>> {
+        self.verifier.clone()
+    }
+
     pub fn share(&self, tuple: Presignature, message: &Message) -> Option<Share> {
         let base = self.verifier.as_ref()?.base(message);
         Some(tuple.sign(&self.session().suite, &base))

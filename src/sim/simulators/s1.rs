@@ -7,6 +7,7 @@ use super::{
 use crate::{
     crypto::bbs::{Message, Share},
     functionalities::prep::FPrep,
+    protocols::signing::{Clients, SigningRules},
     uc::{
         AbortReason, Admitted, Body, Fault, Frame, Opponent, PartyId, Port, Registration, Request,
         Router, Seat, ShareMessage, SignOutput,
@@ -28,6 +29,9 @@ pub struct S1<A> {
     copy: Router,
     ledger: Ledger,
     asked: BTreeMap<(PartyId, u64), Asked>,
+    /// What each step's honest client has asked for.
+    clients: BTreeMap<usize, Request>,
+    rules: SigningRules,
 }
 
 impl<A: Opponent> S1<A> {
@@ -43,10 +47,12 @@ impl<A: Opponent> S1<A> {
             copy,
             ledger,
             asked: BTreeMap::new(),
+            clients: BTreeMap::new(),
+            rules: briefing.rules.signing,
         }
     }
 
-    fn note_request(&mut self, party: PartyId, Request { slot, message }: &Request) {
+    fn note_request(&mut self, party: PartyId, Request { slot, message, .. }: &Request) {
         if let Some(request) = slot.parsed(self.ledger.session().committee) {
             let message = message.clone();
             self.asked.insert(
@@ -73,6 +79,9 @@ impl<A: Opponent> S1<A> {
                 }
                 (Port::Party(_, party), Port::Environment, Body::Ready(_) | Body::Abort(_)) => {
                     tell(tsig, self.ledger.end_keygen(party, &frame.body))?;
+                }
+                (Port::Client, Port::Environment, Body::Signed(output)) => {
+                    self.deliver_to_client(frame.step, *output, tsig)?
                 }
                 (_, Port::Environment, _) => {}
 
@@ -165,6 +174,53 @@ impl<A: Opponent> S1<A> {
         }
         tell(tsig, Some(Body::Deliver(party, output)))
     }
+
+    /// Gives a copy of the honest client the request that F_tsig has reported.
+    fn ask_client(&mut self, request: &Request, step: usize) -> Result<(), Fault> {
+        let Some(verifier) = self.ledger.verifier() else {
+            return Ok(());
+        };
+        if self.clients.is_empty() {
+            self.copy
+                .host(Clients::new(self.ledger.session(), verifier, self.rules));
+        }
+        self.clients.insert(step, request.clone());
+        self.copy
+            .input(Frame::input(Port::Client, Body::Sign(request.clone())).in_step(step))
+            .map(drop)
+    }
+
+    /// The adversary has not seen the honest shares, so the signature is registered only now. F_tsig refuses
+    /// it unless every honest signer has asked, and then it is a forgery.
+    fn deliver_to_client(
+        &mut self,
+        step: Option<usize>,
+        mut output: SignOutput,
+        tsig: &mut dyn Seat,
+    ) -> Result<(), Fault> {
+        let asked = step.and_then(|step| self.clients.get(&step)).cloned();
+        if let (Ok(signature), Some(Request { slot, message, .. })) = (output.result, asked) {
+            if let Some(request) = slot
+                .parsed(self.ledger.session().committee)
+                .filter(|_| !self.ledger.knows(&message, &signature))
+            {
+                self.register(
+                    Registration {
+                        request,
+                        message: message.clone(),
+                        signature,
+                    },
+                    tsig,
+                )?;
+            }
+            if let Some(fail) = self.ledger.fail_on(&message, &signature) {
+                tell(tsig, Some(fail))?;
+                output.result = Err(AbortReason::InvalidSignature);
+            }
+        }
+        tsig.send(from_simulator(Body::DeliverToClient(output)).in_step(step))
+            .map(drop)
+    }
 }
 
 fn tell(tsig: &mut dyn Seat, bodies: impl IntoIterator<Item = Body>) -> Result<(), Fault> {
@@ -178,6 +234,9 @@ impl<A: Opponent> Opponent for S1<A> {
         match (frame.from, &frame.body) {
             (Port::Verifier, Body::Verify(query)) => {
                 tell(tsig, self.ledger.fail_on(&query.message, &query.signature))?;
+            }
+            (Port::Client, Body::Sign(request)) => {
+                self.ask_client(request, frame.step.unwrap_or(0))?
             }
             // F_tsig reports an honest party's input, and its copy gets the same.
             (Port::Party(_, party), body) => {

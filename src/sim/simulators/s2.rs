@@ -11,13 +11,16 @@ use crate::{
         relaxed::{LeakySetup, RelaxedKeyGen},
         setup::{FSetup, key_shares_match},
     },
-    protocols::prep::{Store, tuple_function},
+    protocols::{
+        kept_keys::KeptKeys,
+        prep::{Store, tuple_function},
+    },
     sim::terms::Model,
     uc::{
         Body, ByParty, Correlation, Fault, Frame,
         Functionality::{Prep, Tsig},
-        Influence, Objection, Opponent, PartyId, PartySet, PcgKeys, PeerColumns, Port, Router,
-        Sealed, Seat, Seeded, SetupInput, Tape,
+        Influence, KeyShare, Objection, Opponent, PartyId, PartySet, PcgKeys, PeerColumns, Port,
+        Router, Sealed, Seat, Seeded, SetupInput, Tape,
     },
 };
 use blstrs::{G2Projective, Scalar};
@@ -29,6 +32,8 @@ pub struct SetupCoins {
     /// The honest parties' seeds, as in the real world: a guess is then right in both or in neither.
     pub parties: Tape,
     pub f_setup: Tape,
+    /// If the session keeps a key: the dummy shares that the honest parties had for it.
+    pub kept: Option<ByParty<KeyShare>>,
 }
 
 pub struct S2<A> {
@@ -76,27 +81,34 @@ impl<A: Opponent> S2<A> {
             dummies: self.coins.dummy_shares.clone(),
             model: self.model,
         };
-        // The dummies do not match their public shares, so only the corrupt parties' are checked.
-        let tape = self.coins.f_setup.clone();
-        match self.briefing.boxes {
-            Boxes::Paper => {
+        match (self.coins.kept.take(), self.briefing.boxes) {
+            (Some(shares), _) => self.copy.host(KeptKeys {
+                parties: self.briefing.honest(),
+                shares,
+            }),
+            (None, Boxes::Paper) => {
                 self.copy
                     .host(FKeyGen::sharing(committee.all(), corrupt, move |chosen| {
                         sharing.through(chosen)
-                    }));
-                let f_setup = FSetup::new(session, corrupt, tape);
-                self.copy
-                    .host(f_setup.checking(move |inputs| key_shares_match(inputs, corrupt)));
+                    }))
             }
-            Boxes::Relaxed => {
+            (None, Boxes::Relaxed) => {
                 self.copy
                     .host(RelaxedKeyGen::adding(committee, corrupt, move |theirs| {
                         sharing.addend(corrupt, theirs)
-                    }));
-                self.copy.host(
-                    LeakySetup::new(&self.briefing.tables, corrupt, tape).trusting_the_honest(),
-                );
+                    }))
             }
+        }
+        // The dummies do not match their public shares, so only the corrupt parties' are checked.
+        let tape = self.coins.f_setup.clone();
+        match self.briefing.boxes {
+            Boxes::Paper => self.copy.host(
+                FSetup::new(session, corrupt, tape)
+                    .checking(move |inputs| key_shares_match(inputs, corrupt)),
+            ),
+            Boxes::Relaxed => self
+                .copy
+                .host(LeakySetup::new(&self.briefing.tables, corrupt, tape).trusting_the_honest()),
         }
 
         for party in self.briefing.honest().iter() {

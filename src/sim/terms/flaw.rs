@@ -95,6 +95,12 @@ flaws! {
         FixedBlinding,
         /// A blind client's proof always has the same nonces.
         FixedBlindNonces,
+        /// A share counts whatever session it names.
+        UnboundShare,
+        /// After an abort, a retry uses the same seeds.
+        SeedsKeptAfterAbort,
+        /// A refill uses the same seeds, and so repeats its presignatures.
+        RefillRepeatsSeeds,
     }
     Keygen {
         /// The parties do not compare the DKG's commitments.
@@ -123,6 +129,10 @@ flaws! {
         EqualCoefficients,
         /// A dealer's proof has the dealer's secret for its nonce.
         SecretAsNonce,
+        /// A dealer's commitment is not bound to the session.
+        UnboundCommitment,
+        /// A dealer's proof is not bound to the session.
+        UnboundProof,
     }
     Seedgen {
         /// The parties do not compare their lists of public key shares.
@@ -255,6 +265,7 @@ impl Flaw {
             Self::NoKeyShareCheck | Self::OleSign | Self::WrongLagrange => {
                 &[Composed, Preprocessing]
             }
+            Self::SeedsKeptAfterAbort | Self::RefillRepeatsSeeds => &[Composed],
             Self::LowDegreeKey | Self::ZeroedMasks | Self::NoPrfBinding => {
                 &[Preprocessing, Composed]
             }

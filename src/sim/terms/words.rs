@@ -156,7 +156,7 @@ pub enum Check {
     SameMessages,
     /// No honest program crashes or hangs over what its peers do.
     NoCrash,
-    /// With other honest seeds, a black box's key and signatures are others.
+    /// No session repeats another's seeds or presignatures, and no black box its key or an e.
     Freshness,
 }
 

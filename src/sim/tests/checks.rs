@@ -169,7 +169,7 @@ fn with_cheats(name: &str, outer: Cheat, inner: Cheat) -> Report {
         world.opponent = Box::new(Cheating(world.opponent, outer));
         world
     });
-    Report::judge(&scenario, &stack, real, Ok(ideal.unwrap()))
+    Report::of_sessions(&scenario, &[stack], vec![real], Ok(vec![ideal.unwrap()]))
 }
 
 const SIGNS_ANOTHER_MESSAGE: Cheat = Cheat {

@@ -166,6 +166,7 @@ fn the_corpus_catches_every_flaw() {
         let is_likely = |scenario: &&Scenario| match flaw.part().engines() {
             None => scenario.plan.engine == Engine::Ideal,
             Some(_) if is_skip => pins(scenario, flaw),
+            Some(_) if flaw == Flaw::UnboundProof => scenario.name == "replayed-proof",
             Some(_) if flaw == Flaw::EarlyMu => scenario.name == "compensated-key-share",
             Some(_) if flaw == Flaw::SameRowsForAllPeers => {
                 scenario.name == "secret-seeds-three-parties"

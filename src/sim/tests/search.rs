@@ -23,6 +23,7 @@ fn search(model: Model, runs: u64) -> Search {
         engine: Some(Engine::Ideal),
         flaw: None,
         committee: None,
+        preprocessing: None,
         seed: 1,
         runs,
         time: None,

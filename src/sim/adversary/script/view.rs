@@ -9,7 +9,7 @@ use crate::{
     sim::{
         adversary::{
             strategy::Envelope,
-            view::{Received, SeenRequest, View},
+            view::{Answer, Received, SeenRequest, View},
         },
         scenario::{plan::integer, suggestion::did_you_mean},
         terms::name_of,
@@ -102,6 +102,12 @@ fn received_map(received: &Received) -> Map {
         "from": number(received.from),
         "to": number(received.to),
     });
+    map
+}
+
+fn answer_map(answer: &Answer) -> Map {
+    let mut map = share_map(answer.message);
+    map.extend(map! { "round": answer.round as i64, "from": number(answer.from), "to": "client" });
     map
 }
 
@@ -268,7 +274,13 @@ pub fn register(engine: &mut Engine, meter: &Meter) {
         list(view.requests().iter().map(request_map)).into()
     });
     property("received", |view| {
-        list(view.received().iter().map(received_map)).into()
+        list(
+            view.received()
+                .iter()
+                .map(received_map)
+                .chain(view.answers().iter().map(answer_map)),
+        )
+        .into()
     });
     property("outputs", |view| {
         list(view.outputs().map(|(step, address, outcome)| {

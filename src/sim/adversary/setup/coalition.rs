@@ -34,6 +34,7 @@ pub struct Coalition {
     record: Rc<RefCell<Recollection>>,
     runs_protocols: bool,
     chooses_noise: bool,
+    keeps_what_it_sends: bool,
     /// The key shares that the environment gives them, if there is no key generation.
     pub given_keys: ByParty<KeyShare>,
     /// What they ask F_ROT for, in place of fresh OTs.
@@ -64,6 +65,7 @@ impl Coalition {
             record,
             runs_protocols: casting.backend.is_some(),
             chooses_noise: plan.schedule().iter().any(|tag| tag.stage != Stage::Keygen),
+            keeps_what_it_sends: plan.lineage.is_followed,
             given_keys: ByParty::new(),
             proposals: BTreeMap::new(),
             public_shares: Vec::new(),
@@ -296,6 +298,12 @@ impl SetupAdversary for Coalition {
             self.improvise(strategy, &mut outbox, &mut frames);
         }
         self.note_alterations(&honest, &outbox);
+        if self.keeps_what_it_sends {
+            self.record
+                .borrow_mut()
+                .sent
+                .extend(outbox.iter().cloned().map(Rc::new));
+        }
         self.fresh = self.view.received.len();
 
         for frame in frames.into_iter().chain(outbox.into_iter().map(frame)) {

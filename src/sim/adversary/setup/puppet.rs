@@ -36,6 +36,8 @@ pub struct Casting<'a> {
     pub rules: Rules,
     /// Without one, the parties talk to the paper's F_KG and F_Setup.
     pub backend: Option<Backend>,
+    /// By session, the messages of earlier setups.
+    pub carried: Vec<Vec<Rc<SetupMessage>>>,
 }
 
 /// One copy of the party's nodes.
@@ -95,7 +97,7 @@ impl Puppet {
             ..
         } = casting;
         let saboteur = Rc::new(Saboteur::new(plan, session, me));
-        let tamperer = Rc::new(Tamperer::new(plan, me, record));
+        let tamperer = Rc::new(Tamperer::new(plan, me, &casting.carried, record));
         let backend = casting
             .backend
             .filter(|_| !saboteur.does(SetupKind::Withhold));
@@ -131,7 +133,7 @@ impl Puppet {
                     lie: Some(Rc::new(move |tag, part| liar.lie(tag, part))),
                     ..Conduct::overlooking(|_| true)
                 };
-                if plan.statement != Statement::Seedgen {
+                if plan.has_dkg() {
                     generation.dealer = Some(Rc::new(saboteur.dealing(&draws)));
                     router.host(generation.keys());
                 }
@@ -181,7 +183,7 @@ impl Puppet {
         std::iter::once(&mut self.own.router).chain(twin)
     }
 
-    /// Under `seedgen` the environment gives it its `key`.
+    /// Under `seedgen`, or in a session that keeps one, it has its `key` already.
     pub fn start(&mut self, key: Option<KeyShare>) -> Result<(), Fault> {
         let input = key.map_or(Body::Init, |key| Body::Key(key.into()));
         self.hear(Frame::input(Prep.of(self.saboteur.party), input))

@@ -38,6 +38,8 @@ impl Alteration {
 pub struct Recollection {
     /// From honest parties.
     pub received: Vec<Rc<SetupMessage>>,
+    /// To honest parties, if a later session may want them.
+    pub sent: Vec<Rc<SetupMessage>>,
     /// Each corrupt party's random OTs with each peer.
     pub ots: BTreeMap<End, RandomOts>,
     pub alterations: Vec<Alteration>,

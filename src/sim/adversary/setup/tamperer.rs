@@ -26,12 +26,18 @@ pub struct Tamperer {
     tape: Tape,
     /// The messages that it will replay, by recipient.
     kept: RefCell<BTreeMap<(PartyId, Tag), Vec<u8>>>,
+    carried: Vec<Vec<Rc<SetupMessage>>>,
     silent_toward: RefCell<BTreeSet<PartyId>>,
     record: Rc<RefCell<Recollection>>,
 }
 
 impl Tamperer {
-    pub fn new(plan: &Plan, party: PartyId, record: &Rc<RefCell<Recollection>>) -> Self {
+    pub fn new(
+        plan: &Plan,
+        party: PartyId,
+        carried: &[Vec<Rc<SetupMessage>>],
+        record: &Rc<RefCell<Recollection>>,
+    ) -> Self {
         Self {
             tampers: plan
                 .tampers
@@ -42,6 +48,7 @@ impl Tamperer {
             honest: plan.honest(),
             tape: plan.tape().at("tampering").of(party),
             kept: RefCell::default(),
+            carried: carried.into(),
             silent_toward: RefCell::default(),
             record: record.clone(),
         }
@@ -116,6 +123,29 @@ impl Tamperer {
                         .cloned()
                         .unwrap_or_default()
                 }
+                &Tampering::Carry {
+                    session,
+                    tag,
+                    sender,
+                } => {
+                    let recipient = if sender == tamper.party {
+                        to
+                    } else {
+                        tamper.party
+                    };
+                    let mut earlier = self.carried.get(session).into_iter().flatten();
+                    match earlier.find(|sent| {
+                        sent.packet.tag == tag && sent.from == sender && sent.to == recipient
+                    }) {
+                        Some(sent) => *bytes = sent.bytes().to_vec(),
+                        None => self.complain(
+                            tamper,
+                            Err(format!(
+                                "in that session, {sender} has sent {recipient} no {tag}"
+                            )),
+                        ),
+                    }
+                }
                 Tampering::Edit(_) if is_early => {}
                 Tampering::Edit(edit) => self.complain(
                     tamper,
@@ -156,6 +186,11 @@ fn decodes(honest: &Encoded, part: &Encoded) -> Result<(), String> {
 fn describe(tamper: &Tamper) -> String {
     let detail = match &tamper.tampering {
         Tampering::Replay(source) => format!(" {source}"),
+        Tampering::Carry {
+            session,
+            tag,
+            sender,
+        } => format!(" {sender}'s {tag} of session {}", session + 1),
         Tampering::Edit(Edit {
             field,
             index,
