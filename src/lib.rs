@@ -35,6 +35,7 @@ mod bench;
 mod cli;
 mod crypto;
 mod functionalities;
+mod input;
 mod protocols;
 mod report;
 mod runtime;
@@ -47,6 +48,7 @@ pub use crypto::{
     codec::DecodeError,
     pcg::Preset,
 };
+pub use input::problem::ScenarioError;
 pub use runtime::{
     issuer::{Issuer, IssuerConfig, IssuerError},
     outside::OutsideProgram,
@@ -59,7 +61,7 @@ pub use sim::{
     black_box::Target,
     observed::{KeyOutcome, Sent},
     run::{Report, RunError},
-    scenario::{Scenario, ScenarioError},
+    scenario::Scenario,
     terms::Check,
     trace::Outcome,
 };

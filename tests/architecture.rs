@@ -141,7 +141,8 @@ fn no_file_imports_itself_through_others() {
 
 #[test]
 fn each_layer_imports_only_those_below_it() {
-    const LAYERS: [&str; 9] = [
+    const LAYERS: [&str; 10] = [
+        "input",
         "crypto",
         "uc",
         "functionalities",

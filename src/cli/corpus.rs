@@ -4,10 +4,11 @@ use super::{
     output::{print, print_json},
     status::{Status, Stop, usage},
 };
+use crate::input::suggestion::did_you_mean;
 use crate::{
     report::text::table,
     sim::{
-        scenario::{corpus, file::ScenarioFile, suggestion::did_you_mean},
+        scenario::{corpus, file::ScenarioFile},
         terms::{Engine, Flaw, name_of},
     },
 };
@@ -72,7 +73,12 @@ pub fn show(name: &str) -> Result<Status, Stop> {
 }
 
 pub fn schema() -> Result<Status, Stop> {
-    print_json(&schemars::schema_for!(ScenarioFile)).map(|()| Status::Good)
+    let mut schema = schemars::schema_for!(ScenarioFile);
+    // For Visual Studio Code.
+    for leniency in ["allowComments", "allowTrailingCommas"] {
+        schema.insert(leniency.into(), true.into());
+    }
+    print_json(&schema).map(|()| Status::Good)
 }
 
 pub fn flaws(as_json: bool) -> Result<Status, Stop> {

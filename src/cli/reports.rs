@@ -1,6 +1,7 @@
 //! Where reports may go. This is checked before the work, which can be long.
 
 use super::status::{Stop, usage};
+use crate::input::is_json;
 use std::path::{Path, PathBuf};
 
 /// Refuses paths that cannot be written, or whose writing would lose something.
@@ -23,10 +24,10 @@ pub fn check<'a>(
         };
         let place = identity(report);
         // No report is JSON, so `--html mine.json` is a slip for `mine.json --html FILE`.
-        let is_json = report
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        if report.is_file() && (is_json || inputs.iter().any(|input| identity(input) == place)) {
+
+        if report.is_file()
+            && (is_json(report) || inputs.iter().any(|input| identity(input) == place))
+        {
             return refuse(
                 "the report would overwrite a scenario or a result; give it a name of its own",
             );

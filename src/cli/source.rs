@@ -1,22 +1,22 @@
 //! Where scenarios come from: files, folders, the corpus and a black box's suite.
 
 use super::{options::OutsideFlags, status::Stop};
+use crate::input::is_json;
+use crate::input::problem::ScenarioError;
+use crate::input::suggestion::did_you_mean;
+use crate::input::{Text, USUAL_MIB};
 use crate::{
     report::{Entry, EntryResult},
     sim::{
         black_box,
         run::{Outside, Report},
-        scenario::{
-            MAX_BYTES, Overrides, Scenario, ScenarioError, corpus, stem, suggestion::did_you_mean,
-        },
+        scenario::{Overrides, Scenario, corpus, stem},
         search::Suite,
     },
 };
 use serde_json::Value;
 use std::{
     collections::BTreeSet,
-    fs::File,
-    io::{BufReader, Read},
     path::{Path, PathBuf},
 };
 
@@ -119,7 +119,7 @@ impl Source {
     }
 }
 
-/// The `.json` files below `folder`, but not hidden ones, and each linked folder only once.
+/// The JSON files below `folder`, but not hidden ones, and each linked folder only once.
 fn walk(folder: &Path, visited: &mut BTreeSet<PathBuf>, sources: &mut Vec<Source>) {
     if !visited.insert(folder.canonicalize().unwrap_or_else(|_| folder.into())) {
         return;
@@ -142,11 +142,7 @@ fn walk(folder: &Path, visited: &mut BTreeSet<PathBuf>, sources: &mut Vec<Source
     }) {
         if path.is_dir() {
             walk(&path, visited, sources);
-        } else if path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-            && !is_schema(&path)
-        {
+        } else if is_json(&path) && !is_schema(&path) {
             sources.push(Source::File(path));
         }
     }
@@ -154,14 +150,9 @@ fn walk(folder: &Path, visited: &mut BTreeSet<PathBuf>, sources: &mut Vec<Source
 
 /// The output of `tbbs schema`, which users keep beside their scenarios for their editor.
 fn is_schema(path: &Path) -> bool {
-    let defines = |file: File| {
-        let start = BufReader::new(file.take(MAX_BYTES as u64));
-        serde_json::from_reader::<_, Value>(start).is_ok_and(|json| json["$defs"].is_object())
-    };
-    path.as_os_str()
-        .as_encoded_bytes()
-        .ends_with(b"schema.json")
-        && File::open(path).is_ok_and(defines)
+    let json = || Text::read(path, USUAL_MIB)?.parse::<Value>();
+    stem(&path.to_string_lossy()).ends_with("schema")
+        && json().is_ok_and(|json| json["$defs"].is_object())
 }
 
 /// What `paths` name, sorted. With no path, the corpus, or a black box's suite.

@@ -1,10 +1,10 @@
 //! One file of a `tbbs run`, and what came of it.
 
 use super::text;
+use crate::input::problem::ScenarioError;
 use crate::{
     sim::{
         run::Report,
-        scenario::ScenarioError,
         terms::{Label, name_of},
     },
     uc::Fault,

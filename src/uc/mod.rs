@@ -44,7 +44,7 @@ pub use interface::{KeyGen, Setup};
 pub use log::{Entry, Log, Pen};
 pub use node::{Node, Opponent, Outbox, Seat};
 pub use packet::{Packet, Stage, Tag};
-pub use party::{Address, ByParty, Committee, CommitteeError, PartyId, PartySet};
+pub use party::{Address, ByParty, Committee, PartyId, PartySet};
 pub use port::{Functionality, Helper, Port};
 pub use relaxed::{Influence, Leakage, Offsets, Predicate};
 pub use router::{Execution, Router};

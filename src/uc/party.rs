@@ -200,6 +200,17 @@ pub struct Committee {
     threshold: usize,
 }
 
+impl CommitteeError {
+    /// The key at fault, in a file.
+    pub fn key(&self) -> &'static str {
+        if matches!(self, Self::Parties(_)) {
+            "parties"
+        } else {
+            "threshold"
+        }
+    }
+}
+
 impl Committee {
     pub fn new(parties: u64, threshold: u64) -> Result<Self, CommitteeError> {
         if !(2..=PartyId::MAX.into()).contains(&parties) {

@@ -1,12 +1,16 @@
 //! The committee file and the parties' TLS identities.
 
+use crate::input::{
+    Text, USUAL_MIB,
+    json::VERSION,
+    problem::{At, Problem, ScenarioError},
+};
 use crate::uc::{ByParty, Committee, PartyId};
 use rcgen::{CertificateParams, DnType, KeyPair};
 use serde::{Deserialize, Serialize};
 use std::{fs, io::Write, path::Path};
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 
-const VERSION: u64 = 1;
 pub const FILE_NAME: &str = "committee.json";
 
 #[derive(Serialize, Deserialize)]
@@ -138,42 +142,41 @@ impl Roster {
         fs::write(path, serde_json::to_vec(&file)?)
     }
 
-    pub fn read(path: &Path) -> Result<Self, String> {
-        let parse = || {
-            let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
-            let file: RosterFile = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-                .map_err(|error| format!("not a committee file: {error}"))?;
-            if file.version != VERSION {
-                return Err(format!(
-                    "version {} is not known; this program reads version {VERSION}",
-                    file.version
-                ));
-            }
-            let committee = Committee::new(file.parties.len() as u64, file.threshold)
-                .map_err(|error| error.to_string())?;
-            let mut members = ByParty::<Member>::new();
-            for (party, member) in committee.all().iter().zip(file.parties) {
-                let (host, port) = split_address(&member.address)?;
-                let certificate = CertificateDer::from_pem_slice(member.certificate.as_bytes())
-                    .map_err(|error| format!("{party}'s certificate is unreadable: {error}"))?;
-                if members
+    pub fn read(path: &Path) -> Result<Self, ScenarioError> {
+        let text = Text::read(path, USUAL_MIB)?;
+        Self::from_file(text.parse()?).map_err(|problem| text.locate(problem))
+    }
+
+    fn from_file(file: RosterFile) -> Result<Self, Problem> {
+        let committee = Committee::new(file.parties.len() as u64, file.threshold)
+            .map_err(|error| At::root(error.key()).problem(error))?;
+        let mut members = ByParty::<Member>::new();
+        for (party, member) in committee.all().iter().zip(file.parties) {
+            let at = |key| At::root("parties").then(party.index()).then(key);
+            let (host, port) = split_address(&member.address).map_err(|cause| {
+                at("address").problem(format_args!("{party}'s address {cause}"))
+            })?;
+            let certificate = CertificateDer::from_pem_slice(member.certificate.as_bytes())
+                .map_err(|error| {
+                    at("certificate")
+                        .problem(format_args!("{party}'s certificate is unreadable: {error}"))
+                })?;
+            at("certificate").require(
+                members
                     .values()
-                    .any(|other| other.certificate == certificate)
-                {
-                    return Err(format!("{party} has another party's certificate"));
-                }
-                members.insert(
-                    party,
-                    Member {
-                        host,
-                        port,
-                        certificate,
-                    },
-                );
-            }
-            Ok(Self { committee, members })
-        };
-        parse().map_err(|cause: String| format!("{}: {cause}", path.display()))
+                    .all(|other| other.certificate != certificate),
+                format_args!("{party} has another party's certificate"),
+            )?;
+            members.insert(
+                party,
+                Member {
+                    host,
+                    port,
+                    certificate,
+                },
+            );
+        }
+        Ok(Self { committee, members })
     }
 
     /// The member that has exactly this certificate.
@@ -186,8 +189,10 @@ impl Roster {
 
     pub fn identity(&self, path: &Path) -> Result<Identity, String> {
         let unreadable = |error| format!("{}: not an identity file: {error}", path.display());
-        let certificate = CertificateDer::from_pem_file(path).map_err(unreadable)?;
-        let key = PrivateKeyDer::from_pem_file(path).map_err(unreadable)?;
+        let text = Text::read(path, USUAL_MIB).map_err(|error| error.to_string())?;
+        let pem = text.content.as_bytes();
+        let certificate = CertificateDer::from_pem_slice(pem).map_err(unreadable)?;
+        let key = PrivateKeyDer::from_pem_slice(pem).map_err(unreadable)?;
         let me = self.owner(&certificate).ok_or_else(|| {
             format!(
                 "{}: this identity is not in the committee file",

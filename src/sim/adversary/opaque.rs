@@ -1,15 +1,13 @@
 //! Changes within a black box's message, by the fields that it has named.
 
 use super::setup::edit;
+use crate::input::suggestion::did_you_mean;
 use crate::{
     crypto::{
         codec::{Wire, decode_with},
         fields::{Encoded, Field, Kind},
     },
-    sim::scenario::{
-        plan::{Change, Edit},
-        suggestion::did_you_mean,
-    },
+    sim::scenario::plan::{Change, Edit},
     uc::{Hint, Opaque},
 };
 use blstrs::{G1Projective, G2Projective, Scalar};

@@ -3,10 +3,10 @@
 use super::{
     file::{ActionFile, ActionKind, Field, HeaderField, Moment},
     plan::{Action, Deviation, Plan, well_formed},
-    problem::{At, Problem},
     references::{MAX_ROUNDS, actor, labelled, labelled_anywhere, party, recipients},
-    text::parse_value,
 };
+use crate::input::json::parse_value;
+use crate::input::problem::{At, Problem};
 use crate::{
     sim::terms::name_of,
     uc::{Address, Request},

@@ -5,11 +5,11 @@ use super::{
         ActionFile, ActionKind, How, ScenarioFile, SetupActionFile, SetupKind, StepFile, Worlds,
     },
     plan::{Change, Edit, Effect, Meddling, Plan, Round},
-    problem::{At, Problem},
     references::{MAX_ROUNDS, actor, labelled, party, recipients},
     tamper,
-    text::parse_value,
 };
+use crate::input::json::parse_value;
+use crate::input::problem::{At, Problem};
 use crate::{
     sim::terms::{Engine, Model, Statement, name_of},
     uc::PartySet,

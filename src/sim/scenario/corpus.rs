@@ -1,9 +1,7 @@
 //! The folder scenarios/, as it was when the binary was built.
 
-use super::{
-    load::{Scenario, stem},
-    problem::ScenarioError,
-};
+use super::load::{Scenario, stem};
+use crate::input::problem::ScenarioError;
 
 pub struct Entry {
     /// Relative to the checkout.

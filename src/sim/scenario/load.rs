@@ -3,9 +3,10 @@
 use super::{
     file::{OverallSetup, ScenarioFile, SetupKind, SignFile, StepFile, VerifyFile, Worlds},
     plan::{ExpectedSetup, Plan, Tamper, Tampering},
-    problem::{Problem, ScenarioError},
-    setup_results, text, validate,
+    setup_results, shape, validate,
 };
+use crate::input::problem::{Problem, ScenarioError};
+use crate::input::{Text, USUAL_MIB};
 use crate::{
     crypto::bbs::Scheme,
     protocols::{schedule, seedgen::MpcProtocol},
@@ -35,15 +36,14 @@ pub struct Overrides {
 }
 
 impl Scenario {
-    /// Reads a scenario from JSON text.
+    /// Reads a scenario from JSON text, which may have comments and trailing commas.
     pub fn from_json(json: &str) -> Result<Self, ScenarioError> {
         Self::from_bytes("scenario", json.as_bytes())
     }
 
     /// Reads a scenario file, in UTF-8 or UTF-16.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
-        let path = path.as_ref();
-        Self::from_bytes(&path.display().to_string(), &text::read(path)?)
+        Self::from_text(&Text::read(path.as_ref(), USUAL_MIB)?)
     }
 
     /// The name in the file, or else the file's stem.
@@ -53,9 +53,12 @@ impl Scenario {
 
     /// `origin` names the file in errors.
     pub(crate) fn from_bytes(origin: &str, bytes: &[u8]) -> Result<Self, ScenarioError> {
-        let text = text::decode(bytes).map_err(|cause| ScenarioError::whole(origin, cause))?;
-        let file = text::parse(origin, &text)?;
-        Self::from_file(stem(origin), file).map_err(|problem| text::locate(origin, &text, problem))
+        Self::from_text(&Text::from_bytes(origin, bytes, USUAL_MIB)?)
+    }
+
+    fn from_text(text: &Text) -> Result<Self, ScenarioError> {
+        let file = text.parse_shaped(shape::objection)?;
+        Self::from_file(stem(&text.origin), file).map_err(|problem| text.locate(problem))
     }
 
     pub(crate) fn from_file(default_name: &str, file: ScenarioFile) -> Result<Self, Problem> {

@@ -1,10 +1,8 @@
 //! How attributes and headers are written.
 
-use super::{
-    problem::{At, Problem},
-    text::explain,
-};
 use crate::crypto::bbs::{Attribute, Hex, Scheme, Suite};
+use crate::input::json::explain;
+use crate::input::problem::{At, Problem};
 use serde::Deserialize;
 use serde_json::Value;
 

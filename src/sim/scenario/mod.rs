@@ -11,7 +11,7 @@ mod macros;
 mod message;
 mod outcomes;
 pub mod plan;
-mod problem;
+
 mod references;
 mod sessions;
 mod setup_actions;
@@ -19,12 +19,11 @@ mod setup_file;
 mod setup_results;
 pub mod signed;
 mod steps;
-pub mod suggestion;
+
+mod shape;
 mod tamper;
-mod text;
 mod validate;
 
 pub use load::{Overrides, Scenario, stem};
-pub use problem::ScenarioError;
+
 pub use sessions::FIRST as FIRST_SESSION;
-pub use text::MAX_BYTES;

@@ -3,10 +3,10 @@
 use super::{
     file::OutcomeFile,
     plan::{Expectations, Expected, Plan},
-    problem::{At, Problem},
     references::labelled,
-    text::parse_value,
 };
+use crate::input::json::parse_value;
+use crate::input::problem::{At, Problem};
 use crate::{
     sim::terms::{OutcomeKind, name_of},
     uc::{AbortReason, Address, Refusal},

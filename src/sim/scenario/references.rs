@@ -1,10 +1,8 @@
 //! How one part of a scenario refers to parties, rounds and earlier steps.
 
-use super::{
-    plan::{Plan, Step},
-    problem::{At, Problem},
-    suggestion::did_you_mean,
-};
+use super::plan::{Plan, Step};
+use crate::input::problem::{At, Problem};
+use crate::input::suggestion::did_you_mean;
 use crate::uc::{Committee, PartyId, PartySet};
 
 pub const MAX_ROUNDS: usize = 1000;

@@ -4,10 +4,10 @@ use super::{
     actions,
     file::{ScenarioFile, SessionFile, StepFile},
     plan::{Elsewhere, Lineage, Plan, Step},
-    problem::{At, Problem},
     references::{labelled_anywhere, session_named},
     setup_actions, setup_results, steps,
 };
+use crate::input::problem::{At, Problem};
 use crate::sim::terms::{Model, Statement};
 
 pub const FIRST: &str = "main";

@@ -4,10 +4,10 @@ use super::{
     black_box,
     file::{SetupActionFile, SetupKind},
     plan::{Plan, SetupAction, integer},
-    problem::{At, Problem},
     references::{MAX_ACTIONS, actor, recipients},
     tamper,
 };
+use crate::input::problem::{At, Problem};
 use crate::{
     runtime::relay::Flip,
     sim::terms::{Engine, Statement, name_of},

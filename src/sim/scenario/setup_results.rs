@@ -3,10 +3,10 @@
 use super::{
     file::{PartySetupFile, SetupOutcome},
     plan::{ExpectedSetup, PartySetup, Plan},
-    problem::{At, Problem},
     references::{parties, party},
-    text::parse_value,
 };
+use crate::input::json::parse_value;
+use crate::input::problem::{At, Problem};
 
 use serde_json::Value;
 

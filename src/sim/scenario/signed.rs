@@ -1,11 +1,9 @@
 //! The file of `tbbs verify`: one signature, with all that is needed to verify it.
 
-use super::{
-    message,
-    problem::{At, Problem, ScenarioError},
-    text,
-};
+use super::message;
 use crate::crypto::bbs::{self, Scheme, VerifyError};
+use crate::input::problem::{At, Problem, ScenarioError};
+use crate::input::{Text, USUAL_MIB};
 use serde::Deserialize;
 use serde_json::Value;
 use std::path::Path;
@@ -26,10 +24,8 @@ struct SignedFile {
 pub type Verdict = Result<(), VerifyError>;
 
 pub fn verify(path: &Path) -> Result<Verdict, ScenarioError> {
-    let origin = path.display().to_string();
-    let text =
-        text::decode(&text::read(path)?).map_err(|cause| ScenarioError::whole(&origin, cause))?;
-    judge(text::parse(&origin, &text)?).map_err(|problem| text::locate(&origin, &text, problem))
+    let text = Text::read(path, USUAL_MIB)?;
+    judge(text.parse()?).map_err(|problem| text.locate(problem))
 }
 
 fn judge(file: SignedFile) -> Result<Verdict, Problem> {

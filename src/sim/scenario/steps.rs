@@ -5,11 +5,11 @@ use super::{
     file::{BlindFile, ClientKind, ScenarioFile, SignFile, StepFile, VerifyFile},
     message, outcomes,
     plan::{Blind, ClientCheat, Plan, Sign, Source, Step},
-    problem::{At, Problem},
     references::{
         MAX_ACTIONS, MAX_ROUNDS, labelled, labelled_anywhere, parties, party, recipients,
     },
 };
+use crate::input::problem::{At, Problem};
 use crate::{
     crypto::bbs::Message,
     sim::terms::{Model, OutcomeKind, Statement, name_of},

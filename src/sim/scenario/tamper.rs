@@ -3,10 +3,10 @@
 use super::{
     file::{How, SetupActionFile},
     plan::{Change, Edit, Plan, Tamper, Tampering},
-    problem::{At, Problem},
     references::{self, session_named},
-    suggestion::did_you_mean,
 };
+use crate::input::problem::{At, Problem};
+use crate::input::suggestion::did_you_mean;
 use crate::{
     protocols::{schedule, seedgen::Backend},
     sim::terms::name_of,

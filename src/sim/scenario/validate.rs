@@ -5,10 +5,10 @@ use super::{
     file::{ScenarioFile, StepFile, Worlds},
     message,
     plan::{Expect, ExpectedSetup, Lineage, Plan},
-    problem::{At, Problem},
     references::parties,
     sessions, setup_actions, setup_results,
 };
+use crate::input::problem::{At, Problem};
 use crate::{
     crypto::{
         bbs::Suite,
@@ -18,7 +18,7 @@ use crate::{
         adversary::script,
         terms::{Engine, Flaw, Model, Statement, name_of},
     },
-    uc::{Committee, CommitteeError, Primitive, Session, Tape, within_memory},
+    uc::{Committee, Primitive, Session, Tape, within_memory},
 };
 use serde_json::Value;
 
@@ -36,11 +36,7 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
     if black_box {
         black_box::check(file)?;
     }
-    let version = file.version.unwrap_or(1);
-    At::root("version").require(
-        version == 1,
-        format_args!("version {version} is not known; this program reads version 1"),
-    )?;
+
     let session = Session {
         preprocessing: file.preprocessing,
         ..session(file)?
@@ -163,14 +159,8 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
 }
 
 fn session(file: &ScenarioFile) -> Result<Session, Problem> {
-    let committee = Committee::new(file.parties, file.threshold).map_err(|error| {
-        At::root(if matches!(error, CommitteeError::Parties(_)) {
-            "parties"
-        } else {
-            "threshold"
-        })
-        .problem(error)
-    })?;
+    let committee = Committee::new(file.parties, file.threshold)
+        .map_err(|error| At::root(error.key()).problem(error))?;
     let pcg = PcgParams::new(
         file.pcg.preset,
         file.pcg.slots.unwrap_or(64),

@@ -1,7 +1,7 @@
 //! The functions that the harness calls, and the rule that a script has no other dead ones. A
 //! misspelt one would leave the corrupt parties behaving, and the scenario green.
 
-use crate::sim::scenario::suggestion::did_you_mean;
+use crate::input::suggestion::did_you_mean;
 use rhai::{AST, ASTNode, Expr, Stmt};
 use std::collections::BTreeSet;
 

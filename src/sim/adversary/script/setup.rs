@@ -4,6 +4,7 @@ use super::{
     algebra::COSTLY,
     meter::{Fallible, Meter},
 };
+use crate::input::suggestion::did_you_mean;
 use crate::{
     crypto::{
         codec::{Reader, Wire, bit_at},
@@ -11,7 +12,7 @@ use crate::{
     },
     sim::{
         adversary::setup_view::{NoiseTerm, SetupMessage, SetupView},
-        scenario::{plan::integer, suggestion::did_you_mean},
+        scenario::plan::integer,
     },
     uc::PartyId,
 };

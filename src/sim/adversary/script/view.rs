@@ -4,6 +4,7 @@ use super::{
     algebra::COSTLY,
     meter::{Fallible, Meter},
 };
+use crate::input::suggestion::did_you_mean;
 use crate::{
     crypto::bbs::{Message, Share, Signature},
     sim::{
@@ -11,7 +12,7 @@ use crate::{
             strategy::Envelope,
             view::{Answer, Received, SeenRequest, View},
         },
-        scenario::{plan::integer, suggestion::did_you_mean},
+        scenario::plan::integer,
         terms::name_of,
     },
     uc::{Address, Admitted, PartyId, PartySet, ShareMessage},

@@ -1,14 +1,12 @@
 //! `flip`, `zero`, `random`, `add` and `negate`, on the fields of an encoded message.
 
+use crate::input::suggestion::did_you_mean;
 use crate::{
     crypto::{
         codec::{Reader, Wire},
         fields::{Encoded, Field, Kind},
     },
-    sim::scenario::{
-        plan::{Change, Edit, integer},
-        suggestion::did_you_mean,
-    },
+    sim::scenario::plan::{Change, Edit, integer},
 };
 use blstrs::{G1Projective, G2Projective, Scalar};
 use ff::Field as _;
