@@ -1,6 +1,7 @@
 //! Step 3 of π_Prep for one party: from keys to field elements.
 
 use super::support::{Dealt, deal, median, timed};
+use crate::uc::{Estimate, Limits};
 use crate::{
     crypto::{
         bbs::{Scheme, Suite, TupleValues},
@@ -58,7 +59,7 @@ impl Expansion {
     ) -> Result<Self, String> {
         let committee = Committee::new(parties, threshold).map_err(|error| error.to_string())?;
         let session = Session::new([0; 32], committee, Suite::new(scheme, 1)?, pcg);
-        session.check_memory(committee.size())?;
+        Estimate::expansion(&session, committee.size()).within(Limits::MEASUREMENT)?;
         Ok(Self {
             dealt: deal(&session),
             session,

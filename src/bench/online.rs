@@ -1,6 +1,7 @@
 //! The four online phases for one signer, split as the paper's section 6.1 splits them.
 
 use super::support::{deal, median, timed};
+use crate::uc::{Estimate, Limits};
 use crate::{
     crypto::{
         bbs::{Attribute, Message, Presignature, Scheme, Share, Signature, Suite, Verifier},
@@ -56,7 +57,7 @@ impl Online {
     ) -> Result<Self, String> {
         let committee = Committee::new(parties, threshold).map_err(|error| error.to_string())?;
         let session = Session::new([0; 32], committee, Suite::new(scheme, attributes)?, pcg);
-        session.check_memory(committee.size())?;
+        Estimate::expansion(&session, committee.size()).within(Limits::MEASUREMENT)?;
         let dealt = deal(&session);
         let ring = Ring::new(pcg, Kernel::best());
         let verifier = Verifier::new(session.suite.clone(), dealt.public_key);

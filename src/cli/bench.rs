@@ -1,9 +1,10 @@
 //! `tbbs bench`.
 
 use super::{
-    output::{print, print_json, progress},
+    progress::Progress,
+    salvage::{Shelf, salvaging},
     status::{Status, Stop, good_if, usage},
-    sweep::{Lists, Outputs, bounded, each},
+    sweep::{Lists, Outputs, Results, bounded, each},
     units,
 };
 use crate::{
@@ -15,7 +16,7 @@ use crate::{
     },
     report::bench::{self as render, Record},
     sim::terms::name_of,
-    uc::Session,
+    uc::{Estimate, Limits, Session},
 };
 use itertools::iproduct;
 use serde_json::json;
@@ -106,42 +107,85 @@ impl Sweep {
             let suite = Suite::new(flags.scheme, attributes).map_err(usage)?;
             let pcg = flags.params(preset, slots.unwrap_or(usual_slots))?;
             let session = Session::new([0; 32], committee, suite, pcg);
-            session.check_memory(committee.size()).map_err(usage)?;
+            estimate(&session)
+                .within(Limits::MEASUREMENT)
+                .map_err(usage)?;
             sessions.push(session);
         }
         Ok(sessions)
     }
 
-    fn run<P>(
+    fn run<P: Sync>(
         &self,
         as_json: bool,
         points: &[P],
-        measure: impl Fn(&P) -> Result<Measured, String>,
+        estimate: Estimate,
+        measure: impl Fn(&P) -> Result<Measured, String> + Sync,
         svg: fn(&[Record]) -> String,
     ) -> Result<Status, Stop> {
         self.outputs.check(as_json, &[])?;
-        let bar = progress(Some(points.len() as u64));
-        let mut records = Vec::new();
-        let mut texts = Vec::new();
-        for point in points {
-            let Measured { record, text } = measure(point).map_err(usage)?;
-            records.push(record);
-            texts.push(text);
-            bar.inc(1);
+        let work = |shelf: &Shelf<Vec<Measured>>| {
+            let progress = Progress::start(Some(points.len() as u64), estimate);
+            for point in points {
+                let measured = measure(point).map_err(usage)?;
+                shelf.change(|finished| finished.push(measured));
+                progress.bar.inc(1);
+            }
+            Ok(())
+        };
+        salvaging(work, |finished, extent| {
+            if finished.is_empty() {
+                return Status::Good;
+            }
+            let (records, texts) = finished
+                .into_iter()
+                .map(|measured| (measured.record, measured.text))
+                .unzip();
+            let table = Table {
+                records,
+                texts,
+                is_single: points.len() == 1,
+                svg,
+            };
+            let checked = table.records.iter().all(|record| record["checked"] == true);
+            self.outputs
+                .write(as_json, &table, extent)
+                .max(good_if(checked))
+        })
+    }
+}
+
+/// The whole committee expands its keys, for the check.
+fn estimate(session: &Session) -> Estimate {
+    Estimate::expansion(session, session.committee.size())
+}
+
+struct Table {
+    records: Vec<Record>,
+    texts: Vec<String>,
+    is_single: bool,
+    svg: fn(&[Record]) -> String,
+}
+
+impl Results for Table {
+    fn text(&self) -> String {
+        self.texts.join("\n")
+    }
+
+    fn json(&self) -> serde_json::Value {
+        if self.is_single {
+            json!(self.records[0])
+        } else {
+            json!({ "version": 1, "runs": self.records })
         }
-        drop(bar);
-        let written = self
-            .outputs
-            .write(|| render::to_csv(&records), || svg(&records));
-        match &records[..] {
-            [only] if as_json && points.len() == 1 => print_json(only)?,
-            _ if as_json => print_json(&json!({ "version": 1, "runs": records }))?,
-            _ if self.outputs.prints_csv() => print(&render::to_csv(&records))?,
-            _ => print(&texts.join("\n"))?,
-        }
-        Ok(written.max(good_if(
-            records.iter().all(|record| record["checked"] == true),
-        )))
+    }
+
+    fn csv(&self) -> String {
+        render::to_csv(&self.records)
+    }
+
+    fn svg(&self) -> String {
+        (self.svg)(&self.records)
     }
 }
 
@@ -194,7 +238,8 @@ pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
                     render::expansion_text(&measurement),
                 ))
             };
-            sweep.run(as_json, &points, measure, render::expansion_svg)
+            let total = points.iter().map(|(session, ..)| estimate(session)).sum();
+            sweep.run(as_json, &points, total, measure, render::expansion_svg)
         }
         Command::Online { sweep } => {
             let measure = |session: &Session| {
@@ -214,9 +259,11 @@ pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
                     render::online_text(&measurement, attributes),
                 ))
             };
+            let points = sweep.sessions(Preset::Toy, 16)?;
             sweep.run(
                 as_json,
-                &sweep.sessions(Preset::Toy, 16)?,
+                &points,
+                points.iter().map(estimate).sum(),
                 measure,
                 render::online_svg,
             )

@@ -48,7 +48,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
             _ if as_json => print_json(&json::document(&entries))?,
             EntryResult::Ran(report) if args.mermaid => print(&mermaid::diagram(report))?,
             EntryResult::Ran(report) => print(&explain::story(report, Palette::for_stdout()))?,
-            EntryResult::BadFile(_) | EntryResult::Fault(_) => {}
+            EntryResult::BadFile(_) | EntryResult::Fault(_) | EntryResult::Unfinished(_) => {}
         }
     }
     Ok(status(&entries, args.outside.gate()))

@@ -4,14 +4,17 @@ mod bench;
 mod committee;
 mod corpus;
 mod explain;
+mod findings;
 mod local;
 mod measure;
 mod messages;
 mod options;
 mod output;
 mod party;
+mod progress;
 mod reports;
 mod run;
+mod salvage;
 mod search;
 mod seedgen;
 mod source;
@@ -20,7 +23,7 @@ mod sweep;
 mod units;
 mod verify;
 
-use crate::runtime::process;
+use crate::runtime::signals;
 use clap::{Parser, Subcommand};
 use status::{Status, Stop, usage};
 use std::process::ExitCode;
@@ -84,7 +87,7 @@ pub fn main() -> ExitCode {
         json,
         threads,
     } = Cli::parse();
-    process::clean_up_on_signals();
+    signals::listen();
     let threads = threads.or(matches!(command, Command::Bench(_)).then_some(1));
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads.unwrap_or(0).into())

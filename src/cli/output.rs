@@ -1,11 +1,10 @@
-//! Results on standard output and in files, and progress on standard error.
+//! Results on standard output and in files.
 
-use super::status::{Stop, usage};
-use indicatif::{ProgressBar, ProgressStyle};
+use super::status::{Status, Stop, usage};
+
 use std::{
     io::{ErrorKind, Write},
     path::Path,
-    time::Duration,
 };
 
 /// To standard output. A reader that has gone away is no error.
@@ -40,15 +39,12 @@ pub fn write_file(path: &Path, content: &str) -> Result<(), Stop> {
         .map_err(|error| usage(format_args!("cannot write {}: {error}", path.display())))
 }
 
-/// Drawn on standard error if that is a terminal, and cleared when dropped. With no `length`, a spinner.
-pub fn progress(length: Option<u64>) -> ProgressBar {
-    let template = if length.is_some() {
-        "{bar:30} {pos}/{len} {elapsed} {wide_msg}"
-    } else {
-        "{spinner} {elapsed} {wide_msg}"
-    };
-    let bar = length.map_or_else(ProgressBar::new_spinner, ProgressBar::new);
-    bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
-    bar.enable_steady_tick(Duration::from_millis(200));
-    bar
+/// Every output has been tried. Each that has failed is reported.
+pub fn all_written(outputs: impl IntoIterator<Item = Result<(), Stop>>) -> Status {
+    outputs
+        .into_iter()
+        .filter_map(Result::err)
+        .map(Stop::report)
+        .max()
+        .unwrap_or(Status::Good)
 }

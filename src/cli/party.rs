@@ -4,6 +4,7 @@ use super::{
     measure::{DEFAULT_ATTRIBUTE, measure},
     options::{self, PcgFlags, ProgramFlags},
     output::{print, print_json},
+    progress::Progress,
     status::{Status, Stop, good_if, tell, usage},
     units,
 };
@@ -24,7 +25,7 @@ use crate::{
         tcp::{Tcp, roster::Roster},
     },
     sim::terms::Engine,
-    uc::{Session, Tables, Tape},
+    uc::{Estimate, Limits, Session, Tables, Tape},
 };
 use serde_json::{Map, Value, json};
 use std::{net::IpAddr, path::PathBuf, time::Duration};
@@ -92,7 +93,9 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         suite,
         args.pcg.params(Preset::Regular, args.slots)?,
     );
-    session.check_memory(1).map_err(usage)?;
+    let estimate = Estimate::generation(&session, 1)
+        + Estimate::expansion(&session, usize::from(!args.no_expand));
+    estimate.within(Limits::MEASUREMENT).map_err(usage)?;
 
     let installation = args.programs.installation();
     let compiled = match backend {
@@ -116,6 +119,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     let mut tcp = Tcp::connect(roster, &identity, args.listen, limit, &notify)?;
     notify("connected to every peer".into());
     let take_part = || {
+        let _progress = Progress::start(None, estimate);
         session.id = tcp.agree(parameters, &Tape::from_os()?)?;
         let mut programs = None;
         let mut machinery = None;

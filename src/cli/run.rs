@@ -2,17 +2,19 @@
 
 use super::{
     options::{OutsideFlags, OverrideFlags},
-    output::{print, print_json, progress, write_file},
+    output::{all_written, print, print_json, write_file},
+    progress::Progress,
     reports,
+    salvage::{Extent, Shelf, salvaging},
     source::{self, Source},
-    status::{Status, Stop, good_if, tell, usage},
+    status::{Status, Stop, good_if, usage},
 };
 use crate::{
     report::{Entry, EntryResult, html, json, junit, terminal, text::Palette},
     sim::{run::in_parallel, terms::Label},
 };
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
@@ -42,7 +44,7 @@ pub fn status(entries: &[Entry], gate: Label) -> Status {
     let mut told = BTreeSet::new();
     let status = |entry: &Entry| match &entry.result {
         EntryResult::Ran(report) => good_if(report.label() < Some(gate)),
-        EntryResult::Skipped(_) => Status::Good,
+        EntryResult::Skipped(_) | EntryResult::Unfinished(_) => Status::Good,
         EntryResult::BadFile(error) => {
             usage(crate::report::text::plain(&error.to_string())).report()
         }
@@ -56,7 +58,6 @@ pub fn status(entries: &[Entry], gate: Label) -> Status {
 
 pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     let outside = args.outside.outside(args.overrides.overrides().scheme)?;
-    let gate = args.outside.gate();
     let sources = source::gather(
         &args.paths,
         &args.outside,
@@ -66,42 +67,37 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     let files: Vec<&Path> = sources.iter().filter_map(Source::path).collect();
     reports::check(args.junit.iter().chain(&args.html), &files)?;
 
-    let bar = progress(Some(sources.len() as u64));
+    let overrides = args.overrides.overrides();
+    let filter = args.filter.as_deref().unwrap_or("");
     let flags = [args.overrides.words(), args.outside.words()].concat();
-    let run = |source: &Source| {
-        let entry = source.run(
-            args.overrides.overrides(),
-            &outside,
-            args.filter.as_deref().unwrap_or(""),
-            &flags,
+    // By the index of the source. The filter may leave one out.
+    let work = |shelf: &Shelf<BTreeMap<usize, Option<Entry>>>| {
+        let estimate = sources
+            .iter()
+            .filter_map(|source| source.estimate(overrides, filter))
+            .sum();
+        let progress = Progress::start(Some(sources.len() as u64), estimate);
+        in_parallel(
+            &sources.iter().enumerate().collect::<Vec<_>>(),
+            |&(index, source)| {
+                let entry = source.run(overrides, &outside, filter, &flags);
+                shelf.change(|finished| drop(finished.insert(index, entry)));
+                progress.bar.inc(1);
+            },
         );
-        bar.inc(1);
-        entry
+        Ok(())
     };
-    let entries: Vec<Entry> = in_parallel(&sources, run).into_iter().flatten().collect();
-    drop(bar);
-
-    if as_json {
-        print_json(&json::document(&entries))?
-    } else {
-        print(&terminal::results(&entries, Palette::for_stdout()))?
-    }
-    let mut worst = status(&entries, gate);
-    let written = [
-        args.junit
-            .as_ref()
-            .map(|path| write_file(path, &junit::document(&entries, gate))),
-        args.html
-            .as_ref()
-            .map(|path| write_file(path, &html::page(&entries))),
-    ];
-    for stop in written.into_iter().flatten().filter_map(Result::err) {
-        worst = worst.max(stop.report());
-    }
-    if entries
-        .iter()
-        .all(|entry| matches!(entry.result, EntryResult::Skipped(_)))
-    {
+    salvaging(work, |finished, extent| {
+        let unfinished = sources.len() - finished.len();
+        let mut entries: Vec<Entry> = finished.into_values().flatten().collect();
+        entries.extend((extent == Extent::Incomplete).then(|| Entry::unfinished(unfinished)));
+        let status = report(&args, &entries, as_json);
+        if entries
+            .iter()
+            .any(|entry| !matches!(entry.result, EntryResult::Skipped(_)))
+        {
+            return status;
+        }
         let cause = if !entries.is_empty() {
             "all were skipped"
         } else if sources.is_empty() {
@@ -109,8 +105,25 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         } else {
             "none matches the filter"
         };
-        tell(&format!("error: no scenario ran: {cause}"));
-        worst = Status::Usage;
-    }
-    Ok(worst)
+        usage(format_args!("no scenario ran: {cause}")).report()
+    })
+}
+
+/// The files come first, since standard output may block.
+fn report(args: &Args, entries: &[Entry], as_json: bool) -> Status {
+    let gate = args.outside.gate();
+    let junit = args
+        .junit
+        .as_ref()
+        .map(|path| write_file(path, &junit::document(entries, gate)));
+    let page = args
+        .html
+        .as_ref()
+        .map(|path| write_file(path, &html::page(entries)));
+    let printed = if as_json {
+        print_json(&json::document(entries))
+    } else {
+        print(&terminal::results(entries, Palette::for_stdout()))
+    };
+    status(entries, gate).max(all_written(junit.into_iter().chain(page).chain([printed])))
 }

@@ -1,12 +1,15 @@
 //! `tbbs search`.
 
 use super::{
+    findings::Saved,
     options::OutsideFlags,
-    output::{pretty, print, print_json, progress, write_file},
+    output::{all_written, print, print_json},
+    progress::Progress,
+    salvage::{Extent, Shelf, salvaging},
     status::{Status, Stop, good_if, usage},
     units::seconds,
 };
-use crate::uc::Primitive;
+use crate::uc::{Estimate, Primitive};
 use crate::{
     crypto::bbs::Scheme,
     report::text::{plain, wrap},
@@ -18,7 +21,7 @@ use crate::{
 
 use serde_json::json;
 use std::{
-    path::{Path, PathBuf},
+    path::PathBuf,
     time::{Duration, Instant},
 };
 
@@ -137,68 +140,86 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         outside,
     };
 
-    let bar = progress(limit);
     let start = Instant::now();
-    let results = search.run(|results| {
-        bar.set_position(results.runs);
-        bar.set_message(format!(
-            "{} findings in {} runs",
-            results.findings.len(),
-            results.runs
-        ));
-    })?;
-    drop(bar);
-    let seconds = start.elapsed().as_secs_f64();
-
-    // If a file cannot be written, the findings are still printed.
-    let saved: Vec<Result<PathBuf, Stop>> = results
-        .findings
-        .iter()
-        .map(|finding| save(&args.out, finding))
-        .collect();
-    let files: Vec<Option<String>> = saved
-        .iter()
-        .map(|path| path.as_ref().ok().map(|path| path.display().to_string()))
-        .collect();
-    if as_json {
-        let finding = |(finding, file): (&Finding, _)| {
-            let Finding {
-                run,
-                summary,
-                violations,
-                scenario,
-                ..
-            } = finding;
-            json!({
-                "file": file, "run": run, "label": finding.label,
-                "summary": summary,
-                "violations": violations,
-                "scenario": scenario,
-            })
+    let work = |shelf: &Shelf<(Option<Results>, Saved)>| {
+        let progress = Progress::start(limit, Estimate::default());
+        search.run(|results| {
+            shelf.change(|(latest, saved)| {
+                saved.update(&args.out, &results.findings);
+                *latest = Some(results.clone());
+            });
+            progress.bar.set_position(results.runs);
+            progress.bar.set_message(format!(
+                "({} findings in {} runs)",
+                results.findings.len(),
+                results.runs
+            ));
+        })?;
+        Ok(())
+    };
+    salvaging(work, |(results, saved), extent| {
+        let Some(results) =
+            results.or_else(|| extent.is_complete().then(|| search.before_any_run()))
+        else {
+            return Status::Good;
         };
-        print_json(&json!({
-            "version": 1,
-            "model": model,
-            "statements": search.statements,
-            "scheme": args.scheme,
-            "engine": engine,
-            "flaw": flaw,
-            "seed": seed,
-            "runs": results.runs,
-            "findings": results.findings.iter().zip(&files).map(finding).collect::<Vec<_>>(),
-            "coverage": results.coverage,
-            "unreached": results.coverage.unreached(),
-        }))?;
-    } else {
-        print(&text(&results, &files, &args.outside.words(), seconds))?;
-    }
-    saved.into_iter().try_for_each(|path| path.map(drop))?;
-    Ok(good_if(
-        results
+        // If a file cannot be written, its finding is still printed.
+        let files = saved.files();
+        let printed = if as_json {
+            print_json(&document(&search, &results, &files, extent))
+        } else {
+            let ending = if extent.is_complete() {
+                ""
+            } else {
+                "The search is incomplete.\n"
+            };
+            print(
+                &(text(
+                    &results,
+                    &files,
+                    &args.outside.words(),
+                    start.elapsed().as_secs_f64(),
+                ) + ending),
+            )
+        };
+        let is_clean = results
             .findings
             .iter()
-            .all(|finding| finding.label < args.outside.gate()),
-    ))
+            .all(|finding| finding.label < args.outside.gate());
+        good_if(is_clean).max(all_written(saved.errors().chain([printed])))
+    })
+}
+
+fn document(
+    search: &Search,
+    results: &Results,
+    files: &[Option<String>],
+    extent: Extent,
+) -> serde_json::Value {
+    let finding = |(finding, file): (&Finding, _)| {
+        json!({
+            "file": file,
+            "run": finding.run,
+            "label": finding.label,
+            "summary": finding.summary,
+            "violations": finding.violations,
+            "scenario": finding.scenario,
+        })
+    };
+    json!({
+        "version": 1,
+        "complete": extent.is_complete(),
+        "model": search.model,
+        "statements": search.statements,
+        "scheme": search.scheme,
+        "engine": search.engine,
+        "flaw": search.flaw,
+        "seed": search.seed,
+        "runs": results.runs,
+        "findings": results.findings.iter().zip(files).map(finding).collect::<Vec<_>>(),
+        "coverage": results.coverage,
+        "unreached": results.coverage.unreached(),
+    })
 }
 
 /// The one engine to attack, if there is to be only one.
@@ -228,26 +249,6 @@ fn engine(args: &Args, only: Option<Statement>, has_signer: bool) -> Result<Opti
         }
         (_, engine) => Ok(engine),
     }
-}
-
-/// Under the finding's name, or a numbered one if another file has that.
-fn save(folder: &Path, finding: &Finding) -> Result<PathBuf, Stop> {
-    let name = finding.scenario.name.as_deref().unwrap_or("finding");
-    let content = pretty(&finding.scenario)?;
-    let mut paths = (1..).map(|copy| {
-        folder.join(if copy == 1 {
-            format!("{name}.json")
-        } else {
-            format!("{name}-{copy}.json")
-        })
-    });
-    let path = paths
-        .find(|path| {
-            !path.exists()
-                || std::fs::read_to_string(path).is_ok_and(|existing| existing == content)
-        })
-        .expect("the names never end");
-    write_file(&path, &content).map(|()| path)
 }
 
 fn text(results: &Results, files: &[Option<String>], flags: &[String], seconds: f64) -> String {

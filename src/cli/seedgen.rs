@@ -4,9 +4,10 @@ use super::{
     local::run_over_tcp,
     measure::{DEFAULT_ATTRIBUTE, measure},
     options::{self, ProgramFlags},
-    output::{print, print_json, progress},
+    progress::Progress,
+    salvage::{Shelf, salvaging},
     status::{Status, Stop, good_if, usage},
-    sweep::{Lists, Outputs, bounded, each},
+    sweep::{Lists, Outputs, Results, bounded, each},
     units,
 };
 use crate::{
@@ -14,6 +15,7 @@ use crate::{
         bbs::Suite,
         pcg::{PcgParams, Preset},
     },
+    input::Text,
     protocols::seedgen::{Backend, MpcProtocol},
     report::{
         seedgen::{Document, Figure, Interactive, Run, Setting, to_csv},
@@ -25,11 +27,12 @@ use crate::{
         network::Network,
     },
     sim::terms::{Engine, name_of},
-    uc::{Session, Tables, Tape},
+    uc::{Estimate, Limits, Session, Tables, Tape},
 };
 use itertools::iproduct;
 use std::{path::PathBuf, time::Duration};
 
+const MAX_RESULT_MIB: usize = 256;
 const MAX_ESTIMATED_SLOTS: u64 = 1 << 40;
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize, clap::ValueEnum)]
@@ -103,64 +106,111 @@ struct Point {
 pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     let earlier: Vec<_> = args.from.iter().map(PathBuf::as_path).collect();
     args.outputs.check(as_json, &earlier)?;
-    let mut runs = Vec::new();
-    let mut stopped = Ok(());
+    let mut saved = Vec::new();
     for path in &args.from {
-        let bad = |cause: &dyn std::fmt::Display| {
-            usage(format_args!(
-                "{}: not a result of `tbbs seedgen --json`: {cause}",
-                path.display()
-            ))
-        };
-        runs.extend(
-            serde_json::from_slice::<Document>(&std::fs::read(path).map_err(|error| bad(&error))?)
-                .map_err(|error| bad(&error))?
+        let document = Text::read(path, MAX_RESULT_MIB).and_then(|text| text.parse::<Document>());
+        saved.extend(
+            document
+                .map_err(|error| {
+                    usage(format_args!(
+                        "not a result of `tbbs seedgen --json`: {error}"
+                    ))
+                })?
                 .runs,
         );
     }
-    if args.from.is_empty() {
-        let points = points(&args)?;
-        let bar = progress(Some(points.len() as u64));
-        // A sweep that fails late still reports the runs that it finished.
-        stopped = points.iter().try_for_each(|point| {
+    let points = if args.from.is_empty() {
+        points(&args)?
+    } else {
+        Vec::new()
+    };
+
+    let work = |shelf: &Shelf<Vec<Run>>| {
+        let estimates = points.iter().map(|point| estimate(&args, &point.setting));
+        let progress = Progress::start(Some(points.len() as u64), estimates.sum::<Result<_, _>>()?);
+        for point in &points {
             let Setting {
                 committee, slots, ..
             } = point.setting;
-            bar.set_message(format!("{committee}, N = {slots}"));
+            progress
+                .bar
+                .set_message(format!("({committee}, N = {slots})"));
             let mut run = run_point(&args, point)?;
             run.compare_with(vec![Interactive::bbs_plus(committee)]);
-            runs.push(run);
-            bar.inc(1);
-            Ok::<_, Stop>(())
-        });
-    }
-    if runs.is_empty() {
-        return stopped.map(|()| Status::Good);
-    }
-    if !args.interactive_bytes.is_empty() {
-        let rival = |&size: &u64| Interactive {
-            name: format!("signing with {}", bytes(size)),
-            setup_bytes: 0,
-            bytes_per_signature: size,
+            shelf.change(|finished| finished.push(run));
+            progress.bar.inc(1);
+        }
+        Ok(())
+    };
+    salvaging(work, |finished, extent| {
+        let mut runs = [saved, finished].concat();
+        if runs.is_empty() {
+            return Status::Good;
+        }
+        if !args.interactive_bytes.is_empty() {
+            let rival = |&size: &u64| Interactive {
+                name: format!("signing with {}", bytes(size)),
+                setup_bytes: 0,
+                bytes_per_signature: size,
+            };
+            runs.iter_mut().for_each(|run| {
+                run.compare_with(args.interactive_bytes.iter().map(rival).collect())
+            });
+        }
+        let valid = runs.iter().all(|run| run.signature_valid != Some(false));
+        let table = Table {
+            document: Document { version: 1, runs },
+            figure: args.figure,
         };
-        runs.iter_mut()
-            .for_each(|run| run.compare_with(args.interactive_bytes.iter().map(rival).collect()));
+        args.outputs
+            .write(as_json, &table, extent)
+            .max(good_if(valid))
+    })
+}
+
+struct Table {
+    document: Document,
+    figure: Figure,
+}
+
+impl Results for Table {
+    fn text(&self) -> String {
+        self.document
+            .runs
+            .iter()
+            .map(Run::text)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
-    let written = args
-        .outputs
-        .write(|| to_csv(&runs), || args.figure.svg(&runs));
-    let status = written.max(good_if(
-        runs.iter().all(|run| run.signature_valid != Some(false)),
-    ));
-    if as_json {
-        print_json(&Document { version: 1, runs })?;
-    } else if args.outputs.prints_csv() {
-        print(&to_csv(&runs))?;
-    } else {
-        print(&runs.iter().map(Run::text).collect::<Vec<_>>().join("\n"))?;
+    fn json(&self) -> serde_json::Value {
+        serde_json::json!(self.document)
     }
-    stopped.map(|()| status)
+
+    fn csv(&self) -> String {
+        to_csv(&self.document.runs)
+    }
+
+    fn svg(&self) -> String {
+        self.figure.svg(&self.document.runs)
+    }
+}
+
+/// Or the limit that the point would pass.
+fn estimate(args: &Args, setting: &Setting) -> Result<Estimate, Stop> {
+    if args.estimate_only {
+        return Ok(Estimate::default());
+    }
+    let session = session(setting)?;
+    let signers = if args.no_expand {
+        0
+    } else {
+        setting.committee.threshold()
+    };
+    (Estimate::generation(&session, setting.committee.size())
+        + Estimate::expansion(&session, signers))
+    .within(Limits::MEASUREMENT)
+    .map_err(usage)
 }
 
 /// A list of protocols belongs to `mp-spdz` alone, if that is among the engines.
@@ -200,11 +250,7 @@ fn points(args: &Args) -> Result<Vec<Point>, Stop> {
             slots,
             pcg: flags.params(Preset::Regular, nearest)?,
         };
-        if !args.estimate_only {
-            session(&setting)?
-                .check_memory(committee.size())
-                .map_err(usage)?;
-        }
+        estimate(args, &setting)?;
         settings.push(setting);
     }
     let all = iproduct!(

@@ -5,6 +5,7 @@ use crate::input::is_json;
 use crate::input::problem::ScenarioError;
 use crate::input::suggestion::did_you_mean;
 use crate::input::{Text, USUAL_MIB};
+use crate::uc::Estimate;
 use crate::{
     report::{Entry, EntryResult},
     sim::{
@@ -70,6 +71,19 @@ impl Source {
         }
     }
 
+    fn is_wanted(&self, scenario: &Scenario, filter: &str) -> bool {
+        scenario.name.contains(filter) || self.file().contains(filter)
+    }
+
+    /// `None` if it will not run.
+    pub fn estimate(&self, overrides: Overrides, filter: &str) -> Option<Estimate> {
+        let scenario = self
+            .load()
+            .ok()
+            .filter(|scenario| self.is_wanted(scenario, filter))?;
+        Some(scenario.with(overrides).ok()?.plan.estimate())
+    }
+
     /// `None` if the filter leaves it out. A bad file is never left out.
     pub fn run(
         &self,
@@ -99,7 +113,7 @@ impl Source {
                 });
             }
         };
-        if !scenario.name.contains(filter) && !file.contains(filter) {
+        if !self.is_wanted(&scenario, filter) {
             return None;
         }
         let applicable = scenario

@@ -3,8 +3,9 @@
 
 use super::{
     options::PcgFlags,
-    output::write_file,
+    output::{all_written, print, print_json, write_file},
     reports,
+    salvage::Extent,
     status::{Status, Stop, usage},
 };
 use crate::{
@@ -114,26 +115,62 @@ impl Outputs {
         reports::check(self.csv.iter().flatten().chain(&self.svg), inputs)
     }
 
-    pub fn prints_csv(&self) -> bool {
+    fn prints_csv(&self) -> bool {
         self.csv == Some(None)
     }
 
-    /// One that fails is reported, and does not keep the other from being written.
-    pub fn write(&self, csv: impl FnOnce() -> String, svg: impl FnOnce() -> String) -> Status {
-        let written = [
-            self.csv
-                .iter()
-                .flatten()
-                .next()
-                .map(|path| write_file(path, &csv())),
-            self.svg.as_ref().map(|path| write_file(path, &svg())),
-        ];
-        written
-            .into_iter()
+    /// One output that fails is reported, and does not keep the others from being written.
+    pub fn write(&self, as_json: bool, results: &impl Results, extent: Extent) -> Status {
+        let csv = || match extent {
+            Extent::Complete => results.csv(),
+            Extent::Incomplete => {
+                let column = std::iter::once("complete").chain(std::iter::repeat("false"));
+                results
+                    .csv()
+                    .lines()
+                    .zip(column)
+                    .map(|(line, cell)| format!("{line},{cell}\n"))
+                    .collect()
+            }
+        };
+        let svg = || match extent {
+            Extent::Complete => results.svg(),
+            Extent::Incomplete => results.svg().replace(
+                "</svg>",
+                r#"<text x="4" y="14" fill="red">incomplete</text></svg>"#,
+            ),
+        };
+        let table = self
+            .csv
+            .iter()
             .flatten()
-            .filter_map(Result::err)
-            .map(Stop::report)
-            .max()
-            .unwrap_or(Status::Good)
+            .next()
+            .map(|path| write_file(path, &csv()));
+        let plot = self.svg.as_ref().map(|path| write_file(path, &svg()));
+        let printed = if as_json {
+            let mut json = results.json();
+            json["complete"] = extent.is_complete().into();
+            print_json(&json)
+        } else if self.prints_csv() {
+            print(&csv())
+        } else {
+            print(
+                &(results.text()
+                    + if extent.is_complete() {
+                        ""
+                    } else {
+                        "\nThe sweep is incomplete.\n"
+                    }),
+            )
+        };
+        all_written(table.into_iter().chain(plot).chain([printed]))
     }
+}
+
+/// A sweep's finished points, in each form.
+pub trait Results {
+    fn text(&self) -> String;
+    fn json(&self) -> serde_json::Value;
+    fn csv(&self) -> String;
+    fn svg(&self) -> String;
 }

@@ -25,6 +25,8 @@ pub enum EntryResult {
     Skipped(String),
     BadFile(ScenarioError),
     Fault(Fault),
+    /// Stands for this many files, so that no report of an interrupted run can pass for a whole one.
+    Unfinished(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -37,12 +39,23 @@ pub enum Verdict {
 }
 
 impl Entry {
+    pub fn unfinished(count: usize) -> Self {
+        Self {
+            file: String::new(),
+            name: "incomplete".into(),
+            command: "tbbs run".into(),
+            result: EntryResult::Unfinished(count),
+        }
+    }
+
     pub fn verdict(&self) -> Verdict {
         match &self.result {
             EntryResult::Ran(report) if report.passed() => Verdict::Pass,
             EntryResult::Ran(_) => Verdict::Fail,
             EntryResult::Skipped(_) => Verdict::Skipped,
-            EntryResult::BadFile(_) | EntryResult::Fault(_) => Verdict::Error,
+            EntryResult::BadFile(_) | EntryResult::Fault(_) | EntryResult::Unfinished(_) => {
+                Verdict::Error
+            }
         }
     }
 
@@ -66,6 +79,9 @@ impl Entry {
             EntryResult::Skipped(reason) => vec![text::plain(reason)],
             EntryResult::BadFile(error) => vec![text::plain(&error.to_string())],
             EntryResult::Fault(fault) => vec![fault.to_string()],
+            EntryResult::Unfinished(count) => vec![format!(
+                "The run was interrupted, with {count} of its files still to do."
+            )],
         }
     }
 }
@@ -88,4 +104,10 @@ pub fn count(entries: &[Entry], verdict: Verdict) -> usize {
         .iter()
         .filter(|entry| entry.verdict() == verdict)
         .count()
+}
+
+pub fn is_complete(entries: &[Entry]) -> bool {
+    !entries
+        .iter()
+        .any(|entry| matches!(entry.result, EntryResult::Unfinished(_)))
 }

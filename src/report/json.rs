@@ -1,6 +1,7 @@
 //! `tbbs run --json`. It holds no times, so equal input gives equal bytes.
 
-use super::entry::{Entry, EntryResult, Verdict, count};
+use super::entry::{Entry, EntryResult, Verdict, count, is_complete};
+use crate::sim::chance::Chance;
 use crate::{
     crypto::{
         bbs::{Message, TupleValues},
@@ -41,6 +42,7 @@ pub fn document(entries: &[Entry]) -> Value {
     .collect();
     json!({
         "version": 1,
+        "complete": is_complete(entries),
         "summary": summary,
         "scenarios": entries.iter().map(entry).collect::<Vec<_>>(),
     })
@@ -59,6 +61,9 @@ fn entry(entry: &Entry) -> Value {
         EntryResult::Skipped(reason) => json!({ "reason": reason }),
         EntryResult::BadFile(error) => {
             json!({ "failures": entry.causes(), "error": error.to_string(), "line": error.line() })
+        }
+        EntryResult::Unfinished(_) => {
+            json!({ "failures": entry.causes(), "error": entry.causes().concat() })
         }
         EntryResult::Fault(fault) => {
             json!({ "failures": entry.causes(), "error": fault.to_string() })
@@ -112,6 +117,7 @@ impl Report {
             "label": self.label(),
             "violations": self.violations(),
             "worlds": self.worlds_word(),
+            "explained_by_chance": self.chance == Chance::Explains,
             "checks": self.instances.keys().collect::<Vec<_>>(),
             "instances": self.instances,
             "evidence": self.violations,

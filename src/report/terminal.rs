@@ -5,6 +5,7 @@ use super::{
     json::phases,
     text::{Ink, Palette, bytes, plain, table, wrap},
 };
+use crate::sim::chance::Chance;
 use crate::sim::{
     run::{Report, Uncompared},
     terms::{Label, OutcomeKind, name_of},
@@ -108,6 +109,17 @@ fn row(entry: &Entry) -> Vec<String> {
                 String::new(),
                 String::new(),
                 reason.clone(),
+            ];
+        }
+        EntryResult::Unfinished(_) => {
+            let blank = String::new;
+            return vec![
+                verdict.to_uppercase(),
+                name,
+                blank(),
+                blank(),
+                blank(),
+                entry.causes().concat(),
             ];
         }
         EntryResult::BadFile(_) | EntryResult::Fault(_) => {
@@ -214,6 +226,9 @@ pub fn notes(reports: &[&Report]) -> Vec<String> {
             *counts
                 .entry("PCF: insecure toy parameters".into())
                 .or_default() += 1;
+        }
+        if report.chance == Chance::Explains {
+            *counts.entry("The two samples differ, but reruns show no more than chance, so the worlds agree".into()).or_default() += 1;
         }
         if let Err(why) = report.ideal {
             let checks: Vec<_> = report.instances.keys().map(name_of).collect();

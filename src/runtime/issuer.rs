@@ -1,6 +1,7 @@
 //! A whole committee in one process, for programs that want credentials and no scenario.
 
 use super::ceremony::{Ceremony, Nobody};
+use crate::uc::{Estimate, Limits};
 use crate::{
     crypto::{
         bbs::{Attribute, Scheme, Signature, Suite, Verifier},
@@ -68,7 +69,9 @@ impl Issuer {
         let pcg = PcgParams::new(config.preset, config.slots, None, None).map_err(refuse)?;
         let suite = Suite::new(config.scheme, config.attributes as u64).map_err(refuse)?;
         let session = Session::new(tape.at("sid").bytes(), committee, suite, pcg);
-        session.check_memory(committee.size()).map_err(refuse)?;
+        Estimate::expansion(&session, committee.size())
+            .within(Limits::MEASUREMENT)
+            .map_err(refuse)?;
 
         let all = committee.all();
         let tables = Tables::new(&session);

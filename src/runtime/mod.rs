@@ -10,5 +10,6 @@ pub mod process;
 mod reactor;
 pub mod relay;
 pub mod relays;
+pub mod signals;
 pub mod tcp;
 mod tripwire;

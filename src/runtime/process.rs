@@ -35,37 +35,16 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// From now on, an interrupt ends the children and removes the folders before the process exits.
-pub fn clean_up_on_signals() {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-        let _context = reactor().enter();
-        for kind in [
-            SignalKind::interrupt(),
-            SignalKind::terminate(),
-            SignalKind::hangup(),
-        ] {
-            let Ok(mut signals) = signal(kind) else {
-                continue;
-            };
-            reactor().spawn(async move {
-                signals.recv().await;
-                // The lock is never released, so nothing new starts.
-                let leftovers = lock(&LEFTOVERS);
-                leftovers
-                    .children
-                    .iter()
-                    .filter_map(Weak::upgrade)
-                    .for_each(|child| lock(&child).end(GRACE));
-                leftovers
-                    .folders
-                    .iter()
-                    .for_each(|folder| drop(std::fs::remove_dir_all(folder)));
-                std::process::exit(128 + kind.as_raw_value());
-            });
-        }
+pub fn clean_up_and_exit(status: i32) -> ! {
+    // The lock is never released, so nothing new starts.
+    let leftovers = lock(&LEFTOVERS);
+    for child in leftovers.children.iter().filter_map(Weak::upgrade) {
+        lock(&child).end(GRACE);
     }
+    for folder in &leftovers.folders {
+        let _ = std::fs::remove_dir_all(folder);
+    }
+    std::process::exit(status)
 }
 
 /// A temporary folder that only this user can read.

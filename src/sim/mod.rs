@@ -2,6 +2,7 @@
 
 pub mod adversary;
 pub mod black_box;
+pub mod chance;
 pub mod checks;
 mod coupling;
 mod environment;
@@ -15,6 +16,7 @@ mod parallel;
 mod printed;
 mod report;
 pub mod run;
+mod sample;
 pub mod scenario;
 pub mod search;
 mod secrecy;

@@ -1,5 +1,6 @@
 //! What a run came to, and whether it should have.
 
+use super::chance::Chance;
 use super::{
     checks::{self, Judgement, Violation},
     environment::Played,
@@ -26,6 +27,7 @@ pub struct Report {
     pub(crate) instances: BTreeMap<Check, usize>,
     pub(crate) violations: Vec<Violation>,
     pub(crate) failures: Vec<String>,
+    pub(crate) chance: Chance,
     pub(crate) mp_spdz: Option<Build>,
     /// The later sessions. Their violations and failures are among this one's too.
     pub(crate) later: Vec<Report>,
@@ -109,14 +111,19 @@ impl Report {
         stacks: &[Stack<'_>],
         real: Vec<Played>,
         ideal: Result<Vec<Played>, Uncompared>,
+        chance: Chance,
     ) -> Self {
         let judge = |(index, stack)| {
-            checks::run(
+            let mut judgement = checks::run(
                 stack,
                 &real[index],
                 ideal.as_ref().ok().map(|ideal| &ideal[index]),
                 &real[..index],
-            )
+            );
+            judgement
+                .violations
+                .retain(|violation| !(chance == Chance::Explains && violation.compares_samples()));
+            judgement
         };
         let judgements: Vec<_> = stacks.iter().enumerate().map(judge).collect();
         let mut ideal = ideal.map(Vec::into_iter);
@@ -139,6 +146,7 @@ impl Report {
         let first = reports.next().expect("every scenario has a session");
         Self {
             later: reports.collect(),
+            chance,
             ..first
         }
         .concluded(stacks[0].outside)
@@ -178,6 +186,7 @@ impl Report {
         };
         Self {
             later: Vec::new(),
+            chance: Chance::Aside,
             scenario: scenario.clone(),
             mp_spdz: stack.machinery.take().map(|machinery| Build {
                 warning: warning_in(real.trace.events().iter().map(|event| &event.entry)),

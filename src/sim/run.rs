@@ -2,12 +2,13 @@
 
 use super::{
     adversary::{Adversary, Listed},
+    chance::{self, Chance},
     checks,
-    coupling::{Coupling, beyond_the_simulators},
     environment::{
-        self, Played,
+        self,
         black_box::{self, Seeds},
     },
+    sample::Sample,
     scenario::{Scenario, plan::Plan},
     stack::Stack,
     terms::{Model, Statement, name_of},
@@ -22,12 +23,19 @@ pub use super::{
 use crate::{
     crypto::bbs::Scheme,
     runtime::outside::{Feature, OutsideProgram, OutsideSigner},
-    uc::Fault,
+    uc::{Fault, Limits},
 };
 use std::sync::{Mutex, PoisonError};
 
 /// A run that needs more memory than this has the process to itself.
 const LARGE_RUN: u64 = 128 << 20;
+
+/// Whether an adversary's choices can hang on the values that it sees.
+#[derive(PartialEq)]
+enum Freedom {
+    FollowsItsList,
+    Branches,
+}
 
 const NEEDS_A_BLACK_BOX: &str = "it tampers by round, so it needs a black box";
 
@@ -35,13 +43,15 @@ impl Scenario {
     /// Runs both worlds against the adversary that the scenario describes. The `mp-spdz` engine
     /// finds its installation through `MP_SPDZ_HOME`.
     pub fn run(&self) -> Result<Report, RunError> {
-        self.run_with(|| Listed::new(&self.plan))
+        self.run_fitted(&Outside::default())
     }
 
     /// Runs both worlds, each against an adversary from `adversary`. That replaces the corrupt
     /// signers' own shares, the steps' actions and the script. The `setup` actions still apply.
+    ///
+    /// If the two runs differ, `adversary` is called for up to 64 more pairs, to rule out chance.
     pub fn run_with<A: Adversary>(&self, adversary: impl Fn() -> A) -> Result<Report, RunError> {
-        self.run_in(&Outside::default(), adversary)
+        self.run_in(&Outside::default(), adversary, Freedom::Branches)
             .map_err(RunError)
     }
 
@@ -89,7 +99,14 @@ impl Scenario {
     pub(crate) fn run_outside(&self, outside: &Outside) -> Result<Report, Fault> {
         match &outside.black_box {
             Some(program) => self.run_among_black_boxes(outside, program),
-            None => self.run_in(outside, || Listed::new(&self.plan)),
+            None => {
+                let freedom = if self.plan.script.is_some() {
+                    Freedom::Branches
+                } else {
+                    Freedom::FollowsItsList
+                };
+                self.run_in(outside, || Listed::new(&self.plan), freedom)
+            }
         }
     }
 
@@ -143,37 +160,32 @@ impl Scenario {
         &self,
         outside: &Outside,
         adversary: impl Fn() -> A,
+        freedom: Freedom,
     ) -> Result<Report, Fault> {
         if self.plan.black_box {
             return Err(Fault(NEEDS_A_BLACK_BOX.into()));
         }
-        let mut stacks: Vec<_> = self
-            .plan
-            .sessions()
-            .map(|plan| Stack::new(plan, outside))
-            .collect();
-        let mut real = environment::play_sessions(&stacks, World::Real, &mut adversary())?;
-        for (stack, real) in stacks.iter_mut().zip(&mut real) {
-            real.complaints.extend(stack.missed_flips(&real.trace));
-            stack.coupling = Coupling::new(stack.plan, &real.recollection);
-        }
-        let ideal = match self
-            .plan
-            .sessions()
-            .zip(&real)
-            .find_map(|(plan, real)| uncompared(plan, real))
-        {
-            Some(why) => Err(why),
-            None => {
-                let ideal = environment::play_sessions(&stacks, World::Ideal, &mut adversary())?;
-                if stacks.iter().any(|stack| stack.gave_up.get()) {
-                    Err(Uncompared::GaveUp)
-                } else {
-                    Ok(ideal)
-                }
-            }
+        let sample = Sample::play(&self.plan, outside, &adversary)?;
+        let reruns = self.plan.estimate().times(chance::MAX_RERUNS as usize);
+        let is_doubtful = freedom == Freedom::Branches
+            && self.plan.statement != Statement::Signing
+            && reruns.work <= Limits::SCENARIO.work();
+        let rerun = |index: u64| {
+            let bytes = self.plan.tape().at("rerun").numbered(&index).bytes();
+            let seed = u64::from_le_bytes(*bytes.first_chunk().expect("a digest is longer"));
+            Ok(Sample::play(&self.plan.reseeded(seed), outside, &adversary)?.facts())
         };
-        Ok(Report::of_sessions(self, &stacks, real, ideal))
+        let chance = match is_doubtful.then(|| sample.facts()).flatten() {
+            Some(facts) => chance::weigh(&facts, rerun)?,
+            None => Chance::Aside,
+        };
+        Ok(Report::of_sessions(
+            self,
+            &sample.stacks,
+            sample.real,
+            sample.ideal,
+            chance,
+        ))
     }
 
     /// The real world's setup, with the corrupt parties behaving.
@@ -236,21 +248,8 @@ impl Scenario {
     /// Runs as one of several at once, within one limit on memory.
     pub(crate) fn run_among_others(&self, outside: &Outside) -> Result<Report, Fault> {
         static LARGE: Mutex<()> = Mutex::new(());
-        let _alone = (self.plan.memory() > LARGE_RUN)
+        let _alone = (self.plan.estimate().memory > LARGE_RUN)
             .then(|| LARGE.lock().unwrap_or_else(PoisonError::into_inner));
         self.run_outside(outside)
-    }
-}
-
-/// Why this session's real run has no ideal one, if it has none.
-fn uncompared(plan: &Plan, real: &Played) -> Option<Uncompared> {
-    if plan.is_blind() {
-        Some(Uncompared::Blind)
-    } else if real.trace.crashes().next().is_some() {
-        Some(Uncompared::Crashed)
-    } else if !plan.flips.is_empty() {
-        Some(Uncompared::Wire)
-    } else {
-        beyond_the_simulators(plan, &real.recollection).map(Uncompared::Uncovered)
     }
 }

@@ -7,6 +7,7 @@ mod channel;
 mod correlation;
 mod correlations;
 mod cost;
+mod estimate;
 mod fault;
 mod foreign;
 mod frame;
@@ -36,6 +37,7 @@ pub use channel::{Channel, Conduct, Link};
 pub use correlation::{Correlation, PeerColumns};
 pub use correlations::{Columns, Holding, correlations};
 pub use cost::{Cost, Usage};
+pub use estimate::{Estimate, Limits};
 pub use fault::{Doing, Fault};
 pub use foreign::{Crash, GaveUp, Hint, Opaque};
 pub use frame::{Body, Frame, Objection};
@@ -50,7 +52,7 @@ pub use relaxed::{Influence, Leakage, Offsets, Predicate};
 pub use router::{Execution, Router};
 pub use sealed::Sealed;
 pub use service::{ByEnd, End, Served, Service};
-pub use session::{Primitive, Session, within_memory};
+pub use session::{Primitive, Session};
 pub use setup::{CrossKeys, Guess, KeyShare, PairKeys, PartyNoise, PcgKeys, Seeded, SetupInput};
 pub use signing::{
     AbortReason, BlindRequest, Conclusion, Dropped, Query, Registration, Rejection, Request,

@@ -80,37 +80,6 @@ impl Session {
     pub fn oles(&self) -> usize {
         self.suite.scheme().oles()
     }
-
-    /// An estimate of the bytes that `hosted` parties' keys and presignatures take in one process.
-    pub fn memory(&self, hosted: usize) -> u64 {
-        let pcg = &self.pcg;
-        let oles = self.oles() as u64;
-        let peers = self.committee.size() as u64 - 1;
-        let columns = hosted as u64 * (1 + oles + peers * (2 + oles)) + pcg.c() as u64 + 4;
-        // A tree's key, and about as much again while it is made or walked.
-        let keys = hosted as u64
-            * peers
-            * pcg.trees_per_pair(self.oles()) as u64
-            * (64 * pcg.depth() as u64 + 192);
-        32 * pcg.slots() as u64 * columns + keys
-    }
-
-    /// Refuses parameters that need more memory than any run may take.
-    pub fn check_memory(&self, hosted: usize) -> Result<(), String> {
-        within_memory(self.memory(hosted), 16)
-    }
-}
-
-pub fn within_memory(bytes: u64, limit_gib: u64) -> Result<(), String> {
-    if bytes <= limit_gib << 30 {
-        return Ok(());
-    }
-    // Rounded up, so that it never reads as the limit itself.
-    let needed = (10.0 * bytes as f64 / f64::from(1 << 30)).ceil() / 10.0;
-    Err(format!(
-        "this needs about {needed:.1} GiB of memory, and the limit is {limit_gib} GiB; use fewer \
-         slots or parties, or a smaller c or tau"
-    ))
 }
 
 #[cfg(test)]

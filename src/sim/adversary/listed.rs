@@ -42,7 +42,10 @@ impl Listed {
         Self {
             actions: actions.collect(),
             answered: 0,
-            script: plan.script.as_deref().map(Script::new),
+            script: plan
+                .script
+                .as_deref()
+                .map(|source| Script::new(source, plan.steps.len())),
         }
     }
 }
@@ -79,6 +82,13 @@ impl Adversary for Listed {
         self.script
             .as_mut()
             .map_or(Ok(()), |script| script.choose_noise(party, vectors))
+    }
+
+    fn notes(&mut self) -> Vec<String> {
+        self.script
+            .as_ref()
+            .map(|script| script.notes.take())
+            .unwrap_or_default()
     }
 
     fn forge(

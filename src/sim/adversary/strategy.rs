@@ -66,6 +66,11 @@ pub trait Adversary {
         Ok(())
     }
 
+    /// What it has to say about its moves since the last call, for `explain` and the page.
+    fn notes(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The signature for a `verify` step whose `forgery` is `name`, if the adversary has one.
     fn forge(
         &mut self,

@@ -172,25 +172,30 @@ pub fn same_fit(worlds: [&Subject<'_>; 2], findings: &mut Findings) {
     }
 }
 
-/// A party that talks on where its simulated copy has stopped has skipped a check. Beyond the DKG, an
-/// abort spreads at the same pace only if the real world has the hybrids too.
+/// A sender, a recipient, a tag and a length.
+pub type Message = (PartyId, PartyId, Tag, usize);
+
+/// Beyond the DKG, an abort spreads at the same pace only if the real world has the hybrids too.
+pub fn comparable_messages(subject: &Subject<'_>) -> BTreeSet<Message> {
+    let is_hybrid = subject.plan.backend() == Some(Backend::Hybrid);
+    let received = subject.played.recollection.received.iter();
+    let comparable =
+        received.filter(|message| is_hybrid || message.packet.tag.stage == Stage::Keygen);
+    comparable
+        .map(|message| {
+            (
+                message.from,
+                message.to,
+                message.packet.tag,
+                message.bytes().len(),
+            )
+        })
+        .collect()
+}
+
+/// A party that talks on where its simulated copy has stopped has skipped a check.
 pub fn same_messages(worlds: [&Subject<'_>; 2], findings: &mut Findings) {
-    let is_hybrid = worlds[0].plan.backend() == Some(Backend::Hybrid);
-    let [real, ideal] = worlds.map(|subject| -> BTreeSet<(PartyId, PartyId, Tag, usize)> {
-        let received = subject.played.recollection.received.iter();
-        let comparable =
-            received.filter(|message| is_hybrid || message.packet.tag.stage == Stage::Keygen);
-        comparable
-            .map(|message| {
-                (
-                    message.from,
-                    message.to,
-                    message.packet.tag,
-                    message.bytes().len(),
-                )
-            })
-            .collect()
-    });
+    let [real, ideal] = worlds.map(comparable_messages);
     findings.instances += real.len().max(ideal.len());
     let order = worlds[0].plan.schedule();
     let earliest = real

@@ -2,6 +2,7 @@
 
 mod completeness;
 mod evidence;
+mod facts;
 mod foreign;
 mod generation;
 mod outcomes;
@@ -14,6 +15,9 @@ mod subject;
 mod transcript;
 mod violation;
 
+#[cfg(test)]
+pub use facts::Fact;
+pub use facts::{Facts, facts};
 pub use violation::Violation;
 
 use super::{

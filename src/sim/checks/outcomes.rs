@@ -15,7 +15,7 @@ struct Place {
 }
 
 /// Something that the environment gets from an honest party.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Seen {
     /// An ignored request and a pending one look alike from outside.
     Nothing,
@@ -93,6 +93,21 @@ fn observations(subject: &Subject<'_>) -> BTreeMap<Place, Observation> {
         }
     }
     all
+}
+
+/// All that is compared of one output.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Output {
+    place: Place,
+    seen: Seen,
+    round: u64,
+}
+
+pub fn outputs(subject: &Subject<'_>) -> impl Iterator<Item = Output> + use<> {
+    let outputs = observations(subject)
+        .into_iter()
+        .map(|(place, Observation { seen, round, .. })| Output { place, seen, round });
+    outputs.filter(|output| output.seen != Seen::Nothing)
 }
 
 pub fn check(worlds: [&Subject<'_>; 2], findings: &mut Findings) {

@@ -5,6 +5,7 @@
 //! in the real world and in F_Prep, and compare the two spaces.
 
 use super::subject::{Subject, Tuples};
+use crate::sim::scenario::plan::MAX_SPANNED_TUPLES;
 use crate::{
     crypto::{bbs::TupleValues, linear::Span, shamir::interpolate},
     functionalities::{
@@ -18,9 +19,6 @@ use crate::{
 use blstrs::Scalar;
 use ff::Field;
 use std::{collections::BTreeMap, sync::Arc};
-
-/// Each tuple costs up to two reruns of setup, so only the first ones are compared.
-const MAX_TUPLES: usize = 32;
 
 /// The real world's setup, to be run again with other masks between honest parties.
 struct Rerun<'a> {
@@ -123,7 +121,7 @@ pub fn compare(real: &Subject<'_>, corruption: &Corruption, tuples: &Tuples) -> 
     // Only a set with two honest members has masks to resample, so those come first.
     let mut asked: Vec<_> = tuples.keys().copied().collect();
     asked.sort_by_key(|(request, _)| request.signers.and(real.plan.honest()).len() < 2);
-    asked.truncate(MAX_TUPLES);
+    asked.truncate(MAX_SPANNED_TUPLES);
 
     let rules = real.stack.wiring(World::Real).parties.prep;
     let rerun = Rerun {

@@ -22,6 +22,12 @@ pub struct Violation {
 pub const SIMULATOR_FAILED: &str = "simulator-failed";
 
 impl Violation {
+    /// Whether it says no more than that the two samples have different [facts](super::facts).
+    pub fn compares_samples(&self) -> bool {
+        matches!(self.check, Check::SameOutcomes | Check::SameMessages)
+            || (self.check, self.code.as_str()) == (Check::SameSetup, "fit")
+    }
+
     /// Whether the environment can tell the worlds apart by this.
     pub fn separates_worlds(&self) -> bool {
         self.check.compares_worlds() || self.code == SIMULATOR_FAILED

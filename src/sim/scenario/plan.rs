@@ -2,6 +2,7 @@
 
 pub use super::attacks::*;
 use super::file::{OverallSetup, SetupOutcome, Worlds};
+use crate::uc::Estimate;
 use crate::{
     crypto::bbs::Message,
     protocols::{
@@ -17,6 +18,9 @@ use crate::{
 };
 use blstrs::Scalar;
 use std::collections::BTreeMap;
+
+/// Each tuple costs the span comparison up to two reruns of setup, so it takes only the first ones.
+pub const MAX_SPANNED_TUPLES: usize = 32;
 
 #[derive(Clone)]
 pub struct Plan {
@@ -159,6 +163,15 @@ impl Plan {
         }
     }
 
+    /// The same scenario with all its coins tossed again.
+    pub fn reseeded(&self, seed: u64) -> Self {
+        Self {
+            seed,
+            later: self.later.iter().map(|plan| plan.reseeded(seed)).collect(),
+            ..self.clone()
+        }
+    }
+
     pub fn sign(&self, step: usize) -> Option<&Sign> {
         match self.steps.get(step)? {
             Step::Sign(sign) => Some(sign),
@@ -192,14 +205,36 @@ impl Plan {
             && !matches!(self.statement, Statement::Signing | Statement::Keygen)
     }
 
-    /// Both worlds' keys and presignatures, and a simulator's copy of the corrupt parties'.
-    pub fn memory(&self) -> u64 {
+    /// Of all its sessions, in both worlds.
+    pub fn estimate(&self) -> Estimate {
         if !self.has_pcg() {
-            0
-        } else {
-            self.session
-                .memory(self.session.committee.size() + 2 * self.corrupt.len())
-                * (1 + self.later.len() as u64)
+            return Estimate::default();
+        }
+        let parties = self.session.committee.size();
+        let expansion = Estimate::expansion(&self.session, parties);
+        let generation = self
+            .backend()
+            .map(|_| Estimate::generation(&self.session, parties));
+        let of_session =
+            |plan: &Self| expansion.times(1 + plan.span_samples()) + generation.unwrap_or_default();
+        // Both worlds' keys and presignatures, and a simulator's copy of the corrupt parties'.
+        let held = Estimate::expansion(&self.session, parties + 2 * self.corrupt.len());
+        Estimate {
+            memory: held.memory * self.sessions().count() as u64,
+            ..self.sessions().map(of_session).sum()
+        }
+    }
+
+    /// About how often the span comparison deals and expands the keys again: once for each degree of
+    /// freedom, and a few times more.
+    fn span_samples(&self) -> usize {
+        let asked = self.steps.iter().map(|step| match step {
+            Step::Tuple { to, .. } => to.len(),
+            _ => 0,
+        });
+        match asked.sum::<usize>() {
+            0 => 0,
+            tuples => tuples.min(MAX_SPANNED_TUPLES) + 3,
         }
     }
 }

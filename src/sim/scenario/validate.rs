@@ -18,7 +18,7 @@ use crate::{
         adversary::script,
         terms::{Engine, Flaw, Model, Statement, name_of},
     },
-    uc::{Committee, Primitive, Session, Tape, within_memory},
+    uc::{Committee, Limits, Primitive, Session, Tape},
 };
 use serde_json::Value;
 
@@ -26,9 +26,6 @@ const MAX_STEPS: usize = 1000;
 /// The `secrecy` check runs a protocol over a hundred times.
 const MAX_SECRECY_PARTIES: usize = 3;
 const MAX_SECRECY_DEALERS: usize = 5;
-const MAX_MEMORY_GIB: u64 = 4;
-/// Room for 2-of-3 at `paper` with N = 2^20.
-const MAX_LOG_LEAVES: u32 = 38;
 
 /// `as_black_box` asks for that reading of a file that has both.
 pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
@@ -93,18 +90,13 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
             violations: file.expect.violations.clone(),
         },
     };
-    within_memory(plan.memory(), MAX_MEMORY_GIB).map_err(|cause| At::root("pcg").problem(cause))?;
-    let pcg = &plan.session.pcg;
-    let parties = plan.session.committee.size();
-    let leaves = ((pcg.trees_per_pair(plan.session.oles()) * parties * (parties - 1)) as u128)
-        << pcg.depth();
-    At::root("pcg").require(
-        plan.memory() == 0 || leaves <= 1 << MAX_LOG_LEAVES,
-        format_args!(
-            "the committee would expand over 2^{} DPF leaves, and the limit is 2^{MAX_LOG_LEAVES}",
-            leaves.ilog2()
-        ),
-    )?;
+    let affordable = |plan: &Plan| {
+        plan.estimate()
+            .within(Limits::SCENARIO)
+            .map_err(|cause| At::root("pcg").problem(cause))
+    };
+    // Before an action is read, and again once the steps and sessions are known.
+    affordable(&plan)?;
     let hybrid = file.statement == Statement::Signing && file.engine != Engine::Ideal;
     At::root("engine").require(
         !hybrid,
@@ -128,8 +120,7 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
     )?;
     plan.expect.setup = setup_results::read(&plan, &At::default(), file.expect.setup.as_ref())?;
     let mut plan = sessions::read(plan, file)?;
-    within_memory(plan.memory(), MAX_MEMORY_GIB)
-        .map_err(|cause| At::root("sessions").problem(cause))?;
+    affordable(&plan)?;
     let passive = file.statement.is_setup_only() && file.setup.is_empty() && file.script.is_none();
     plan.secrecy = match (file.secrecy, secrecy_fits(&plan)) {
         (Some(true), Err(need)) => {

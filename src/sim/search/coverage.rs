@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 type Counts = BTreeMap<String, u64>;
 
 /// Counts over the real world of every run.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Coverage {
     pub outcomes: Counts,
     pub reasons: Counts,

@@ -20,6 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// How often a symptom is followed up although it has so far always shrunk to another.
 const MAX_PURSUITS: u32 = 3;
 
+#[derive(Clone)]
 pub struct Finding {
     /// The run that found it, from 1.
     pub run: u64,
@@ -33,7 +34,7 @@ pub struct Finding {
     needs: Ingredients,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Findings {
     list: Vec<Finding>,
     /// What each symptom has been traced to.

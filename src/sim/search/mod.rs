@@ -59,6 +59,7 @@ pub struct Search {
     pub outside: Outside,
 }
 
+#[derive(Clone)]
 pub struct Results {
     pub runs: u64,
     pub findings: Findings,
@@ -66,9 +67,10 @@ pub struct Results {
 }
 
 impl Search {
-    /// `progress` is told of the results after each batch.
+    /// `progress` is told of the results after each batch, and of each finding before and after it is shrunk.
     pub fn run(&self, progress: impl Fn(&Results)) -> Result<Results, Fault> {
         let start = Instant::now();
+        let has_time = || self.time.is_none_or(|limit| start.elapsed() < limit);
         let scope = self.scope();
         let suite = self
             .committee
@@ -102,19 +104,18 @@ impl Search {
                 ..file
             }
         };
-        let mut results = Results {
-            runs: 0,
-            findings: Findings::default(),
-            coverage: Coverage::new(&scope),
-        };
-        while results.runs < self.runs && self.time.is_none_or(|limit| start.elapsed() < limit) {
+        let mut results = self.before_any_run();
+        while results.runs < self.runs && has_time() {
             let batch = if probe(results.runs).is_some() {
                 1
             } else {
                 BATCH
             };
             let indices: Vec<u64> = (results.runs..self.runs.min(results.runs + batch)).collect();
-            for report in in_parallel(&indices, |&index| self.attempt(&candidate(index))) {
+            let attempts = in_parallel(&indices, |&index| {
+                has_time().then(|| self.attempt(&candidate(index)))
+            });
+            for report in attempts.into_iter().flatten() {
                 results.runs += 1;
                 let Some(report) = report? else { continue };
                 results.coverage.add(&report);
@@ -122,13 +123,26 @@ impl Search {
                     if !results.findings.pursues(&report, &target) {
                         continue;
                     }
-                    let shrunk = shrink::shrink(&report, &target, |file| self.attempt(file))?;
+                    let mut as_found = results.clone();
+                    as_found
+                        .findings
+                        .add(&report, &target, results.runs, &self.outside)?;
+                    progress(&as_found);
+
+                    let shrunk = shrink::shrink(&report, &target, |file| {
+                        if has_time() {
+                            self.attempt(file)
+                        } else {
+                            Ok(None)
+                        }
+                    })?;
                     results.findings.add(
                         shrunk.as_ref().unwrap_or(&report),
                         &target,
                         results.runs,
                         &self.outside,
                     )?;
+                    progress(&results);
                     if self.stop_at_first {
                         return Ok(results);
                     }
@@ -137,6 +151,14 @@ impl Search {
             progress(&results);
         }
         Ok(results)
+    }
+
+    pub fn before_any_run(&self) -> Results {
+        Results {
+            runs: 0,
+            findings: Findings::default(),
+            coverage: Coverage::new(&self.scope()),
+        }
     }
 
     fn dice(&self, index: u64) -> Dice {

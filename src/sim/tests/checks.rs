@@ -1,6 +1,7 @@
 //! Every check can fail: each is shown a broken party or a cheating simulator.
 
 use super::support::{assert_passes, built_in};
+use crate::sim::chance::Chance;
 use crate::{
     crypto::bbs::TupleValues,
     sim::{
@@ -169,7 +170,13 @@ fn with_cheats(name: &str, outer: Cheat, inner: Cheat) -> Report {
         world.opponent = Box::new(Cheating(world.opponent, outer));
         world
     });
-    Report::of_sessions(&scenario, &[stack], vec![real], Ok(vec![ideal.unwrap()]))
+    Report::of_sessions(
+        &scenario,
+        &[stack],
+        vec![real],
+        Ok(vec![ideal.unwrap()]),
+        Chance::Aside,
+    )
 }
 
 const SIGNS_ANOTHER_MESSAGE: Cheat = Cheat {

@@ -1,14 +1,18 @@
-//! A script's budget of operations and time.
+//! A script's budget of operations, time, memory and output.
 
+use super::memory::{self, Scales};
 use rhai::EvalAltResult;
 use std::{
-    cell::Cell,
+    cell::{Cell, RefCell},
     rc::Rc,
     time::{Duration, Instant},
 };
 
-/// The operations that a script may take in one world.
-pub const BUDGET: u64 = 2_000_000;
+/// The operations that a script may take in one world, and how many more for each step of its scenario.
+const OPERATIONS: u64 = 2_000_000;
+const OPERATIONS_A_STEP: u64 = 20_000;
+/// What it may send and note there.
+const OUTPUT_MIB: usize = 8;
 /// Copying a long list is one operation, so the time in one world has a limit too.
 pub const TIME: Duration = Duration::from_secs(30);
 
@@ -17,21 +21,43 @@ pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 /// Counts operations. Group arithmetic counts as many.
 #[derive(Clone, Default)]
 pub struct Meter {
+    steps: u64,
     operations: Rc<Cell<u64>>,
+    output: Rc<Cell<usize>>,
+    pub scales: Rc<RefCell<Scales>>,
     pub deadline: Rc<Cell<Option<Instant>>>,
     /// The line that ran last. Rhai's own errors for passed limits have none.
     pub line: Rc<Cell<Option<usize>>>,
 }
 
 impl Meter {
+    pub fn for_steps(steps: usize) -> Self {
+        Self {
+            steps: steps as u64,
+            ..Self::default()
+        }
+    }
+
+    pub fn put_out(&self, bytes: usize) -> Fallible<()> {
+        self.output.set(self.output.get() + bytes);
+        if self.output.get() > OUTPUT_MIB << 20 {
+            return Err(format!("over the limit of {OUTPUT_MIB} MiB of messages and notes").into());
+        }
+        Ok(())
+    }
+
     pub fn charge(&self, operations: u64) {
         self.operations.set(self.operations.get() + operations);
     }
 
     /// The limit that has been passed, if one has.
     pub fn exceeded(&self) -> Option<String> {
-        if self.operations.get() > BUDGET {
-            return Some(format!("{BUDGET} operations"));
+        let budget = OPERATIONS + self.steps * OPERATIONS_A_STEP;
+        if self.operations.get() > budget {
+            return Some(format!("{budget} operations"));
+        }
+        if self.scales.borrow().is_overloaded() {
+            return Some(format!("{} MiB of memory", memory::LIMIT_MIB));
         }
         self.deadline
             .get()

@@ -3,6 +3,7 @@
 
 mod algebra;
 mod functions;
+mod memory;
 mod meter;
 mod setup;
 mod view;
@@ -24,7 +25,11 @@ use rhai::{
     AST, CallFnOptions, Dynamic, Engine, EvalAltResult, FuncArgs, Map, Scope,
     debugger::{DebuggerCommand, DebuggerEvent},
 };
-use std::time::{Duration, Instant};
+use std::{
+    cell::RefCell,
+    rc::Rc,
+    time::{Duration, Instant},
+};
 use view::Handle;
 
 /// Rhai does not count what constant folding, closures and `curry` allocate, so all three are off.
@@ -51,13 +56,15 @@ fn sandbox(meter: Meter) -> Engine {
     view::register(&mut engine, &meter);
     setup::register(&mut engine, &meter);
     let line = meter.line.clone();
+    let scales = meter.scales.clone();
     #[allow(
         deprecated,
         reason = "Rhai marks its debugger so because the interface may change"
     )]
     engine.register_debugger(
         |_, debugger| debugger,
-        move |_, event, _, _, position| {
+        move |context, event, _, _, position| {
+            scales.borrow_mut().weigh(&context);
             // A function's exit is reported at its closing brace.
             if matches!(event, DebuggerEvent::Start | DebuggerEvent::Step) {
                 line.set(position.line().or(line.get()));
@@ -92,13 +99,23 @@ pub struct Script {
     failed: bool,
     meter: Meter,
     time_left: Duration,
+    /// What it has said since they were last taken.
+    pub notes: Rc<RefCell<Vec<String>>>,
 }
 
 impl Script {
     /// `source` has passed [`check`].
-    pub fn new(source: &str) -> Self {
-        let meter = Meter::default();
-        let engine = sandbox(meter.clone());
+    pub fn new(source: &str, steps: usize) -> Self {
+        let meter = Meter::for_steps(steps);
+        let mut engine = sandbox(meter.clone());
+        let notes = Rc::<RefCell<Vec<String>>>::default();
+        let (for_notes, notebook) = (meter.clone(), notes.clone());
+        engine.register_fn("note", move |text: &str| {
+            for_notes.charge(10 * algebra::COSTLY);
+            for_notes
+                .put_out(text.len())
+                .map(|()| notebook.borrow_mut().push(text.into()))
+        });
         let ast = compile(&engine, source).unwrap_or_default();
         Self {
             engine,
@@ -107,6 +124,7 @@ impl Script {
             failed: false,
             meter,
             time_left: TIME,
+            notes,
         }
     }
 
@@ -197,7 +215,7 @@ impl Script {
 
     fn handle(&self, view: &View, header: &[u8]) -> Handle {
         self.start_clock();
-        Handle::new(view, header)
+        Handle::new(view, header, &self.meter)
     }
 
     fn call(&mut self, name: &str, arguments: impl FuncArgs) -> Result<Dynamic, String> {

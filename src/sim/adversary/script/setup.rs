@@ -243,6 +243,7 @@ pub fn register(engine: &mut Engine, meter: &Meter) {
             share.map_or(Dynamic::UNIT, Dynamic::from)
         });
 
+    let for_output = meter.clone();
     let for_points = meter.clone();
     let get = move |message: &mut Message, name: &str, index: i64| {
         for_points.charge(COSTLY);
@@ -273,7 +274,8 @@ pub fn register(engine: &mut Engine, meter: &Meter) {
             "set",
             |message: &mut Message, name: &str, value: Dynamic| message.set(name, 0, value),
         )
-        .register_fn("replace", |message: &mut Message, bytes: Blob| {
+        .register_fn("replace", move |message: &mut Message, bytes: Blob| {
+            for_output.put_out(bytes.len())?;
             message.change(|shared| *Rc::make_mut(&mut shared.message).bytes_mut() = bytes)
         })
         .register_fn("drop", |message: &mut Message| {

@@ -33,6 +33,7 @@ pub struct Handle {
     /// The `ietf` header of the messages that the script passes in.
     header: Vec<u8>,
     outbox: Rc<RefCell<Vec<Envelope>>>,
+    meter: Meter,
 }
 
 fn list<T: Clone + 'static>(values: impl IntoIterator<Item = T>) -> Array {
@@ -131,11 +132,12 @@ fn scalar(value: Option<&Dynamic>, name: &str) -> Fallible<Scalar> {
 }
 
 impl Handle {
-    pub fn new(view: &View, header: &[u8]) -> Self {
+    pub fn new(view: &View, header: &[u8], meter: &Meter) -> Self {
         Self {
             view: Rc::new(view.clone()),
             header: header.into(),
             outbox: Rc::default(),
+            meter: meter.clone(),
         }
     }
 
@@ -234,6 +236,7 @@ impl Handle {
             Ok(share) => self.encode(&share)?,
             Err(other) => other.try_cast().ok_or("a message is a share or a blob")?,
         };
+        self.meter.put_out(bytes.len())?;
         self.outbox
             .borrow_mut()
             .push(Envelope::new(self.own(from)?, to, bytes).noted("sent by the script"));

@@ -1,0 +1,61 @@
+//! What the checks compare between the worlds, as statements about one world that can be counted.
+
+use super::{
+    generation::{Message, comparable_messages},
+    outcomes::{Output, outputs},
+    subject::Subject,
+};
+use crate::{
+    sim::{environment::Played, stack::Stack, trace::World},
+    uc::PartyId,
+};
+use std::collections::BTreeSet;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fact {
+    Setup {
+        party: PartyId,
+        succeeds: bool,
+    },
+    Message(Message),
+    Fit {
+        pair: [PartyId; 2],
+        shares: bool,
+        prf_key: bool,
+    },
+    Output(Output),
+}
+
+/// Each with the index of its session.
+pub type Facts = BTreeSet<(usize, Fact)>;
+
+pub fn facts(stacks: &[Stack<'_>], world: World, sessions: &[Played]) -> Facts {
+    let mut all = Facts::new();
+    for (session, (stack, played)) in stacks.iter().zip(sessions).enumerate() {
+        let subject = Subject::new(stack, world, played);
+        let setups = played
+            .trace
+            .setup_by_party()
+            .iter()
+            .map(|(&party, result)| Fact::Setup {
+                party,
+                succeeds: result.value.is_ok(),
+            });
+        let fits = played
+            .fits
+            .iter()
+            .filter(|_| stack.plan.statement.is_setup_only())
+            .map(|fit| Fact::Fit {
+                pair: [fit.honest, fit.other],
+                shares: fit.shares,
+                prf_key: fit.prf_key,
+            });
+        let messages = comparable_messages(&subject).into_iter().map(Fact::Message);
+        let facts = setups
+            .chain(fits)
+            .chain(messages)
+            .chain(outputs(&subject).map(Fact::Output));
+        all.extend(facts.map(|fact| (session, fact)));
+    }
+    all
+}
