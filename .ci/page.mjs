@@ -1,5 +1,5 @@
 // Drives the page of `tbbs run --html` in headless Chromium.
-// Usage: node page.mjs TBBS CHROMIUM, with playwright-core on NODE_PATH.
+// Usage: node page.mjs TBBS CHROMIUM [FOLDER FOR SCREENSHOTS], with playwright-core on NODE_PATH.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-const [tbbs, executablePath] = process.argv.slice(2);
+const [tbbs, executablePath, shots] = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), "tbbs-page-"));
 const browser = await createRequire(import.meta.url)("playwright-core").chromium.launch({
   executablePath,
@@ -37,30 +37,42 @@ async function withPage(flags, status, check, options = {}) {
 }
 
 const position = async (page) => (await page.textContent("#position")).split(" of ").map(Number);
+const SIZES = { desktop: { width: 1400, height: 900 }, phone: { width: 390, height: 844 } };
 
-test("the whole corpus is under 5 MB, filters, and draws in every view", () => withPage([], 0, async (page, size) => {
-  assert.ok(size < 5e6);
-  const count = await page.locator("#list li").count();
-  assert.ok(count >= 40);
+async function switchTo(page, view) {
+  await page.click(`#view-${view}`);
+  await page.waitForSelector(`#view-${view}[aria-current="true"]`);
+}
+
+// The labels and the details of every row.
+const allText = (page) => page.evaluate(() => [...document.querySelectorAll(".row")].map((row) => {
+  row.click();
+  return `${row.textContent} ${document.getElementById("details").textContent}`;
+}).join("\n"));
+
+test("the whole corpus is under 5 MB, filters, draws in every view, and keeps the adversary's sides in step", () => withPage([], 0, async (page, size) => {
+  assert.ok(size < 5e6, size);
+  assert.ok(await page.locator("#list li").count() >= 40);
   await page.fill("#filter", "seven-of-ten");
   assert.equal(await page.locator("#overview a").count(), 1);
+  await page.fill("#filter", "no such words");
+  assert.match(await page.textContent("#empty"), /No scenario matches/);
   await page.fill("#filter", "");
   await page.selectOption("#verdict", "differ");
   assert.ok((await page.locator("#overview a").allTextContents()).every((name) => name.startsWith("gap-")));
 
-  const drawn = await page.evaluate(async (count) => {
-    const rows = [];
-    for (let number = 1; number <= count; number++) {
-      location.hash = number;
-      await new Promise((done) => addEventListener("hashchange", done, { once: true }));
-      for (const view of ["adversary", "environment", "everything"]) {
-        document.getElementById(`view-${view}`).click();
-        rows.push(document.querySelectorAll(".row").length);
-      }
-    }
-    return rows;
-  }, count);
-  assert.ok(drawn.every((rows) => rows > 0));
+  const faults = await page.evaluate(() => DATA.scenarios.flatMap(({ name, run }) => run.sessions.flatMap((session) =>
+    Object.keys(session.views).flatMap((view) => {
+      history.replaceState(null, "", `#${new URLSearchParams({ scenario: name, session: session.name, view })}`);
+      drawMain();
+      const { rows } = session.views[view];
+      const isDrawn = document.querySelectorAll(".row").length === rows.length && (view !== "everything" || rows.length > 0);
+      // Under `native`, the hybrids' calls stand against their protocols in setup.
+      const isExcused = ([round]) => round === 0 && view === "adversary" && run.facts.includes("engine native");
+      const isInStep = view === "everything" || run.worlds !== "agree" || rows.every((row) => !row.includes(null) || isExcused(row));
+      return isDrawn && isInStep ? [] : [`${name}: ${view}`];
+    }))));
+  assert.deepEqual(faults, []);
 }));
 
 test("buttons and arrow keys step, and an event shows its tampering and bytes", () => withPage(["shifted-delta"], 0, async (page) => {
@@ -70,36 +82,100 @@ test("buttons and arrow keys step, and an event shows its tampering and bytes", 
   assert.equal((await position(page))[0], 3);
   await page.keyboard.press("ArrowLeft");
   assert.equal((await position(page))[0], 2);
-  await page.locator(".row.tampered").first().click();
+  await page.locator(".cell.tampered").first().click();
   assert.match(await page.textContent("#details"), /δ shifted by 1.*188 bytes/);
 }));
 
-test("the narrower views hide the honest parties' channels", () => withPage(["shifted-delta"], 0, async (page) => {
-  const [, all] = await position(page);
-  for (const view of ["adversary", "environment"]) {
-    await page.click(`#view-${view}`);
-    assert.equal(await page.getAttribute(`#view-${view}`, "aria-pressed"), "true");
-    const [, rows] = await position(page);
-    assert.ok(rows < all);
-    await page.locator(".row").first().click();
-    for (let row = 0; row < rows; row++) {
-      assert.doesNotMatch(await page.textContent("#details"), /P1 → P2/);
-      await page.keyboard.press("ArrowRight");
-    }
-  }
+test("the narrower views hide the honest parties' channels and the simulator", () => withPage(["shifted-delta"], 0, async (page) => {
+  assert.match(await allText(page), /P1 → P2/);
+  await switchTo(page, "adversary");
+  const seen = await allText(page);
+  assert.match(seen, /→ P4: share/);
+  assert.doesNotMatch(seen, /P1 → P2|tuple|\bS →|verify/);
+  await switchTo(page, "environment");
+  assert.doesNotMatch(await allText(page), /share|invalid-signature|[0-9a-f]{64}/);
+  assert.match(await page.textContent("#legend"), /not compared/);
 }));
 
-test("the first difference is explained and marked", () => withPage(["withheld-share", "--flaw", "no-deadline"], 1, async (page) => {
-  assert.match(await page.textContent("#difference"), /outputs nothing in the real world, but aborts/);
-  await page.click("#difference button");
-  assert.ok(await page.locator(".row.marked.current").count() > 0);
-  assert.match(await page.textContent("#checks"), /✗ tripssame-outcomes/);
+test("the adversary does not see a hidden attribute", () => withPage(["honest-client"], 0, async (page) => {
+  assert.match(await allText(page), /message\["/);
+  await switchTo(page, "adversary");
+  assert.match(await allText(page), /step 1, sign/);
+  assert.doesNotMatch(await allText(page), /message\["/);
 }));
 
-test("ten parties fit the window in the dark", () => withPage(["seven-of-ten"], 0, async (page) => {
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-  assert.notEqual(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(255, 255, 255)");
-}, { colorScheme: "dark" }));
+test("setup is folded by stage, and says who lied where and who caught it", () => withPage(["negated-share"], 0, async (page) => {
+  const shown = async () => (await page.locator(".row:visible").allTextContents()).join("\n");
+  assert.match(await shown(), /round 3: keygen\/reveal.*share[^]*catches P\d at keygen\/reveal/);
+  assert.doesNotMatch(await shown(), /keygen\/commit/);
+  await page.locator(".fold").first().click();
+  assert.match(await shown(), /round 1: keygen\/commit/);
+}));
+
+test("the picture has every hybrid and simulator", () => withPage(["two-of-two", "--engine", "hybrid"], 0, async (page) => {
+  const [real, ideal] = await page.locator(".picture").allTextContents();
+  assert.match(real, /π_TBBS\+.*π_Prep.*the DKG.*seed generation.*F_ROT.*F_zero/);
+  assert.match(ideal, /F_tsig.*S1.*F_Prep.*S2.*F_KG.*F_Setup.*S_KG.*S_Setup.*F_ROT.*Adversary/);
+}));
+
+test("an attack shows its script, its reasoning and its one slot", () => withPage(["gap-01-slot-reuse"], 0, async (page) => {
+  assert.match(await page.textContent("#script"), /fn forge/);
+  assert.match(await allText(page), /ssid 64 \(slot 0\)[^]*ssid 128 \(slot 0\)[^]*the same e and s[^]*computes the forgery/);
+}));
+
+test("a link names the scenario, the session, the view and the row, and survives reload and Back", () => withPage(["refill", "two-of-two"], 0, async (page) => {
+  await page.click("#overview a:text('refill')");
+  await page.click("#session-1");
+  await page.waitForSelector('#session-1[aria-current="true"]');
+  await switchTo(page, "adversary");
+  await page.click("#next");
+  const isThere = async () => {
+    await page.waitForSelector('#view-adversary[aria-current="true"]');
+    assert.equal(new URL(page.url()).hash, "#scenario=refill&session=refill&view=adversary&row=2");
+    assert.equal((await position(page))[0], 2);
+  };
+  await isThere();
+  await page.reload();
+  await isThere();
+  await page.click("#list a:has-text('two-of-two')");
+  await page.waitForSelector("h2:has-text('two-of-two')");
+  await page.goBack();
+  await isThere();
+}));
+
+test("a skipped scenario does not look like a failure", () => withPage(["two-of-two", "gap-01-slot-reuse", "--scheme", "bbs"], 0, async (page) => {
+  await page.click("#overview a:text('gap-01-slot-reuse')");
+  assert.match(await page.textContent(".notice.neutral"), /no failure/);
+}));
+
+for (const [name, viewport] of Object.entries(SIZES)) {
+  test(`on a ${name}, the first difference is in sight and Next stays put`, () => withPage(["many-at-once", "withheld-share", "--flaw", "no-deadline"], 1, async (page) => {
+    await page.click("#overview a:text('withheld-share')");
+    assert.match(await page.textContent("#difference"), /outputs nothing in the real world, but aborts/);
+    assert.match(await page.textContent("#checks"), /✗ tripssame-outcomes/);
+    await page.click("#difference button");
+    const box = (selector) => page.locator(selector).first().boundingBox();
+    const [row, details] = [await box(".row.current:has(.marked)"), await box("#details")];
+    assert.ok(row.y > 0 && row.y + row.height <= details.y && details.y + details.height <= viewport.height);
+    if (shots) await page.screenshot({ path: join(shots, `${name}.png`) });
+
+    await page.click("#list a:has-text('many-at-once')");
+    await page.waitForSelector("h2:has-text('many-at-once')");
+    await page.click("#next");
+    const next = await box("#next");
+    for (let clicks = 0; clicks < 20; clicks++) await page.mouse.click(next.x + 5, next.y + 5);
+    assert.deepEqual([await box("#next"), (await position(page))[0]], [next, 22]);
+  }, { viewport }));
+
+  test(`on a ${name}, ten parties fit and are legible in the dark`, () => withPage(["seven-of-ten"], 0, async (page) => {
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    assert.notEqual(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(255, 255, 255)");
+    for (const text of [".label span", ".lanes .box", ".picture .box"]) assert.ok((await page.locator(text).first().boundingBox()).height >= 12);
+    const [checks, traffic] = [await page.locator("#checks").boundingBox(), await page.locator("#traffic").boundingBox()];
+    assert.ok(checks.x + checks.width <= traffic.x || checks.y + checks.height <= traffic.y);
+    if (shots) await page.screenshot({ path: join(shots, `${name}-whole.png`), fullPage: true });
+  }, { viewport, colorScheme: "dark" }));
+}
 
 test("markup in a scenario stays text", () => {
   const [markup, file] = [`</script><img src=x onerror="console.log(1)"><b>'&amp;`, join(folder, "markup.json")];

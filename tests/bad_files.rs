@@ -42,13 +42,15 @@ fn each_mistake_is_named_with_its_line() {
         (r#""parties": 3"#, r#""parties": "3""#, 3, "whole number"),
         (
             r#""parties": 3"#,
-            r#""version": 2, "parties": 3"#,
+            r#""later": 1, "version": 2, "parties": 3"#,
             3,
             "version 2 is not known",
         ),
         ("[3]", "[2, 3]", 5, "fewer than the threshold"),
         ("[3]", "[0]", 5, "there is no party 0"),
-        ("[3]", "[3,]", 5, "not valid JSON"),
+        ("[3]", "[3,,]", 5, "not valid JSON"),
+        ("[3]", "[,]", 5, "not valid JSON"),
+        ("[3]", "/* é\n */ [3, /* x */ 0,]", 6, "there is no party 0"),
         (r#""party": 3"#, r#""party": 1"#, 9, "party 1 is honest"),
         (r#""delay""#, r#""dealy""#, 9, "did you mean `delay`?"),
         (
@@ -206,9 +208,16 @@ fn every_encoding_gives_the_same_signature() {
         "escaped.json",
         GOOD.replace('ë', r"\u00eb").replace('🦀', r"\ud83e\udd80"),
     );
+    folder.write(
+        "commented.jsonc",
+        format!(
+            "// Zoë's \"test\"\n{} // end",
+            GOOD.replace("[3],", "[3, /* ] */], // P3")
+        ),
+    );
     let entries = folder.tbbs("run . --json").exits(0).scenarios();
     assert!(
-        entries.len() == 6
+        entries.len() == 7
             && entries
                 .iter()
                 .all(|entry| entry["real"] == entries[0]["real"])
@@ -241,4 +250,83 @@ proptest! {
             Err(error) => prop_assert_eq!(error.line(), Some(1)),
         }
     }
+}
+
+/// As Notepad, PowerShell and an editor for JSON with comments save it.
+fn as_saved(text: &str) -> Vec<Vec<u8>> {
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let mut all = vec![
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.into_bytes(),
+    ];
+    all.extend(
+        text.trim_end()
+            .strip_suffix('}')
+            .map(|open| format!("// mine\n{open}, }}").into_bytes()),
+    );
+    all
+}
+
+#[test]
+fn every_other_kind_of_file_is_read_however_it_is_saved() {
+    let folder = Folder::new();
+    folder
+        .tbbs("committee 127.0.0.1:1 127.0.0.1:2 --out .")
+        .exits(0);
+    folder.write(
+        "runs.json",
+        folder
+            .tbbs("seedgen --estimate-only --json")
+            .exits(0)
+            .stdout,
+    );
+    let result = &folder.tbbs("run two-of-two --json").scenarios()[0]["real"];
+    let signed = json!({
+        "scheme": "bbs+", "public_key": result["public_key"], "message": ["Ada", 1815],
+        "signature": result["steps"][0]["outputs"]["1"]["signature"],
+    });
+    folder.write("signed.json", format!("{signed:#}"));
+
+    // The party reads both its files before it refuses this number of slots.
+    let party = "party --committee committee.json --identity party-1.pem --slots 3";
+    for (name, line, said) in [
+        ("committee.json", party, "power of two"),
+        ("party-1.pem", party, "power of two"),
+        ("runs.json", "seedgen --from runs.json", "2-of-2"),
+        ("signed.json", "verify signed.json", "valid"),
+    ] {
+        let clean = folder.read(name);
+        let expected = folder.tbbs(line);
+        assert!(
+            [&expected.stdout, &expected.stderr]
+                .iter()
+                .any(|text| text.contains(said)),
+            "{expected:?}"
+        );
+        for bytes in as_saved(&clean) {
+            let ran = folder.write(name, bytes).tbbs(line);
+            assert_eq!(
+                (&ran.stdout, &ran.stderr),
+                (&expected.stdout, &expected.stderr)
+            );
+        }
+        if let Ok(mut newer) = serde_json::from_str::<Value>(&clean) {
+            newer["version"] = 2.into();
+            folder
+                .write(name, newer.to_string())
+                .tbbs(line)
+                .exits(2)
+                .complains("version 2 is not known");
+        }
+        folder.write(name, clean);
+    }
+    let mistyped = folder
+        .read("committee.json")
+        .replace("\"threshold\": 2", "\"threshold\": \"2\"");
+    folder
+        .write("committee.json", mistyped)
+        .tbbs(party)
+        .exits(2)
+        .complains("committee.json:3:")
+        .complains("threshold: ");
 }

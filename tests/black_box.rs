@@ -216,3 +216,30 @@ fn bbs_plus_signs_and_the_saved_findings_reproduce() {
         }
     }
 }
+
+#[test]
+fn the_break_even_rests_on_what_bbs_plus_really_sends() {
+    let honest = r#"{ "parties": 2, "threshold": 2, "steps": [{ "sign": { "ssid": 0, "signers": [1, 2], "message": ["m"] } }] }"#;
+    let report = Scenario::from_json(honest)
+        .unwrap()
+        .run_black_box(&adapter("bbs-plus"))
+        .unwrap();
+    let mut sent = [0, 0];
+    for message in report
+        .transcript()
+        .iter()
+        .filter(|message| message.from.number() == 2 && message.step.is_some())
+    {
+        let is_base_ot = message.tag.as_ref().unwrap().starts_with("ot-");
+        sent[usize::from(!is_base_ot)] += message.bytes.len();
+    }
+    let result = Folder::new()
+        .tbbs("seedgen --preset toy --slots 4 --json")
+        .exits(0)
+        .json();
+    let rival = &result["runs"][0]["break_even"][0];
+    assert_eq!(
+        [&rival["setup_bytes"], &rival["bytes_per_signature"]],
+        [sent[0], sent[1]].map(serde_json::Value::from).each_ref()
+    );
+}

@@ -129,6 +129,29 @@ fn a_failed_mac_check_is_an_abort_and_not_a_crash() {
 }
 
 #[test]
+fn another_failed_check_is_an_abort_and_a_refusal_to_run_names_its_remedy() {
+    for (said, status, told) in [
+        ("Sacrifice fail", 1, "checks of OTs, triples or commitments"),
+        ("The security of KOS15 is unclear", 3, "USE_KOS = 0"),
+    ] {
+        let folder = stand_in("", &format!("echo '{said}' >&2; exit 1"));
+        tbbs(&folder, &format!("{SEEDGEN} --protocol mascot"))
+            .exits(status)
+            .complains(told);
+    }
+}
+
+#[test]
+fn a_builds_own_warning_is_in_the_result() {
+    let folder = replaying("mascot", "echo 'WARNING: insecure preprocessing' >&2; cat");
+    let entry = &recorded_run(&folder, "mascot").exits(0).scenarios()[0];
+    assert_eq!(
+        entry["mp_spdz"]["warning"],
+        "WARNING: insecure preprocessing"
+    );
+}
+
+#[test]
 fn an_interrupt_leaves_no_process_or_file() {
     let folder = stand_in("", "exec sleep 100");
     let mut child = command(&folder, SEEDGEN).spawn().unwrap();

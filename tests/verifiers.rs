@@ -210,3 +210,17 @@ fn an_issuer_spends_a_slot_on_each_credential_and_none_on_a_bad_request() {
         "all 2 slots are used"
     );
 }
+
+#[test]
+fn bbs_plus_accepts_signatures_from_a_pcf_for_a_client_and_around_a_refill() {
+    Credential::read("pcf-on-demand", 0, "/outputs/1/signature")
+        .assert_valid_on_its_message_alone();
+    Credential::read("plain-client", 0, "/outputs/client/signature")
+        .assert_valid_on_its_message_alone();
+    // Both are read with the first session's public key.
+    let [before, after] =
+        [0, 2].map(|step| Credential::read("refill", step, "/outputs/1/signature"));
+    assert_ne!(before.signature.e, after.signature.e);
+    before.assert_valid_on_its_message_alone();
+    after.assert_valid_on_its_message_alone();
+}

@@ -1,13 +1,9 @@
 //! The boxes of the UC picture, and which of them is behind each port.
 
 use crate::{
-    sim::{
-        scenario::plan::Plan,
-        terms::{Engine, Statement},
-        trace::World,
-    },
+    sim::{scenario::plan::Plan, terms::Engine, trace::World},
     uc::{
-        Functionality::{self, KeyGen, Prep, Setup, Tsig},
+        Functionality::{self, Prep, Tsig},
         PartyId, PartySet, Port,
     },
 };
@@ -71,18 +67,8 @@ pub struct Cast<'a> {
 }
 
 impl Cast<'_> {
-    /// The functionalities that the world has as such.
     fn boxes(self) -> &'static [Functionality] {
-        match (self.world, self.plan.statement) {
-            _ if self.plan.black_box => &[],
-            (World::Real, Statement::Signing) => &[Prep],
-            (World::Real, _) if self.plan.engine == Engine::Ideal => &[KeyGen, Setup],
-            (World::Real, _) => &[],
-            (World::Ideal, Statement::Keygen) => &[KeyGen],
-            (World::Ideal, Statement::Seedgen) => &[Setup],
-            (World::Ideal, Statement::Preprocessing) => &[Prep],
-            (World::Ideal, _) => &[Tsig],
-        }
+        self.plan.boxes(self.world)
     }
 
     /// From left to right.
@@ -101,13 +87,12 @@ impl Cast<'_> {
 
     /// The depth of the routers that the adversary itself is on.
     fn simulators(self) -> usize {
-        let in_setup = usize::from(self.plan.engine != Engine::Ideal);
-        match (self.world, self.plan.statement) {
-            (World::Real, _) => 0,
-            (World::Ideal, Statement::Composed) => 2 + in_setup,
-            (World::Ideal, Statement::Preprocessing) => 1 + in_setup,
-            (World::Ideal, _) => 1,
-        }
+        let innermost = self
+            .plan
+            .simulators()
+            .pop()
+            .filter(|_| self.world == World::Ideal);
+        innermost.map_or(0, |simulator| self.plan.depth_of(simulator))
     }
 
     /// Who is behind `port` in a frame with `other`, on a router at this depth.

@@ -3,7 +3,7 @@
 use super::{
     entry::Verdict,
     line::Line,
-    story::{round_title, rows},
+    story::{outline, round_title},
     terminal::{ink, notes, traffic},
     text::{Ink, Palette, pad, plain, wrap},
 };
@@ -63,7 +63,7 @@ fn columns(report: &Report, palette: Palette) -> Vec<String> {
 
     let blank = pad("", COLUMN + 2);
     let mut round = None;
-    for row in rows(report) {
+    for row in outline(report) {
         if round.replace(row.round) != Some(row.round) {
             out.push(rule(&round_title(row.round), palette));
         }

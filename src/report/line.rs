@@ -1,6 +1,10 @@
 //! One line of a story.
 
 use super::actor::Actor;
+use crate::uc::Stage;
+
+/// Of a longer message, only the length is shown.
+const LONGEST_SHOWN: usize = 4096;
 
 /// A named value under a line.
 pub type Detail = (&'static str, String);
@@ -12,11 +16,37 @@ pub struct Line {
     pub to: Actor,
     pub caption: Caption,
     pub tampering: Vec<String>,
-    pub seen_by_adversary: bool,
-    /// The environment compares this between the worlds.
-    pub compared: bool,
+    /// The stage of setup that it is folded into.
+    pub stage: Option<Stage>,
+    pub weight: Weight,
     /// The first difference, or failing that the first violation, is here.
     pub marked: bool,
+}
+
+impl Line {
+    pub fn new(from: Actor, to: Actor, caption: Caption) -> Self {
+        Self {
+            from,
+            to,
+            caption,
+            tampering: Vec::new(),
+            stage: None,
+            weight: Weight::Usual,
+            marked: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Weight {
+    /// Of a stage's messages, one that shows only when the stage is unfolded.
+    Routine,
+    Usual,
+    /// The adversary's own words.
+    Remark,
+    /// It stands for its stage.
+    Heading,
 }
 
 /// What a line says.
@@ -45,7 +75,12 @@ impl Caption {
     }
 
     pub fn of_bytes(self, bytes: &[u8]) -> Self {
-        let bytes = Some(bytes.to_vec());
-        Self { bytes, ..self }
+        if bytes.len() > LONGEST_SHOWN {
+            return self.with([("length", format!("{} bytes", bytes.len()))]);
+        }
+        Self {
+            bytes: Some(bytes.to_vec()),
+            ..self
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     actor::Actor,
-    story::{round_title, rows},
+    story::{outline, round_title},
     text::plain,
 };
 use crate::sim::{run::Report, trace::World};
@@ -61,7 +61,7 @@ fn of_session(report: &Report) -> String {
 
     out.extend(report.session_title().map(|title| banner(&title)));
     let mut round = None;
-    for row in rows(report) {
+    for row in outline(report) {
         if round.replace(row.round) != Some(row.round) {
             out.push(banner(&round_title(row.round)));
         }

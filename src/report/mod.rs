@@ -12,6 +12,7 @@ pub mod mermaid;
 pub mod messages;
 mod plot;
 pub mod seedgen;
+mod setting;
 mod story;
 pub mod terminal;
 pub mod text;

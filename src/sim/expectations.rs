@@ -1,5 +1,6 @@
 //! Holds a run against what its scenario says should happen.
 
+use super::environment::Testimony;
 use super::{
     checks::Violation,
     scenario::{
@@ -19,6 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct WorldRecord {
     pub world: World,
     pub trace: Trace,
+    pub testimony: Testimony,
     pub complaints: Vec<String>,
     /// What the labels of `same_as` stand for, by step.
     pub signatures: BTreeMap<usize, Signature>,

@@ -180,6 +180,7 @@ impl Report {
             WorldRecord {
                 world,
                 trace: played.trace,
+                testimony: played.testimony,
                 complaints: played.complaints,
                 signatures,
             }

@@ -1,6 +1,7 @@
 //! The worlds, as stacks. At each of the four interfaces stands the functionality or a protocol, and
 //! in the ideal world a simulator stands around the adversary for each protocol that is gone.
 
+use super::outline::Simulator;
 use super::{
     adversary::setup::{AtPrep, Casting, Coalition, SetupAdversary},
     coupling::Coupling,
@@ -316,15 +317,20 @@ impl<'p> Stack<'p> {
     }
 
     fn simulator<'a>(&self, pen: &Pen, adversary: AnyOpponent<'a>) -> AnyOpponent<'a> {
-        let outer = pen.within();
-        let inner = outer.within();
-        match self.plan.statement {
-            Statement::Keygen => self.s_keys(outer, adversary),
-            Statement::Seedgen => self.s_seeds(outer, adversary),
-            Statement::Signing => self.s1(outer, adversary),
-            Statement::Preprocessing => self.s2(outer, adversary),
-            Statement::Composed => self.s1(outer, self.s2(inner, adversary)),
-        }
+        let around = |inner, simulator| {
+            let pen = (0..self.plan.depth_of(simulator)).fold(pen.clone(), |pen, _| pen.within());
+            match simulator {
+                Simulator::S1 => self.s1(pen, inner),
+                Simulator::S2 => self.s2(pen, inner),
+                Simulator::Keys => self.s_keys(pen, inner),
+                Simulator::Seeds => self.s_seeds(pen, inner),
+            }
+        };
+        self.plan
+            .simulators()
+            .into_iter()
+            .rev()
+            .fold(adversary, around)
     }
 
     fn s1<'a>(&self, pen: Pen, adversary: AnyOpponent<'a>) -> AnyOpponent<'a> {
@@ -336,11 +342,6 @@ impl<'p> Stack<'p> {
     }
 
     fn s2<'a>(&self, pen: Pen, adversary: AnyOpponent<'a>) -> AnyOpponent<'a> {
-        let adversary = match self.boxes() {
-            Boxes::Paper => adversary,
-            Boxes::Relaxed if !self.plan.has_dkg() => self.s_seeds(pen.within(), adversary),
-            Boxes::Relaxed => self.s_keys(pen.within(), self.s_seeds(pen.within(), adversary)),
-        };
         let coins = SetupCoins {
             dummy_shares: self.plan.tape().at("S2's dummy shares"),
             parties: self.plan.party_tapes(),

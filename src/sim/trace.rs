@@ -38,6 +38,7 @@ pub struct SentShare<'a> {
     pub bytes: &'a [u8],
 }
 
+#[derive(Clone)]
 pub struct Event {
     /// Setup is round 0, however many of the router's rounds it takes.
     pub round: u64,

@@ -1,4 +1,4 @@
-//! The record of every frame that a router carried. Nothing else can write it.
+//! The record of every frame that a router carried. No protocol, simulator or adversary can write it.
 
 use super::{
     frame::{Body, Frame, Objection},
@@ -59,7 +59,7 @@ impl Log {
     }
 }
 
-/// The writing end, which only a router can use. The default one belongs to no log.
+/// The writing end, which only a router or a witness can use. The default one belongs to no log.
 #[derive(Clone, Default)]
 pub struct Pen {
     log: Weak<RefCell<Vec<Entry>>>,

@@ -30,6 +30,7 @@ mod tables;
 mod tape;
 mod task;
 mod traffic;
+mod witness;
 
 pub use abort::{Abort, Cause, Place};
 pub use admission::{Admission, Admit, Admitted, Guard, Refusal, SlotRequest};
@@ -63,3 +64,4 @@ pub use tables::Tables;
 pub use tape::Tape;
 pub use task::Task;
 pub use traffic::{Traffic, warning_in};
+pub use witness::Witnessed;

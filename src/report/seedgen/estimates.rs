@@ -121,7 +121,7 @@ impl Interactive {
         Self {
             name: "bbs_plus::threshold".into(),
             setup_bytes: 30_736 * (committee.size() as u64 - 1),
-            bytes_per_signature: 68_266 * (committee.threshold() as u64 - 1),
+            bytes_per_signature: 68_338 * (committee.threshold() as u64 - 1),
         }
     }
 }

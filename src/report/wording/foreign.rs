@@ -7,8 +7,6 @@ use crate::{
 };
 
 const OWN: &str = "The program's own protocol";
-/// Of a longer message, only the length is shown.
-const LONGEST_SHOWN: usize = 4096;
 
 pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
     let event = scene.event;
@@ -24,12 +22,7 @@ pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
             if event.round == 0 {
                 title = format!("round {round}, {title}");
             }
-            let caption = Caption::new(title, OWN);
-            if message.bytes.len() <= LONGEST_SHOWN {
-                caption.of_bytes(&message.bytes)
-            } else {
-                caption
-            }
+            Caption::new(title, OWN).of_bytes(&message.bytes)
         }
         Body::Withheld if scene.cast.plan.black_box => Caption::new("holds back a message", OWN),
         Body::Init if scene.cast.plan.black_box => Caption::new("keygen", OWN),

@@ -5,15 +5,12 @@ mod scene;
 mod setup;
 mod signing;
 
-pub use setup::stage_line;
+pub use setup::replaces;
 
-use super::{
-    actor::{Actor, Cast},
-    line::Line,
-};
+use super::{actor::Cast, line::Line};
 use crate::{
-    sim::{terms::Statement, trace::Event},
-    uc::{Body, Objection, Port},
+    sim::trace::Event,
+    uc::{Body, Objection},
 };
 use scene::Scene;
 
@@ -49,17 +46,8 @@ pub fn line(cast: Cast<'_>, event: &Event) -> Option<Line> {
         None => {}
     }
 
-    // The environment passes on all that it sees, except what it asks of a client.
-    let public = [from, to].contains(&Actor::Environment);
-    let told = public && frame.to != Port::Client;
-    let share_to_adversary = event.share().is_some() && cast.is_corrupt(to);
     Some(Line {
-        from,
-        to,
-        caption,
         tampering: frame.notes.clone(),
-        seen_by_adversary: told || cast.is_corrupt(from) || cast.is_corrupt(to),
-        compared: public || share_to_adversary && cast.plan.statement == Statement::Signing,
-        marked: false,
+        ..Line::new(from, to, caption)
     })
 }

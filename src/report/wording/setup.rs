@@ -2,15 +2,10 @@
 
 use super::scene::Scene;
 use crate::{
-    report::{
-        actor::{Actor, Cast},
-        json::in_hex,
-        line::{Caption, Line},
-        text::bytes,
-    },
-    sim::terms::{Statement, name_of},
+    report::{actor::Actor, json::in_hex, line::Caption, text::bytes},
+    sim::terms::Statement,
     uc::{
-        Body, Cost,
+        Body,
         Functionality::{KeyGen, Prep, Tsig},
         Influence, Leakage, Packet, Port, Primitive, Stage,
     },
@@ -18,31 +13,10 @@ use crate::{
 
 const RELAXED: &str = "The relaxed boxes";
 
-fn replaces(stage: Stage) -> &'static str {
+pub fn replaces(stage: Stage) -> &'static str {
     match stage {
         Stage::Keygen => "In place of F_KG",
         _ => "In place of F_Setup",
-    }
-}
-
-/// One line for all messages of a stage.
-pub fn stage_line(cast: Cast<'_>, stage: Stage, cost: Cost) -> Line {
-    let all = Actor::Parties(cast.plan.session.committee.all());
-    let caption = Caption::new(
-        format!("{}: {}", name_of(&stage), bytes(cost.bytes)),
-        replaces(stage),
-    );
-    Line {
-        from: all,
-        to: all,
-        caption: caption.with([
-            ("rounds", cost.rounds.to_string()),
-            ("sent in all", bytes(cost.bytes)),
-        ]),
-        tampering: Vec::new(),
-        seen_by_adversary: cast.is_corrupt(all),
-        compared: false,
-        marked: false,
     }
 }
 
@@ -58,7 +32,7 @@ pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
 
         // The others are in their stage's line.
         Body::Packet(packet) | Body::Call { input: packet, .. } if !frame.notes.is_empty() => {
-            tampered(packet)
+            tampered(packet, scene.event.entry.round)
         }
 
         Body::Init => match (frame.from, frame.to) {
@@ -111,20 +85,24 @@ pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
             Caption::new("public key", paper).with(pk(key))
         }
         Body::Abort(abort) if scene.to == Actor::Environment => {
-            Caption::new("setup aborts", "F_Prep, Abort").with([("cause", abort.to_string())])
+            let title = match abort.culprit {
+                Some(culprit) => format!("setup aborts: catches {culprit} at {}", abort.at),
+                None => "setup aborts".into(),
+            };
+            Caption::new(title, "F_Prep, Abort").with([("cause", abort.to_string())])
         }
         Body::Abort(_) => Caption::new("abort", "F_Prep, Abort"),
         _ => return None,
     })
 }
 
-fn tampered(Packet { tag, content }: &Packet) -> Caption {
+fn tampered(Packet { tag, content }: &Packet, round: u64) -> Caption {
     let fields: Vec<&str> = content
         .fields
         .iter()
         .map(|field| field.name.as_str())
         .collect();
-    let mut caption = Caption::new(tag.to_string(), replaces(tag.stage));
+    let mut caption = Caption::new(format!("round {round}: {tag}"), replaces(tag.stage));
     caption
         .fields
         .extend((!fields.is_empty()).then(|| ("fields", fields.join(", "))));

@@ -11,7 +11,7 @@ use crate::{
     sim::{
         adversary::FLOOD,
         scenario::plan::Step,
-        terms::name_of,
+        terms::{Model, name_of},
         trace::{Outcome, Output, Reason, SentShare},
     },
     uc::{BlindRequest, Body, PartySet, Port, Primitive, ShareMessage, SlotRequest},
@@ -36,21 +36,24 @@ pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
         Some(Step::Verify { attributes, .. }) => Some(("message", attributes.clone())),
         _ => None,
     };
+    let step = event
+        .step
+        .map_or(String::new(), |step| format!("step {}, ", step + 1));
     let verify = |verdict| {
         let paper = scene.either("Construction 1, Verify", "F_tsig, Verification");
-        Caption::new(format!("verify: {verdict}"), paper).with(message.clone())
+        Caption::new(format!("{step}verify: {verdict}"), paper).with(message.clone())
     };
 
     Some(match &frame.body {
         Body::Sign(request) if is_input => {
             let paper = scene.either("Construction 1, Sign", "F_tsig, Signing, step 1");
-            Caption::new(format!("sign: {}", slot(&request.slot)), paper).with(message)
+            Caption::new(format!("{step}sign: {}", slot(scene, &request.slot)), paper).with(message)
         }
         Body::AskTuple(request) if is_input => {
             let paper = scene.either("Construction 2, Tuple", "F_Prep, Tuple");
-            Caption::new(format!("tuple: {}", slot(request)), paper)
+            Caption::new(format!("{step}tuple: {}", slot(scene, request)), paper)
         }
-        Body::Restart if is_input => Caption::new("restart", "Not in the paper"),
+        Body::Restart if is_input => Caption::new(format!("{step}restart"), "Not in the paper"),
         Body::Verdict(verdict) => verify(if verdict.valid { "valid" } else { "invalid" })
             .with(signature(&verdict.signature)),
         Body::NothingToVerify => verify("nothing to verify"),
@@ -123,9 +126,18 @@ pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
     })
 }
 
-fn slot(SlotRequest { ssid, signers }: &SlotRequest) -> String {
+fn slot(scene: &Scene<'_>, SlotRequest { ssid, signers }: &SlotRequest) -> String {
     let signers: Vec<String> = signers.iter().map(i128::to_string).collect();
-    format!("ssid {ssid}, T = [{}]", signers.join(","))
+    // The paper's text takes an ssid mod N.
+    let plan = scene.cast.plan;
+    let slot = ssid.rem_euclid(plan.session.pcg.slots() as i128);
+    let wraps = plan.model == Model::Printed && slot != *ssid;
+    let slot = if wraps {
+        format!(" (slot {slot})")
+    } else {
+        String::new()
+    };
+    format!("ssid {ssid}{slot}, T = [{}]", signers.join(","))
 }
 
 fn signature(Signature { a, e, s }: &Signature) -> Vec<Detail> {

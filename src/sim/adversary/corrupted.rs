@@ -29,6 +29,8 @@ pub struct Corrupted<'a> {
     /// From the start of signing.
     pub view: Option<View>,
     scheduled: Vec<Scheduled>,
+    /// What its latest try at a forgery came to.
+    conclusion: Option<String>,
     /// What it was to do and could not.
     pub complaints: Vec<String>,
 }
@@ -40,15 +42,29 @@ impl<'a> Corrupted<'a> {
             strategy,
             view: None,
             scheduled: Vec::new(),
+            conclusion: None,
             complaints: Vec::new(),
         }
     }
 
     pub fn forge(&mut self, name: &str, message: &Message) -> Option<Signature> {
         let forged = self.strategy.forge(self.view.as_ref()?, name, message);
-        forged
+        let forged = forged
             .map_err(|complaint| self.complaints.push(complaint))
-            .ok()?
+            .ok()?;
+        self.conclusion = Some(match forged {
+            Some(_) => format!("computes the forgery `{name}`"),
+            None => format!("has no forgery `{name}`"),
+        });
+        forged
+    }
+
+    pub fn notes(&mut self) -> Vec<String> {
+        self.strategy
+            .notes()
+            .into_iter()
+            .chain(self.conclusion.take())
+            .collect()
     }
 
     /// The round in which its last delayed message arrives.
@@ -79,6 +95,7 @@ impl Opponent for Rc<RefCell<Corrupted<'_>>> {
             view,
             scheduled,
             complaints,
+            ..
         } = &mut *self.borrow_mut();
         let Some(view) = view else {
             return setup.last_move(seat, *strategy);

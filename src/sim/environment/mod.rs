@@ -9,8 +9,10 @@ mod clients;
 mod fits;
 mod played;
 mod session;
+mod testimony;
 
 pub use played::Played;
+pub use testimony::{Remark, Testimony};
 
 use super::{
     adversary::{Adversary, Corrupted, Listed},

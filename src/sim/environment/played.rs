@@ -1,6 +1,6 @@
 //! What is left of one world's run.
 
-use super::fits::Fit;
+use super::{fits::Fit, testimony::Testimony};
 use crate::{
     sim::{
         adversary::{Corruption, View, setup::Recollection},
@@ -21,6 +21,7 @@ pub struct Played {
     /// What the adversary was to do and could not.
     pub complaints: Vec<String>,
     pub recollection: Recollection,
+    pub testimony: Testimony,
     pub fits: Vec<Fit>,
     /// Whether every party has its share of a key that was made with no lie.
     pub has_sound_key: bool,

@@ -1,6 +1,11 @@
 //! The environment's dealings with one session.
 
-use super::{clients::BlindClients, fits, played::Played};
+use super::{
+    clients::BlindClients,
+    fits,
+    played::Played,
+    testimony::{Remark, Testimony},
+};
 use crate::{
     crypto::bbs::{Message, Signature},
     protocols::signing::Clients,
@@ -16,7 +21,7 @@ use crate::{
     uc::{
         Body, ByParty, Execution, Fault, Frame,
         Functionality::{self, KeyGen, Prep, Setup, Tsig},
-        KeyShare, Log, PartyId, PartySet, Pen, Port, Query, ShareMessage, Stage,
+        KeyShare, Log, PartyId, PartySet, Pen, Port, Query, ShareMessage, Stage, Witnessed,
     },
 };
 use std::{cell::RefCell, rc::Rc};
@@ -27,6 +32,9 @@ pub struct Environment<'p, 'a> {
     world: Execution<AnyOpponent<'a>>,
     adversary: Rc<RefCell<Corrupted<'a>>>,
     log: Log,
+    /// Of the frames that pass the adversary.
+    witnessed: Log,
+    testimony: Testimony,
     trace: Trace,
     corruption: Option<Corruption>,
     recollection: Recollection,
@@ -48,11 +56,17 @@ impl<'p, 'a> Environment<'p, 'a> {
     ) -> Result<Self, Fault> {
         let plan = stack.plan;
         let log = Log::default();
+        let witnessed = Log::default();
         let adversary = Rc::new(RefCell::new(adversary));
         let mut environment = Self {
             stack,
             plan,
-            world: build(log.pen(), Box::new(adversary.clone())),
+            world: build(
+                log.pen(),
+                Box::new(Witnessed::new(adversary.clone(), witnessed.pen())),
+            ),
+            witnessed,
+            testimony: Testimony::default(),
             adversary: adversary.clone(),
             log,
             trace: Trace::new(plan.honest(), plan.steps.len()),
@@ -138,6 +152,7 @@ impl<'p, 'a> Environment<'p, 'a> {
             adversary,
             corruption,
             mut recollection,
+            testimony,
             ..
         } = self;
         let mut adversary = adversary.borrow_mut();
@@ -157,6 +172,7 @@ impl<'p, 'a> Environment<'p, 'a> {
             corruption,
             tuple_function,
             has_sound_key,
+            testimony,
             view: adversary.view.take(),
             complaints: std::mem::take(&mut adversary.complaints),
         })
@@ -282,6 +298,8 @@ impl<'p, 'a> Environment<'p, 'a> {
         }
         while !self.trace.setup_is_over() {
             self.world.finish_round()?;
+            self.take_notes(0);
+            self.testimony.catch_up(&self.witnessed, 0);
             if self.trace.catch_up(&self.log).is_empty() {
                 return Err(Fault(
                     "setup has stalled: a round passed with no message and no output".into(),
@@ -357,7 +375,11 @@ impl<'p, 'a> Environment<'p, 'a> {
                 .foreign_signature
                 .take()
                 .or_else(|| self.signature(*step)),
-            Source::Forgery(name) => self.adversary.borrow_mut().forge(name, message),
+            Source::Forgery(name) => {
+                let forgery = self.adversary.borrow_mut().forge(name, message);
+                self.take_notes(self.round);
+                forgery
+            }
         };
         match signature.zip(self.trace.public_key()) {
             Some((signature, public_key)) => {
@@ -377,6 +399,8 @@ impl<'p, 'a> Environment<'p, 'a> {
         while self.round <= last {
             self.listen();
             self.world.finish_round()?;
+            self.take_notes(self.round);
+            self.testimony.catch_up(&self.witnessed, self.round);
             self.round += 1;
             self.tell_adversary(|view| view.round = self.round);
         }
@@ -385,8 +409,12 @@ impl<'p, 'a> Environment<'p, 'a> {
 
     /// Reads the log, and passes the honest parties' outputs on to the adversary.
     fn listen(&mut self) {
-        let events = self.trace.catch_up(&self.log).iter();
+        let is_listening = self.has_messages();
+        let events = self.trace.catch_up(&self.log);
+        self.testimony.tell(if is_listening { events } else { &[] });
+        self.testimony.catch_up(&self.witnessed, self.round);
         let outputs: Vec<_> = events
+            .iter()
             .filter_map(|event| event.step.zip(event.output))
             .collect();
         self.tell_adversary(|view| {
@@ -394,6 +422,17 @@ impl<'p, 'a> Environment<'p, 'a> {
                 view.outputs.insert((step, output.who), output.outcome);
             }
         });
+    }
+
+    /// What the adversary has said since the log was last read.
+    fn take_notes(&mut self, round: u64) {
+        let before = [self.trace.events().len(), self.testimony.events.len()];
+        let notes = self.adversary.borrow_mut().notes().into_iter();
+        self.testimony.remarks.extend(notes.map(|text| Remark {
+            round,
+            text,
+            before,
+        }));
     }
 
     pub fn tell_adversary(&self, news: impl FnOnce(&mut View)) {

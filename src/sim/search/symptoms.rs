@@ -8,7 +8,7 @@ use crate::{
         checks::Violation,
         run::Report,
         scenario::plan::Deviation,
-        terms::{Check, Label, Model, name_of},
+        terms::{Check, Label, Model, Statement, name_of},
         trace::{Outcome, Shown, Trace},
     },
     uc::{AbortReason, Stage},
@@ -119,7 +119,7 @@ fn diagnose(report: &Report, worst: &Violation) -> String {
 fn first_broken_rule(report: &Report, ideal: &Trace) -> Option<String> {
     let real = &report.real.trace;
     let round = |trace: &Trace, output: &Shown<Outcome>| trace.events()[output.event].round;
-    let mut outputs = real
+    let outputs = real
         .steps()
         .iter()
         .zip(ideal.steps())
@@ -128,10 +128,21 @@ fn first_broken_rule(report: &Report, ideal: &Trace) -> Option<String> {
                 .iter()
                 .filter_map(|(who, output)| Some((output, ideal.outputs.get(who)?)))
         });
-    let (got, due) = outputs.find(|(got, due)| {
-        got.value.kind() != due.value.kind()
-            || round(real, got) != round(ideal, due) && got.value != Outcome::Pending
-    })?;
+    let has_bad_signature = report.violations().contains(&Check::Validity);
+    let differing: Vec<_> = outputs
+        .filter(|(got, due)| {
+            got.value.kind() != due.value.kind()
+                || round(real, got) != round(ideal, due) && got.value != Outcome::Pending
+                || has_bad_signature
+                    && got.value.signature() != due.value.signature()
+                    && report.scenario.plan.statement == Statement::Signing
+        })
+        .collect();
+    // A party that should have refused changes the other signers' outputs too.
+    let refusal = differing
+        .iter()
+        .find(|(_, due)| matches!(due.value, Outcome::Ignored(_)));
+    let &(got, due) = refusal.or(differing.first())?;
 
     let has_action = |is_it: fn(Deviation) -> bool| {
         report
@@ -150,7 +161,7 @@ fn first_broken_rule(report: &Report, ideal: &Trace) -> Option<String> {
         (
             Outcome::Signature(_),
             Outcome::Abort(AbortReason::InvalidSignature | AbortReason::ZeroDelta),
-        ) if report.violations().contains(&Check::Validity) => "verification",
+        ) if has_bad_signature => "verification",
         _ => "which shares count",
     };
     Some(rule.into())

@@ -49,13 +49,17 @@ pub fn check(sample: &Sample) -> Result<usize, Leak> {
     Ok(hashes)
 }
 
-/// The query to the session's oracle whose answer is the item's first entry.
+/// The query that names the session, and whose answer is the item's first entry.
 fn answered_by<'a>(sample: &'a Sample, item: &Item) -> Option<&'a Query> {
     let first = item.entries().next()?;
     let answers = |query: &&Query| {
         query.digest == first || query.scalar.is_some_and(|scalar| scalar.encode() == first)
     };
-    sample.honest_queries.iter().find(answers)
+    sample
+        .honest_queries
+        .iter()
+        .filter(|query| hashes(query, &sample.sid))
+        .find(answers)
 }
 
 fn contains(bytes: &[u8], part: &[u8]) -> bool {

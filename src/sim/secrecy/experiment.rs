@@ -232,6 +232,7 @@ impl<'a> Experiment<'a> {
                 .into_iter()
                 .chain(fields.map(placed))
                 .collect(),
+            sid: session.id,
             honest_queries: oracle.queries(),
             // A signer hashes the same when it checks the proof.
             corrupt_queries: oracle.queries(),
@@ -330,6 +331,7 @@ impl<'a> Experiment<'a> {
                 .flat_map(|recorder| recorder.finish())
                 .chain(received)
                 .collect(),
+            sid: session.id,
             honest_queries: honest_oracle.queries(),
             corrupt_queries: corrupt_oracle.queries(),
         })

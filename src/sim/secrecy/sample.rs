@@ -126,6 +126,7 @@ impl Item {
 
 pub struct Sample {
     pub items: Vec<Item>,
+    pub sid: [u8; 32],
     pub honest_queries: Vec<Query>,
     pub corrupt_queries: Vec<Query>,
 }

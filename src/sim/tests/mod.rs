@@ -1,10 +1,12 @@
 //! Tests of the engine as a whole.
 
 mod active;
+mod chance;
 mod checks;
 mod corpus;
 mod engines;
 mod flaws;
+mod pcf;
 mod scripts;
 mod search;
 mod support;

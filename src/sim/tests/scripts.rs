@@ -104,3 +104,41 @@ fn constants_are_not_expanded_while_the_file_loads() {
         .concat();
     assert!(failures.contains("too large"), "{failures}");
 }
+
+#[test]
+fn what_a_script_holds_and_sends_is_limited_in_all() {
+    let mut nested = with_body("hoard(20);");
+    nested["script"][2] =
+        "} fn hoard(n) { let a = []; a.pad(131072, g2()); let b = a; if n > 0 { hoard(n - 1); } }"
+            .into();
+    let sends = with_body("let b = blob(131072); for i in 0..100 { view.send(2, 1, b); }");
+    for (file, limit) in [
+        (nested, "limit of 256 MiB of memory"),
+        (sends, "limit of 8 MiB"),
+    ] {
+        let failures = run(file).failures.concat();
+        assert!(failures.contains(limit), "{failures}");
+    }
+}
+
+#[test]
+#[ignore = "takes half a minute; .ci/run runs it"]
+fn the_manuals_example_fits_the_longest_file() {
+    let manual = include_str!("../../../docs/scripts.md");
+    let mut file: Value = serde_json::from_str(
+        manual
+            .split("```")
+            .nth(1)
+            .unwrap()
+            .trim_start_matches("json"),
+    )
+    .unwrap();
+    let step = |ssid: usize| {
+        let mut step = file["steps"][0].clone();
+        step["sign"]["ssid"] = ssid.into();
+        step
+    };
+    file["steps"] = (0..1000).map(step).collect();
+    file["pcg"] = json!({ "slots": 1024 });
+    assert_passes(&run(file));
+}

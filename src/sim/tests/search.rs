@@ -121,7 +121,12 @@ fn the_printed_model_gives_up_gaps_4_to_10() {
             r#"["b"]"#,
             "aborts in round 3 in the real world, but outputs nothing in the ideal world",
         ),
-        (6, 2, r#""unasked""#, "the simulator fails"),
+        (
+            6,
+            2,
+            r#""unasked""#,
+            "valid in the real world, but finds the signature invalid",
+        ),
         (
             7,
             1,
