@@ -91,7 +91,7 @@ test("the narrower views hide the honest parties' channels and the simulator", (
   await switchTo(page, "adversary");
   const seen = await allText(page);
   assert.match(seen, /→ P4: share/);
-  assert.doesNotMatch(seen, /P1 → P2|tuple|\bS →|verify/);
+  assert.doesNotMatch(seen, /P1 → P2|tuple|\bS →|verify:/);
   await switchTo(page, "environment");
   assert.doesNotMatch(await allText(page), /share|invalid-signature|[0-9a-f]{64}/);
   assert.match(await page.textContent("#legend"), /not compared/);
@@ -162,15 +162,15 @@ for (const [name, viewport] of Object.entries(SIZES)) {
     await page.click("#list a:has-text('many-at-once')");
     await page.waitForSelector("h2:has-text('many-at-once')");
     await page.click("#next");
-    const next = await box("#next");
+    const [next, [start]] = [await box("#next"), await position(page)];
     for (let clicks = 0; clicks < 20; clicks++) await page.mouse.click(next.x + 5, next.y + 5);
-    assert.deepEqual([await box("#next"), (await position(page))[0]], [next, 22]);
+    assert.deepEqual([await box("#next"), (await position(page))[0]], [next, start + 20]);
   }, { viewport }));
 
   test(`on a ${name}, ten parties fit and are legible in the dark`, () => withPage(["seven-of-ten"], 0, async (page) => {
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
     assert.notEqual(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(255, 255, 255)");
-    for (const text of [".label span", ".lanes .box", ".picture .box"]) assert.ok((await page.locator(text).first().boundingBox()).height >= 12);
+    for (const text of [".label span:visible", ".lanes .box", ".picture .box"]) assert.ok((await page.locator(text).first().boundingBox()).height >= 12);
     const [checks, traffic] = [await page.locator("#checks").boundingBox(), await page.locator("#traffic").boundingBox()];
     assert.ok(checks.x + checks.width <= traffic.x || checks.y + checks.height <= traffic.y);
     if (shots) await page.screenshot({ path: join(shots, `${name}-whole.png`), fullPage: true });

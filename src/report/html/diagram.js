@@ -42,18 +42,25 @@ function arrow(event, lanes) {
     to.filter((x) => !from.includes(x)).map((x) => mark(x > from[0] ? "tip" : "tip back", x)));
 }
 
-function cell(event, lanes, world) {
+function cell(events, lanes, world) {
+  const event = events[world];
   const attributes = { class: `cell world-${world}`, style: lifelines(lanes) };
-  if (!event) return html("div", attributes);
+  if (!event) {
+    const other = events[1 - world];
+    return html("div", attributes, html("div", { class: "label elsewhere" }, `${TITLES[1 - world]} only: ${other.marked ? "◆ " : ""}${other.title}`));
+  }
+  const ends = [...event.from, ...event.to].map((lane) => lanes[lane].x);
+  const middle = (Math.min(...ends) + Math.max(...ends)) / 2;
+  const side = event.weight === "heading" ? "center" : middle < 30 ? "left" : middle > 70 ? "right" : "center";
   attributes.class += ` ${event.weight}${event.marked ? " marked" : ""}${event.tampering.length ? " tampered" : ""}`;
   const lies = event.tampering.map((note) => html("span", { class: "lie" }, `⚠ ${note}`));
   return html("div", attributes,
-    html("div", { class: "label" }, html("span", {}, event.marked ? "◆ " : "", event.title), lies),
+    html("div", { class: "label", style: `text-align: ${side}` }, html("span", {}, event.marked ? "◆ " : "", event.title), lies),
     arrow(event, lanes));
 }
 
 function details(event, lanes, world) {
-  const attributes = { class: `world-${world}` };
+  const attributes = { "data-world": TITLES[world] };
   if (!event) return html("div", attributes, html("p", { class: "faint" }, `Nothing happens here in the ${TITLES[world].toLowerCase()}.`));
   const [from, to] = [event.from, event.to].map((ends) => ends.map((lane) => lanes[lane].name).join(", "));
   const fields = event.bytes === null ? event.fields : [...event.fields, [`${event.bytes.length / 2} bytes`, event.bytes]];

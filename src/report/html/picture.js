@@ -12,7 +12,7 @@ function picture(run, { protocols, boxes, simulators }, world) {
     box("simulator", `Simulator ${name}`, html("div", { class: "faint" }, `${job}, and acts as`), chips(plays, "trusted"), inner), adversary);
   const honest = box("", named(run.honest),
     protocols.length ? chips(protocols, "") : html("div", { class: "faint" }, "only pass inputs and outputs on"));
-  return html("figure", { class: "picture" },
+  return html("figure", { class: world ? "picture ideal" : "picture" },
     html("h4", {}, TITLES[world]),
     box("", "Environment Z", " gives inputs, sees outputs and guesses the world"),
     html("div", { class: "sides" },

@@ -33,7 +33,7 @@ function sequence(run, view, start, onMove) {
     };
     row.toggle = row.isHeading && html("button", { class: "fold", click: fold });
     row.node = html("div", { class: "row pair", click: () => go(index) },
-      row.toggle, worlds.map((lanes, world) => cell(row.events[world], lanes, world)));
+      row.toggle, worlds.map((lanes, world) => cell(row.events, lanes, world)));
     const band = row.round !== rows[index - 1]?.round && html("div", { class: "band" }, row.round ? `Round ${row.round}` : "Setup");
     return [band, row.node];
   });

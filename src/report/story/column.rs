@@ -19,6 +19,8 @@ use std::collections::BTreeMap;
 struct Likeness {
     round: u64,
     step: Option<usize>,
+    /// The two ends, with all parties alike.
+    ends: [Actor; 2],
     caption: Caption,
     tampering: Vec<String>,
     with_corrupt: bool,
@@ -98,6 +100,10 @@ impl<'a> Column<'a> {
         let likeness = Likeness {
             round: event.round,
             step: event.step,
+            ends: [line.from, line.to].map(|end| match end {
+                Actor::Parties(_) => Actor::Parties(Default::default()),
+                other => other,
+            }),
             caption: line.caption.clone(),
             tampering: line.tampering.clone(),
             with_corrupt,
@@ -132,7 +138,11 @@ fn anchor(event: &Event, line: &Line, with_corrupt: bool) -> Option<Anchor> {
     }
     match (&event.frame().body, line.from, line.to) {
         (Body::Tuple(_), ..) => event.frame().to.party().map(Anchor::Tuple),
-        (Body::Ready(_) | Body::Abort(_), _, Actor::Environment) => Some(Anchor::SetupResult),
+        (
+            Body::Ready(_) | Body::Key(_) | Body::Keys(_) | Body::Correlation(_) | Body::Abort(_),
+            _,
+            Actor::Environment,
+        ) => Some(Anchor::SetupResult),
         (Body::Verdict(_), ..) | (_, Actor::Environment, _) => Some(Anchor::Input),
         _ => None,
     }

@@ -13,7 +13,7 @@ use crate::{
         terms::{Check, name_of},
         trace::{Event, Outcome},
     },
-    uc::{Body, Port},
+    uc::{Address, Body, Port},
 };
 
 /// From the adversary's own record, and from nothing else.
@@ -100,8 +100,8 @@ fn compared_line(
     is_adversarys: impl Fn(Port) -> bool,
 ) -> Option<Line> {
     let actor = |address| match address {
-        crate::uc::Address::Party(party) => Actor::from(party),
-        crate::uc::Address::Client => Actor::Client,
+        Address::Party(party) => Actor::from(party),
+        Address::Client => Actor::Client,
     };
     if let Some(share) = event
         .share()

@@ -2,7 +2,7 @@
 
 use crate::{
     sim::trace::Event,
-    uc::{Body, Log},
+    uc::{Body, Entry, Log},
 };
 
 #[derive(Default)]
@@ -21,13 +21,18 @@ pub struct Remark {
 
 impl Testimony {
     pub(super) fn catch_up(&mut self, witnessed: &Log, round: u64) {
-        let event = |entry: crate::uc::Entry| Event {
+        let event = |entry: Entry| Event {
             round,
             step: entry.frame.step,
             entry,
             output: None,
         };
-        self.events.extend(witnessed.drain().into_iter().map(event));
+        // It is told of each request anyway.
+        let news = witnessed
+            .drain()
+            .into_iter()
+            .filter(|entry| !matches!(entry.frame.body, Body::Sign(_)));
+        self.events.extend(news.map(event));
     }
 
     /// Keeps what the environment passes on of the trace: the requests, and the honest parties' outputs.
