@@ -108,7 +108,7 @@ fn each_mistake_is_named_with_its_line() {
         // The limits.
         (
             r#""slots": 4"#,
-            r#""slots": 131072, "c": 16, "tau": 16"#,
+            r#""slots": 1048576, "c": 16, "tau": 16"#,
             6,
             "DPF leaves",
         ),

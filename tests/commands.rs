@@ -532,7 +532,7 @@ fn a_story_shows_a_lie_where_it_is_told_and_says_what_was_not_checked() {
     assert_eq!(
         marks,
         [[
-            "P3 → P1: payloads/last-corrections",
+            "P3 → P1: round 39: payloads/last-corrections",
             "!   P3: wrong-payload"
         ]]
     );
@@ -546,6 +546,7 @@ fn a_story_shows_a_lie_where_it_is_told_and_says_what_was_not_checked() {
 }
 
 #[test]
+#[ignore = "takes a minute; .ci/run runs it"]
 fn the_corpus_passes_in_the_hybrid_model() {
     let entries = Folder::new()
         .tbbs(&format!("run --json --engine hybrid {}", quick_corpus()))

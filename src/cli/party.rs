@@ -73,7 +73,8 @@ pub struct Args {
 }
 
 pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
-    let roster = Roster::read(&args.committee).map_err(usage)?;
+    let roster = Roster::read(&args.committee)
+        .map_err(|error| usage(format_args!("not a committee file: {error}")))?;
     let identity = roster.identity(&args.identity).map_err(usage)?;
     let me = identity.me;
     let backend = options::backend(args.engine, args.protocol)?;

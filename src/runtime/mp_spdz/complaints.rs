@@ -26,6 +26,12 @@ pub fn failed_check(stderr: &str) -> Option<&'static [u8]> {
     }
 }
 
+/// While opened values await their MAC check, any error ends a machine with this line, in place of its
+/// own message. So it stands for a failed check, or for a peer that has gone.
+pub fn has_unwound(stderr: &str) -> bool {
+    stderr.contains("SECURITY BUG: insufficient checking")
+}
+
 pub fn warning(stderr: &str) -> Option<String> {
     let is_about_security = |line: &&str| {
         line.contains("WARNING") && (line.contains("insecure") || line.contains("testing only"))
@@ -37,6 +43,8 @@ pub fn warning(stderr: &str) -> Option<String> {
 pub fn remedy(stderr: &str) -> &'static str {
     if stderr.contains("security of KOS15 is unclear") {
         "; it refuses to rely on KOS15, so build it again with USE_KOS = 0, its default, and give no `use_kos`"
+    } else if has_unwound(stderr) {
+        "; one of its checks has failed or its peer has gone, and MP-SPDZ does not say which"
     } else {
         "; check that the installation runs MP-SPDZ's own tutorial, and that the peer is alive"
     }

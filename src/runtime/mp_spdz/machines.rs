@@ -82,9 +82,13 @@ impl Machines {
             };
             while let Ok(Some(done)) = timeout(patience(&faults), tasks.join_next()).await {
                 let (end, program, reply) = done.doing("a task failed")?;
+                let has_unwound = reply.is_err() && complaints::has_unwound(&program.stderr());
                 self.running.insert(end, program);
                 match reply {
                     Ok(reply) => drop(replies.insert(end, reply)),
+                    Err(_) if self.routes[&end].is_tampered && has_unwound => {
+                        drop(replies.insert(end, CHECK_FAILURE.into()))
+                    }
                     // Its party takes the peer for silent.
                     Err(_) if self.routes[&end].is_tampered => {}
                     Err(fault) => faults.push((end, fault)),

@@ -37,6 +37,7 @@ fn reloaded(file: &ScenarioFile) -> Scenario {
 }
 
 #[test]
+#[ignore = "takes a minute; .ci/run runs it"]
 fn every_flaw_outside_seed_generation_is_found() {
     assert_found(|part| matches!(part, Part::Paper | Part::Keygen));
 }
@@ -130,7 +131,7 @@ fn the_printed_model_gives_up_gaps_4_to_10() {
         (
             7,
             1,
-            r#""withhold""#,
+            r#""expect":{"1":"abort"}"#,
             "outputs nothing in the real world, but aborts",
         ),
         (
