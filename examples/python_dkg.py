@@ -8,11 +8,11 @@ import hashlib
 import json
 import random
 import sys
-from typing import Any, Optional
+from typing import Any
 
 
 class Abort(Exception):
-    def __init__(self, reason: str, culprit: Optional[int] = None) -> None:
+    def __init__(self, reason: str, culprit: int | None = None) -> None:
         self.line = {"type": "abort", "reason": reason, "culprit": culprit}
 
 
@@ -51,7 +51,7 @@ class Harness:
 
 FIELD = 2**256 - 2**32 - 977
 ORDER = 2**256 - 0x14551231950B75FC4402DA1732FC9BEBF
-Point = Optional[tuple[int, int]]
+Point = tuple[int, int] | None
 GENERATOR: Point = (
     0x79BE667EF9DCBBAC55A06295CE870B07029BFCDB2DCE28D959F2815B16F81798,
     0x483ADA7726A3C4655DA4FBFC0E1108A8FD17B448A68554199C47D08FFB10D4B8,
