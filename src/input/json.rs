@@ -183,7 +183,11 @@ fn check_shape<'a>(
         shape(path, node)
     };
     if let Some(cause) = objection {
-        return Err((node.start(), cause.into()));
+        let key = path.iter().rfind(|segment| **segment != "[]");
+        return Err((
+            node.start(),
+            key.map_or(cause.into(), |key| format!("{key}: {cause}")),
+        ));
     }
     let mut descend = |segment, child| {
         path.push(segment);
