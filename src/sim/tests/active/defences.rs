@@ -1,7 +1,7 @@
 //! For each defence, an attack that works once it is taken out, and fails while it is there.
 
 use super::{
-    cheats::{another_key_share, guessing_a_digit},
+    cheats::{digits::guessing_a_digit, key_checks::another_key_share},
     rig::{Ran, Rig, TERMS},
 };
 use crate::{
