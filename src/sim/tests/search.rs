@@ -138,7 +138,7 @@ fn the_printed_model_gives_up_gaps_4_to_10() {
             8,
             2,
             r#""signers":[2,3],"expect":{"2":"tuple""#,
-            "P2 released two different values",
+            "P2 gets the same a, e and s in slot 0",
         ),
         (9, 2, r#""tuple""#, "add up as predicted"),
         (10, 0, r#""threshold":2"#, "a polynomial of degree 0"),
