@@ -107,8 +107,8 @@ fn each_mistake_is_named_with_its_line() {
         ),
         // The limits.
         (
-            r#""slots": 4"#,
-            r#""slots": 1048576, "c": 16, "tau": 16"#,
+            r#""pcg": { "slots": 4"#,
+            r#""engine": "native", "pcg": { "slots": 1048576, "c": 8, "tau": 16"#,
             6,
             "DPF leaves",
         ),
