@@ -161,6 +161,7 @@ for (const [name, viewport] of Object.entries(SIZES)) {
 
     await page.click("#list a:has-text('many-at-once')");
     await page.waitForSelector("h2:has-text('many-at-once')");
+    await page.locator(".row").first().click();
     await page.click("#next");
     const [next, [start]] = [await box("#next"), await position(page)];
     for (let clicks = 0; clicks < 20; clicks++) await page.mouse.click(next.x + 5, next.y + 5);

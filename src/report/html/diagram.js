@@ -50,12 +50,13 @@ function cell(events, lanes, world) {
     return html("div", attributes, html("div", { class: "label elsewhere" }, `${TITLES[1 - world]} only: ${other.marked ? "◆ " : ""}${other.title}`));
   }
   const ends = [...event.from, ...event.to].map((lane) => lanes[lane].x);
-  const middle = (Math.min(...ends) + Math.max(...ends)) / 2;
-  const side = event.weight === "heading" ? "center" : middle < 30 ? "left" : middle > 70 ? "right" : "center";
+  const middle = event.weight === "heading" ? 50 : (Math.min(...ends) + Math.max(...ends)) / 2;
+  // The free space is split as the arrow's middle splits the cell, which keeps a label over it and inside.
+  const columns = `display: grid; grid-template-columns: ${middle}fr auto ${100 - middle}fr`;
   attributes.class += ` ${event.weight}${event.marked ? " marked" : ""}${event.tampering.length ? " tampered" : ""}`;
   const lies = event.tampering.map((note) => html("span", { class: "lie" }, `⚠ ${note}`));
   return html("div", attributes,
-    html("div", { class: "label", style: `text-align: ${side}` }, html("span", {}, event.marked ? "◆ " : "", event.title), lies),
+    html("div", { class: "label", style: columns }, html("span", {}, event.marked ? "◆ " : "", event.title), lies),
     arrow(event, lanes));
 }
 
