@@ -281,6 +281,17 @@ fn explain_fits_a_pipe_of_100_columns() {
 }
 
 #[test]
+fn each_session_has_its_own_table_of_traffic() {
+    for command in ["run", "explain"] {
+        Folder::new()
+            .tbbs(&format!("{command} refill"))
+            .exits(0)
+            .prints("Session main\nsent by")
+            .prints("Session refill, with the key of main\nsent by");
+    }
+}
+
+#[test]
 fn a_finding_is_a_file_that_run_reproduces() {
     let folder = Folder::new();
     let found = folder

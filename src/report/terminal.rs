@@ -187,8 +187,16 @@ fn happened(report: &Report) -> String {
     }
 }
 
-/// Messages and bytes between parties, by phase and sender.
+/// Messages and bytes between parties, by session, phase and sender.
 pub fn traffic(report: &Report) -> String {
+    let titled = |session: &Report| match session.session_title() {
+        Some(title) => format!("{}\n{}", plain(&title), session_traffic(session)),
+        None => session_traffic(session),
+    };
+    report.sessions().map(titled).collect::<Vec<_>>().join("\n")
+}
+
+fn session_traffic(report: &Report) -> String {
     let phases = phases(&report.traffic());
     let senders: BTreeSet<_> = phases.iter().flat_map(|(_, costs)| costs.keys()).collect();
     if senders.is_empty() {
