@@ -143,6 +143,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     let start = Instant::now();
     let work = |shelf: &Shelf<(Option<Results>, Saved)>| {
         let progress = Progress::start(limit, Estimate::default());
+        progress.bar.set_message("(in the first runs)");
         search.run(|results| {
             shelf.change(|(latest, saved)| {
                 saved.update(&args.out, &results.findings);
@@ -300,8 +301,8 @@ fn text(results: &Results, files: &[Option<String>], flags: &[String], seconds: 
     }
     let unreached = coverage.unreached();
     for (title, names) in [
-        ("Never changed", unreached.tags),
-        ("Never a cause of abort", unreached.causes),
+        ("Messages that no run changed", unreached.tags),
+        ("Causes of abort that no run reached", unreached.causes),
     ] {
         if !names.is_empty() {
             out.extend(wrap(&format!("{title}: {}", names.join(" ")), 100, 2));
@@ -313,7 +314,7 @@ fn text(results: &Results, files: &[Option<String>], flags: &[String], seconds: 
         out.push("Search uses insecure toy PCG parameters.".into());
     }
     out.push(format!(
-        "{findings} finding{} in {runs} runs ({seconds:.1} s, {:.0} runs a second).\n",
+        "{findings} finding{} in {runs} runs ({seconds:.1} s, {:.1} runs a second).\n",
         if findings == 1 { "" } else { "s" },
         runs as f64 / seconds
     ));

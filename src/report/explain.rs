@@ -11,8 +11,7 @@ use crate::sim::{run::Report, terms::name_of};
 
 const WIDTH: usize = 100;
 const COLUMN: usize = 46;
-const KEY: &str =
-    "Z is the environment and S the simulator. ! marks tampering, and > where a check first trips.";
+const MARKS: &str = "! marks tampering, and > where a check first trips.";
 /// The fields that are worth their space here. The page shows all.
 const IN_WORDS: [&str; 5] = ["message", "cause", "missing", "dropped", "F_tsig refuses"];
 
@@ -48,7 +47,11 @@ fn heading(report: &Report, palette: Palette) -> Vec<String> {
         out.extend(wrap(description, WIDTH, 0));
     }
     out.extend(painted(Ink::Faint, &report.facts().join("; ")));
-    out.extend(painted(Ink::Faint, KEY));
+    let cast = match report.ideal {
+        Ok(_) => "Z is the environment and S the simulator.",
+        Err(_) => "Z is the environment.",
+    };
+    out.extend(painted(Ink::Faint, &format!("{cast} {MARKS}")));
     out
 }
 

@@ -160,8 +160,9 @@ impl Cast {
         file.name = Some(attacker.map_or("honest".into(), |party| {
             format!("honest-with-p{}", party.number())
         }));
-        file.description =
-            Some("Every party behaves, and all must get a key and their signatures.".into());
+        file.description = Some(
+            "Nobody tampers, corrupt or not, so all must get a key and their signatures.".into(),
+        );
         let attacks = attacker.map_or(Vec::new(), |party| {
             Links::of(trace, party, &file.corrupt).attacks()
         });
