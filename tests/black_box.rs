@@ -24,6 +24,7 @@ fn dkg_with(sound: &str, faulty: &str) -> Folder {
 }
 
 #[test]
+#[ignore = "takes half a minute; .ci/run runs it"]
 fn a_sound_dkg_passes_the_suite_and_no_report_says_that_worlds_agree() {
     let folder = dkg_with("", "");
     let entries = folder
@@ -38,6 +39,12 @@ fn a_sound_dkg_passes_the_suite_and_no_report_says_that_worlds_agree() {
             .iter()
             .all(|entry| entry["worlds"] == "not-compared" && entry["verdict"] == "pass")
     );
+    folder.assert_no_temporary_files();
+}
+
+#[test]
+fn the_suite_fits_any_committee_and_its_names_can_be_explained() {
+    let folder = dkg_with("", "");
     folder
         .tbbs(&format!(
             "run {RUN} --parties 4 --threshold 3 --filter 2-relabel"
