@@ -43,6 +43,9 @@ pub struct OverrideFlags {
     /// Replace each scenario's seed
     #[arg(long)]
     seed: Option<u64>,
+    /// Compare this many independent runs of each world
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    samples: Option<u64>,
     /// Replace the engine
     #[arg(long)]
     engine: Option<Engine>,
@@ -67,6 +70,7 @@ impl OverrideFlags {
     pub fn overrides(&self) -> Overrides {
         let Self {
             seed,
+            samples,
             engine,
             protocol,
             model,
@@ -76,6 +80,7 @@ impl OverrideFlags {
         } = *self;
         Overrides {
             seed,
+            samples,
             engine,
             protocol,
             model,
@@ -89,6 +94,7 @@ impl OverrideFlags {
     pub fn words(&self) -> Vec<String> {
         words([
             ("--seed", self.seed.map(|seed| seed.to_string())),
+            ("--samples", self.samples.map(|count| count.to_string())),
             ("--engine", self.engine.as_ref().map(name_of)),
             ("--protocol", self.protocol.as_ref().map(name_of)),
             ("--model", self.model.as_ref().map(name_of)),

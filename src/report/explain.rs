@@ -125,9 +125,9 @@ fn conclusion(report: &Report, palette: Palette) -> Vec<String> {
     } else {
         Verdict::Fail
     };
-    let worlds = match report.ideal {
-        Ok(_) => format!("; the worlds {}", report.worlds_word()),
-        Err(_) => String::new(),
+    let worlds = match report.worlds_word() {
+        "not-compared" => String::new(),
+        word => format!("; the worlds {word}"),
     };
     out.push(format!(
         "Verdict: {}{worlds}.",

@@ -1,7 +1,6 @@
 //! `tbbs run --json`. It holds no times, so equal input gives equal bytes.
 
 use super::entry::{Entry, EntryResult, Verdict, count, is_complete};
-use crate::sim::chance::Chance;
 use crate::{
     crypto::{
         bbs::{Message, TupleValues},
@@ -83,8 +82,8 @@ impl Report {
 
     pub(super) fn worlds_word(&self) -> &'static str {
         match &self.ideal {
+            _ if self.worlds_differ() => "differ",
             Err(_) => "not-compared",
-            Ok(_) if self.worlds_differ() => "differ",
             Ok(_) => "agree",
         }
     }
@@ -93,6 +92,7 @@ impl Report {
         let plan = &self.scenario.plan;
         let file = &self.scenario.file;
         let session = &plan.session;
+        let sampled = self.sampled.as_ref();
         let mut pcg = object(json!(session.pcg));
         let is_pcf = session.preprocessing == Primitive::Pcf;
         pcg.insert(
@@ -117,10 +117,18 @@ impl Report {
             "label": self.label(),
             "violations": self.violations(),
             "worlds": self.worlds_word(),
-            "explained_by_chance": self.chance == Chance::Explains,
+            "comparison": {
+                "coupled": self.ideal.is_ok(),
+                "samples": sampled.map_or(0, |sampled| sampled.samples),
+                "greatest_advantage": sampled.map(|sampled| sampled.greatest_advantage),
+                "summary": self.strength(),
+            },
+            "advantage": sampled.and_then(|sampled| sampled.advantage),
+            "explained_by_chance": self.explained_by_chance,
             "checks": self.instances.keys().collect::<Vec<_>>(),
             "instances": self.instances,
             "evidence": self.violations,
+            "unchecked": self.gaps,
             "parties": file.parties,
             "threshold": file.threshold,
             "corrupt": plan.corrupt,

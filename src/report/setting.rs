@@ -19,6 +19,38 @@ impl Report {
             .or(self.violations.first())
     }
 
+    /// What the verdict on the worlds rests on, in sentences.
+    pub(super) fn strength(&self) -> String {
+        let coupled = match &self.ideal {
+            Err(why) => format!("{why}."),
+            Ok(_) => "The worlds are compared on one coupled run, in which they share their coins."
+                .into(),
+        };
+        let Some(sampled) = &self.sampled else {
+            return coupled;
+        };
+        let samples = sampled.samples;
+        let finding = match sampled.greatest_advantage {
+            _ if sampled.tell_the_worlds_apart() => "tell them apart".into(),
+            1.0.. => "are too few to rule out any advantage".into(),
+            bound => format!("rule out an advantage above {bound:.3}"),
+        };
+        let chance = self
+            .explained_by_chance
+            .then_some("The coupled runs differ, but the samples show no more than chance.".into());
+        let sentences = [
+            coupled,
+            format!("Independent samples of both worlds, {samples} in all, {finding}."),
+        ];
+        let advantage = sampled.advantage.map(|advantage| advantage.to_string());
+        sentences
+            .into_iter()
+            .chain(chance)
+            .chain(advantage)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
     /// The setting, as short phrases.
     pub(super) fn facts(&self) -> Vec<String> {
         let plan = &self.scenario.plan;

@@ -5,12 +5,12 @@ use super::{
     json::phases,
     text::{Ink, Palette, bytes, plain, table, wrap},
 };
-use crate::sim::chance::Chance;
 use crate::sim::{
     run::{Report, Uncompared},
     terms::{Label, OutcomeKind, name_of},
 };
 use crate::uc::Primitive;
+use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn results(entries: &[Entry], palette: Palette) -> String {
@@ -133,7 +133,7 @@ fn row(entry: &Entry) -> Vec<String> {
     } else {
         plan.corrupt.to_string()
     };
-    let worlds = if report.ideal.is_ok() {
+    let worlds = if report.ideal.is_ok() || report.worlds_differ() {
         report.worlds_word()
     } else {
         "-"
@@ -220,43 +220,47 @@ fn session_traffic(report: &Report) -> String {
     )
 }
 
-/// What the reader must not overlook: the PCG's parameters, and what was not compared.
+/// What the reader must not overlook: the parameters, how strong the comparison is, and what the checks
+/// have left out.
 pub fn notes(reports: &[&Report]) -> Vec<String> {
-    let mut counts = BTreeMap::<String, usize>::new();
-    for report in reports {
-        let plan = &report.scenario.plan;
-        if plan.has_pcg() {
-            *counts
-                .entry(format!("PCG: {}", plan.session.pcg.security()))
-                .or_default() += 1;
-        }
-        if plan.session.preprocessing == Primitive::Pcf {
-            *counts
-                .entry("PCF: insecure toy parameters".into())
-                .or_default() += 1;
-        }
-        if report.chance == Chance::Explains {
-            *counts.entry("The two samples differ, but reruns show no more than chance, so the worlds agree".into()).or_default() += 1;
-        }
-        if let Err(why) = report.ideal {
-            let checks: Vec<_> = report.instances.keys().map(name_of).collect();
-            let note = match why {
-                Uncompared::Uncovered(_) if reports.len() > 1 => {
-                    "No simulator covers a changed message, so the worlds are not compared".into()
-                }
-                _ => format!("{why}; checked: {}", checks.join(", ")),
-            };
-            *counts.entry(note).or_default() += 1;
-        }
+    if let [report] = reports {
+        let parameters = parameters(report).map(|note| format!("{note}."));
+        let gaps = report.gaps.iter().into_group_map_by(|gap| &gap.reason);
+        let gaps = gaps.into_iter().map(|(reason, gaps)| {
+            let checks = gaps.iter().map(|gap| name_of(&gap.check)).join(", ");
+            format!("Left out of {checks}: {reason}")
+        });
+        return (parameters
+            .into_iter()
+            .chain([report.strength()])
+            .chain(gaps.sorted()))
+        .collect();
     }
-    counts
-        .into_iter()
-        .map(|(note, count)| {
-            if reports.len() > 1 {
-                format!("{note} ({count} of the scenarios).")
-            } else {
-                format!("{note}.")
+    let notes = reports.iter().flat_map(|report| {
+        let comparison = match (&report.ideal, &report.sampled) {
+            (Err(Uncompared::Uncovered(_)), _) => {
+                "No simulator covers a changed message, so the worlds are not compared".into()
             }
-        })
+            (Err(why), _) => why.to_string(),
+            (Ok(_), None) => "The worlds are compared on one coupled run".into(),
+            (Ok(_), Some(_)) => "The worlds are compared on independent samples too".into(),
+        };
+        let gaps = (!report.gaps.is_empty())
+            .then(|| "A check has left something out, which `tbbs explain` names".into());
+        [parameters(report), Some(comparison), gaps]
+    });
+    let counts = notes.flatten().counts().into_iter().sorted();
+    counts
+        .map(|(note, count)| format!("{note} ({count} of the scenarios)."))
         .collect()
+}
+
+fn parameters(report: &Report) -> Option<String> {
+    let plan = &report.scenario.plan;
+    match plan.session.preprocessing {
+        Primitive::Pcf => Some("PCF: insecure toy parameters".into()),
+        Primitive::Pcg => plan
+            .has_pcg()
+            .then(|| format!("PCG: {}", plan.session.pcg.security())),
+    }
 }

@@ -1,16 +1,19 @@
-//! What ties the ideal world's run to the real one's.
+//! What ties the ideal world's run to the real one's, and which runs have an ideal world at all.
 //!
-//! One sample of each world is compared, so an attack that works by chance must work in both or in
-//! neither. Beside the tapes, which both worlds read by label, two kinds of uniform value are carried
-//! over: the corrupt parties' random OTs, and the honest messages that are under pads. That those
-//! messages really look uniform is for the `secrecy` check to test.
+//! In the coupled run, an attack that works by chance must work in both worlds or in neither. Beside the
+//! tapes, which both worlds read by label, two kinds of uniform value are carried over: the corrupt
+//! parties' random OTs, and the honest messages that are under pads. So that run cannot show a leak in
+//! those messages. Independent samples, which carry nothing over, and the `secrecy` check can.
 
 use super::{
     adversary::setup::Recollection,
-    scenario::plan::{Plan, Tampering},
+    scenario::plan::{Plan, Tamper, Tampering},
 };
 use crate::{
-    protocols::{schedule, seedgen::Backend},
+    protocols::{
+        schedule,
+        seedgen::{Backend, checks::CONFIRM},
+    },
     uc::{End, RandomOts, Tag},
 };
 use std::collections::BTreeMap;
@@ -47,27 +50,71 @@ impl Coupling {
     }
 }
 
-/// A message that the adversary has changed or used, and that the hybrid model does not have.
-pub fn beyond_the_simulators(plan: &Plan, real: &Recollection) -> Option<Tag> {
-    let backend = plan
-        .backend()
-        .filter(|&backend| backend != Backend::Hybrid)?;
-    let simulated = plan.schedule_under(Backend::Hybrid);
-    let is_covered = |tag: Tag| {
-        simulated.contains(&tag) && !schedule::is_call(backend, plan.session.pcg.depth(), tag)
-    };
+/// The messages of a real setup that the hybrid model, and so the simulators, have too.
+pub struct Coverage<'a> {
+    plan: &'a Plan,
+    covered: Vec<Tag>,
+}
 
-    let altered = || real.alterations.iter().map(|alteration| alteration.tag);
-    let replayed = plan
-        .tampers
-        .iter()
-        .filter_map(|tamper| match tamper.tampering {
-            Tampering::Replay(source) | Tampering::Carry { tag: source, .. }
-                if altered().any(|tag| tag == tamper.tag) =>
-            {
-                Some(source)
-            }
-            _ => None,
-        });
-    altered().chain(replayed).find(|&tag| !is_covered(tag))
+impl<'a> Coverage<'a> {
+    pub fn of(plan: &'a Plan) -> Self {
+        let mut covered = plan.schedule();
+        if let Some(backend) = plan.backend().filter(|&backend| backend != Backend::Hybrid) {
+            let simulated = plan.schedule_under(Backend::Hybrid);
+            let depth = plan.session.pcg.depth();
+            covered
+                .retain(|&tag| simulated.contains(&tag) && !schedule::is_call(backend, depth, tag));
+        }
+        Self { plan, covered }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.covered.len() == self.plan.schedule().len()
+    }
+
+    /// Those that come in both worlds or in neither. The encrypted key checks take more rounds than
+    /// F_zero, so there one honest party's abort stops another before it confirms.
+    pub fn alike(&self) -> Vec<Tag> {
+        let aborts_spread_sooner = !self.is_complete() && self.plan.honest().len() > 1;
+        let tags = self.covered.iter().copied();
+        tags.filter(|&tag| !(aborts_spread_sooner && tag == CONFIRM))
+            .collect()
+    }
+
+    /// A message that the adversary has changed or used, and that no simulator has.
+    pub fn first_gap(&self, real: &Recollection) -> Option<Tag> {
+        let altered = || real.alterations.iter().map(|alteration| alteration.tag);
+        let applied =
+            (self.plan.tampers.iter()).filter(|tamper| altered().any(|tag| tag == tamper.tag));
+        let mut touched = altered().chain(applied.filter_map(source));
+        touched.find(|tag| !self.is_complete() && !self.covered.contains(tag))
+    }
+
+    /// A twin changes every later message, and so some that are not covered.
+    fn covers(&self, tamper: &Tamper) -> bool {
+        let mut tags = source(tamper).into_iter().chain([tamper.tag]);
+        self.is_complete()
+            || tamper.tampering != Tampering::Twin && tags.all(|tag| self.covered.contains(&tag))
+    }
+}
+
+/// The message that it sends again.
+fn source(tamper: &Tamper) -> Option<Tag> {
+    match tamper.tampering {
+        Tampering::Replay(tag) | Tampering::Carry { tag, .. } => Some(tag),
+        _ => None,
+    }
+}
+
+impl Plan {
+    /// Without the actions that no simulator covers, so that every run has an ideal world.
+    pub fn within_the_simulators(&self) -> Self {
+        let coverage = Coverage::of(self);
+        let covered = self.tampers.iter().filter(|tamper| coverage.covers(tamper));
+        Self {
+            tampers: covered.cloned().collect(),
+            later: self.later.iter().map(Self::within_the_simulators).collect(),
+            ..self.clone()
+        }
+    }
 }

@@ -2,7 +2,8 @@
 
 use super::environment::Testimony;
 use super::{
-    checks::Violation,
+    checks::{IN_THE_SAMPLES, Violation},
+    report::Uncompared,
     scenario::{
         file::{OverallSetup, SetupOutcome, Worlds},
         plan::{Expect, Expectations, Expected, ExpectedSetup, PartySetup, Plan, Step},
@@ -81,9 +82,14 @@ pub fn unmet_in(plan: &Plan, worlds: &[&WorldRecord], compare_reasons: bool) -> 
     failures
 }
 
-pub fn of_checks(expect: &Expect, is_compared: bool, violations: &[Violation]) -> Vec<Failure> {
+pub fn of_checks(
+    expect: &Expect,
+    uncompared: Option<&Uncompared>,
+    violations: &[Violation],
+) -> Vec<Failure> {
     let mut failures = Vec::new();
     let mut reported = BTreeSet::new();
+    let is_compared = uncompared.is_none();
     let to_differ = expect.worlds == Worlds::Differ;
     match violations
         .iter()
@@ -91,9 +97,12 @@ pub fn of_checks(expect: &Expect, is_compared: bool, violations: &[Violation]) -
     {
         Some(first) if !to_differ => {
             reported.insert((first.check, first.label));
+            let place = match first.code.as_str() {
+                IN_THE_SAMPLES => "the samples".into(),
+                _ => format!("round {}", first.round),
+            };
             let sentence = format!(
-                "The worlds part in round {} ({}). {}",
-                first.round,
+                "The worlds part in {place} ({}). {}",
                 name_of(&first.check),
                 first.detail
             );
@@ -114,6 +123,11 @@ pub fn of_checks(expect: &Expect, is_compared: bool, violations: &[Violation]) -
         failures.push(Failure::policy(
             "The worlds were not to be compared, but a simulator covers the run.",
         ));
+    }
+    if let Some(why) = uncompared.filter(|_| expect.worlds == Worlds::Compared) {
+        failures.push(Failure::policy(format!(
+            "The worlds were to be compared, but this run has no ideal world. {why}."
+        )));
     }
     let allowed = |check| {
         expect

@@ -1,10 +1,11 @@
 //! What a run came to, and whether it should have.
 
-use super::chance::Chance;
 use super::{
-    checks::{self, Judgement, Violation},
+    checks::{self, Gap, Judgement, Violation},
+    coupled::Coupled,
     environment::Played,
     expectations::{self, Failure, WorldRecord},
+    sampling::Sampled,
     scenario::Scenario,
     stack::{Outside, Stack},
     terms::{Check, Label},
@@ -27,7 +28,11 @@ pub struct Report {
     pub(crate) instances: BTreeMap<Check, usize>,
     pub(crate) violations: Vec<Violation>,
     pub(crate) failures: Vec<String>,
-    pub(crate) chance: Chance,
+    /// What the checks have left out.
+    pub(crate) gaps: BTreeSet<Gap>,
+    pub(crate) sampled: Option<Sampled>,
+    /// Whether the coupled runs differ in a way that the samples do not bear out.
+    pub(crate) explained_by_chance: bool,
     pub(crate) mp_spdz: Option<Build>,
     /// The later sessions. Their violations and failures are among this one's too.
     pub(crate) later: Vec<Report>,
@@ -108,27 +113,28 @@ impl Report {
 
     pub(super) fn of_sessions(
         scenario: &Scenario,
-        stacks: &[Stack<'_>],
-        real: Vec<Played>,
-        ideal: Result<Vec<Played>, Uncompared>,
-        chance: Chance,
+        Coupled {
+            stacks,
+            real,
+            ideal,
+        }: Coupled<'_>,
+        sampled: Option<Sampled>,
+        may_differ_by_chance: bool,
     ) -> Self {
         let judge = |(index, stack)| {
-            let mut judgement = checks::run(
-                stack,
-                &real[index],
-                ideal.as_ref().ok().map(|ideal| &ideal[index]),
-                &real[..index],
-            );
-            judgement
-                .violations
-                .retain(|violation| !(chance == Chance::Explains && violation.compares_samples()));
-            judgement
+            let ideal = ideal.as_ref().ok().map(|ideal| &ideal[index]);
+            checks::run(stack, &real[index], ideal, &real[..index])
         };
-        let judgements: Vec<_> = stacks.iter().enumerate().map(judge).collect();
+        let mut judgements: Vec<_> = stacks.iter().enumerate().map(judge).collect();
+        let explained_by_chance = checks::weigh_samples(
+            &mut judgements,
+            &stacks[0],
+            sampled.as_ref(),
+            may_differ_by_chance,
+        );
         let mut ideal = ideal.map(Vec::into_iter);
         let mut reports =
-            itertools::izip!(stacks, real, judgements).map(|(stack, real, judgement)| {
+            itertools::izip!(&stacks, real, judgements).map(|(stack, real, judgement)| {
                 let ideal = ideal
                     .as_mut()
                     .map(|ideal| ideal.next().expect("both worlds have every session"));
@@ -146,7 +152,8 @@ impl Report {
         let first = reports.next().expect("every scenario has a session");
         Self {
             later: reports.collect(),
-            chance,
+            sampled,
+            explained_by_chance,
             ..first
         }
         .concluded(stacks[0].outside)
@@ -160,6 +167,7 @@ impl Report {
         Judgement {
             instances,
             violations,
+            gaps,
         }: Judgement,
     ) -> Self {
         let record = |world, played: Played| {
@@ -187,7 +195,9 @@ impl Report {
         };
         Self {
             later: Vec::new(),
-            chance: Chance::Aside,
+            gaps,
+            sampled: None,
+            explained_by_chance: false,
             scenario: scenario.clone(),
             mp_spdz: stack.machinery.take().map(|machinery| Build {
                 warning: warning_in(real.trace.events().iter().map(|event| &event.entry)),
@@ -233,13 +243,15 @@ impl Report {
                     events: [None; 2],
                     ..violation.clone()
                 }));
+            self.gaps.extend(later.gaps.iter().cloned());
             for (&check, count) in &later.instances {
                 *self.instances.entry(check).or_default() += count;
             }
         }
-        for failure in expectations::of_checks(&plan.expect, self.ideal.is_ok(), &self.violations)
-            .into_iter()
-            .chain(failures)
+        for failure in
+            expectations::of_checks(&plan.expect, self.ideal.as_ref().err(), &self.violations)
+                .into_iter()
+                .chain(failures)
         {
             self.labels.push(failure.label);
             self.failures.push(failure.sentence);

@@ -2,13 +2,13 @@
 
 use super::{
     adversary::{Adversary, Listed},
-    chance::{self, Chance},
     checks,
+    coupled::Coupled,
     environment::{
         self,
         black_box::{self, Seeds},
     },
-    sample::Sample,
+    sampling::{Distinguisher, Sampler},
     scenario::{Scenario, plan::Plan},
     stack::Stack,
     terms::{Model, Statement, name_of},
@@ -23,19 +23,12 @@ pub use super::{
 use crate::{
     crypto::bbs::Scheme,
     runtime::outside::{Feature, OutsideProgram, OutsideSigner},
-    uc::{Fault, Limits},
+    uc::Fault,
 };
 use std::sync::{Mutex, PoisonError};
 
 /// A run that needs more memory than this has the process to itself.
 const LARGE_RUN: u64 = 128 << 20;
-
-/// Whether an adversary's choices can hang on the values that it sees.
-#[derive(PartialEq)]
-enum Freedom {
-    FollowsItsList,
-    Branches,
-}
 
 const NEEDS_A_BLACK_BOX: &str = "it tampers by round, so it needs a black box";
 
@@ -49,10 +42,16 @@ impl Scenario {
     /// Runs both worlds, each against an adversary from `adversary`. That replaces the corrupt
     /// signers' own shares, the steps' actions and the script. The `setup` actions still apply.
     ///
-    /// If the two runs differ, `adversary` is called for up to 64 more pairs, to rule out chance.
+    /// Such an adversary can branch on what it sees, so `adversary` is called again for each run of the
+    /// independent samples.
     pub fn run_with<A: Adversary>(&self, adversary: impl Fn() -> A) -> Result<Report, RunError> {
-        self.run_in(&Outside::default(), adversary, Freedom::Branches)
-            .map_err(RunError)
+        self.run_in(
+            &Outside::default(),
+            adversary,
+            None,
+            self.plan.gives_a_strategy_a_say(),
+        )
+        .map_err(RunError)
     }
 
     /// Runs both worlds with `signer` as each honest signer of the real one. The program speaks version 1
@@ -100,12 +99,10 @@ impl Scenario {
         match &outside.black_box {
             Some(program) => self.run_among_black_boxes(outside, program),
             None => {
-                let freedom = if self.plan.script.is_some() {
-                    Freedom::Branches
-                } else {
-                    Freedom::FollowsItsList
-                };
-                self.run_in(outside, || Listed::new(&self.plan), freedom)
+                let listed = || Listed::new(&self.plan);
+                let distinguisher =
+                    (listed().distinguishes()).then_some(Listed::distinguish as Distinguisher<_>);
+                self.run_in(outside, listed, distinguisher, self.plan.script.is_some())
             }
         }
     }
@@ -156,35 +153,42 @@ impl Scenario {
         .concluded(outside))
     }
 
+    /// One coupled run settles it for an adversary that follows a list. One that `can_branch` on what it
+    /// sees is judged on independent samples too.
     fn run_in<A: Adversary>(
         &self,
         outside: &Outside,
         adversary: impl Fn() -> A,
-        freedom: Freedom,
+        distinguisher: Option<Distinguisher<A>>,
+        can_branch: bool,
     ) -> Result<Report, Fault> {
         if self.plan.black_box {
             return Err(Fault(NEEDS_A_BLACK_BOX.into()));
         }
-        let sample = Sample::play(&self.plan, outside, &adversary)?;
-        let reruns = self.plan.estimate().times(chance::MAX_RERUNS as usize);
-        let is_doubtful = freedom == Freedom::Branches
-            && self.plan.statement != Statement::Signing
-            && reruns.work <= Limits::SCENARIO.work();
-        let rerun = |index: u64| {
-            let bytes = self.plan.tape().at("rerun").numbered(&index).bytes();
-            let seed = u64::from_le_bytes(*bytes.first_chunk().expect("a digest is longer"));
-            Ok(Sample::play(&self.plan.reseeded(seed), outside, &adversary)?.facts())
+        let plan = &self.plan;
+        let coupled = Coupled::play(plan, outside, &adversary, distinguisher)?;
+        let is_asked = plan.samples.is_some() || distinguisher.is_some();
+        let takes_samples = match coupled.ideal {
+            _ if coupled.has_complaints() => false,
+            Ok(_) => is_asked || can_branch,
+            // The samples stay within the simulators, even where this one run has not.
+            Err(Uncompared::Uncovered(_) | Uncompared::GaveUp) => is_asked && can_branch,
+            Err(_) => false,
         };
-        let chance = match is_doubtful.then(|| sample.facts()).flatten() {
-            Some(facts) => chance::weigh(&facts, rerun)?,
-            None => Chance::Aside,
+        let sampler = Sampler {
+            plan,
+            outside,
+            adversary: &adversary,
+            distinguisher,
         };
+        let sampled = takes_samples.then(|| sampler.run()).transpose()?;
+        // Only under `signing` does the adversary get the same bytes in both worlds.
+        let may_differ_by_chance = can_branch && plan.statement != Statement::Signing;
         Ok(Report::of_sessions(
             self,
-            &sample.stacks,
-            sample.real,
-            sample.ideal,
-            chance,
+            coupled,
+            sampled,
+            may_differ_by_chance,
         ))
     }
 

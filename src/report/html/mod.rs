@@ -99,7 +99,8 @@ fn run(report: &Report, shared: &mut Shared) -> Value {
     json!({
         "description": report.scenario.file.description.as_deref().map(plain),
         "facts": report.facts(),
-        "notes": notes(&[report]),
+        "notes": notes(&[report]).iter().map(|note| plain(note)).collect::<Vec<_>>(),
+        "advantage": report.sampled.as_ref().and_then(|sampled| sampled.advantage),
         "script": plan.script.as_deref().map(plain_lines),
         "honest": plan.honest(),
         "corrupt": plan.corrupt,

@@ -19,6 +19,7 @@ const MEANINGS = {
   "secrecy": "No generic distinguisher finds an honest secret in a passive adversary's view.",
   "binding": "Each commitment, challenge and echo is hashed from all that it should be.",
   "same-messages": "In setup, the adversary gets messages of the same tags and lengths in both worlds.",
+  "advantage": "The script's distinguisher outputs 1 as often in one world as in the other.",
 };
 const VIEWS = { everything: "Everything", adversary: "What the adversary sees", environment: "What the environment compares" };
 const verdict = (scenario, kind = "") =>
@@ -39,6 +40,16 @@ function checks(run) {
       html("td", { class: "short" }, name),
       html("td", { class: details.length ? "" : "faint" }, details.join(" ") || MEANINGS[name]));
   }));
+}
+
+function advantage({ real, ideal, samples, low, high }) {
+  const row = (name, value) => html("tr", {}, html("td", { class: "short" }, name), html("td", {}, value));
+  return html("div", { id: "advantage" },
+    html("h3", {}, `The distinguisher, in ${samples} independent runs of each world`),
+    html("table", {},
+      row("Share of 1s in the real world", real.toFixed(3)),
+      row("Share of 1s in the ideal world", ideal.toFixed(3)),
+      row("Advantage, real less ideal", `between ${low.toFixed(3)} and ${high.toFixed(3)}`)));
 }
 
 function legend(run, view) {
@@ -92,6 +103,7 @@ function scenarioPage(scenario, place, link) {
       html("strong", {}, run.worlds === "differ" ? "◆ First difference. " : "◆ First violation. "), run.headline, " ",
       culprit && html("button", { click: show }, "Show"))),
     failures,
+    run.advantage && advantage(run.advantage),
     run.script && html("details", { id: "script", open: "" }, html("summary", {}, "The adversary's script"), html("pre", {}, run.script)),
     session.title && html("div", { id: "sessions", class: "tools" },
       run.sessions.map((other, index) => tab(`session-${index}`, other === session, { session: other.name }, other.title))),

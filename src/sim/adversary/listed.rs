@@ -2,6 +2,7 @@
 //! otherwise, and then the script has its turn.
 
 use super::{
+    ending::Ending,
     flood::flood,
     malformed,
     script::Script,
@@ -47,6 +48,15 @@ impl Listed {
                 .as_deref()
                 .map(|source| Script::new(source, plan.steps.len())),
         }
+    }
+
+    pub fn distinguishes(&self) -> bool {
+        self.script.as_ref().is_some_and(Script::distinguishes)
+    }
+
+    /// The environment's one bit.
+    pub fn distinguish(&mut self, ending: &Ending<'_>) -> Result<bool, String> {
+        (self.script.as_mut()).map_or(Ok(false), |script| script.distinguish(ending))
     }
 }
 

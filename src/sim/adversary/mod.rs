@@ -2,7 +2,9 @@
 
 mod corrupted;
 mod corruption;
+mod ending;
 mod flood;
+mod hybrid_model;
 mod listed;
 pub mod malformed;
 pub mod meddler;
@@ -15,7 +17,9 @@ mod view;
 
 pub use corrupted::Corrupted;
 pub use corruption::Corruption;
+pub use ending::Ending;
 pub use flood::FLOOD;
+pub use hybrid_model::InHybridModel;
 pub use listed::Listed;
 pub use setup_view::{NoiseTerm, SetupMessage, SetupView};
 pub use strategy::{Adversary, Envelope};

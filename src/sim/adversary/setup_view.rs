@@ -2,6 +2,7 @@
 
 use crate::{
     crypto::fields::Encoded,
+    sim::scenario::plan::Plan,
     uc::{ByParty, Committee, Helper, Packet, PartyId, PartySet, Tape},
 };
 use blstrs::Scalar;
@@ -73,6 +74,18 @@ pub struct SetupView {
 }
 
 impl SetupView {
+    /// Before the first round.
+    pub(crate) fn new(plan: &Plan) -> Self {
+        Self {
+            committee: plan.session.committee,
+            corrupt: plan.corrupt,
+            round: 0,
+            received: Vec::new(),
+            key_shares: ByParty::new(),
+            tape: plan.tape().at("the strategy in setup"),
+        }
+    }
+
     /// Of setup, from 1. Engines differ in their rounds, so go by a message's tag where you can.
     pub fn round(&self) -> u64 {
         self.round

@@ -38,16 +38,18 @@ pub fn check(subject: &Subject<'_>, findings: &mut Findings) {
         };
 
         for (&address, output) in &result.outputs {
-            let served = |sender| {
-                subject.adversary_knows_its_shares()
-                    && sent_good_share(subject, step, sender, address) == Some(true)
-            };
+            let served = |sender| sent_good_share(subject, step, sender, address) == Some(true);
+            let corrupt = slot.signers.and(subject.plan.corrupt);
             match output.value {
                 Outcome::Signature(_) => findings.instances += 1,
                 _ if is_hit_by_a_crash(subject, step, address) => {}
-                Outcome::Abort(_) | Outcome::Pending
-                    if slot.signers.and(subject.plan.corrupt).iter().all(served) =>
-                {
+                Outcome::Abort(_) | Outcome::Pending if corrupt.iter().all(served) => {
+                    if !corrupt.is_empty() && !subject.adversary_knows_its_shares() {
+                        findings.leave_out(
+                            "Requests with a corrupt signer are left out: after its cheat in setup, it does not know its true shares.",
+                        );
+                        continue;
+                    }
                     findings.instances += 1;
                     let detail = format!(
                         "{address} got no signature in step {}, though all signers agreed and no \
@@ -56,7 +58,7 @@ pub fn check(subject: &Subject<'_>, findings: &mut Findings) {
                     );
                     findings.trip(subject, "no-signature", output.event, detail);
                     // A corrupt signer could have withheld its share anyway.
-                    if !slot.signers.and(subject.plan.corrupt).is_empty() {
+                    if !corrupt.is_empty() {
                         findings.relabel(Label::Policy);
                     }
                 }

@@ -19,6 +19,7 @@ use crate::{
     },
     uc::{Abort, Place, Stage},
 };
+use std::collections::BTreeSet;
 
 /// A scalar under an OT's pad counts for one choice in two, so to ignore it in this many runs is no luck.
 const RUNS: u64 = 32;
@@ -26,8 +27,12 @@ const RUNS: u64 = 32;
 pub fn check(subject: &Subject<'_>, findings: &mut Findings) {
     let plan = subject.plan;
     let record = &subject.played.recollection;
-    // Several changes can make up for each other.
+    let results = subject.played.trace.setup_by_party();
+    let finishes = |alteration: &Alteration| results[&alteration.to].value.is_ok();
     let ([tamper], [], false) = (&plan.tampers[..], &plan.setup[..], record.improvised) else {
+        if record.alterations.iter().any(finishes) {
+            findings.leave_out("A party finishes after a changed message. That is not judged, since it is not a lone `tamper`, and changes can make up for each other.");
+        }
         return;
     };
     let is_message = |alteration: &&Alteration| {
@@ -41,10 +46,16 @@ pub fn check(subject: &Subject<'_>, findings: &mut Findings) {
         .iter()
         .filter(|alteration| alteration.tag == tamper.tag)
         .filter(is_message);
-    for alteration in altered.filter(|_| tamper.tampering != Tampering::Twin) {
+    for alteration in altered {
+        let is_exempt = |kinds: &BTreeSet<Kind>| kinds.is_subset(&[Kind::Bit, Kind::Block].into());
+        if tamper.tampering == Tampering::Twin || alteration.kinds.as_ref().is_some_and(is_exempt) {
+            if finishes(alteration) {
+                findings.leave_out("A party finishes after a changed message. That is not judged, since a twin's message and changed bits or blocks may rightly pass.");
+            }
+            continue;
+        }
         findings.instances += 1;
-        let result = subject.played.trace.setup_by_party()[&alteration.to];
-        if result.value.is_ok() && is_ignored(subject, alteration) {
+        if finishes(alteration) && is_ignored(subject, alteration) {
             let detail = format!(
                 "{} finishes setup, and takes no notice of {}'s `{}` at {}",
                 alteration.to,
@@ -55,7 +66,7 @@ pub fn check(subject: &Subject<'_>, findings: &mut Findings) {
             findings.trip(
                 subject,
                 &tamper.tag.family().to_string(),
-                result.event,
+                results[&alteration.to].event,
                 detail,
             );
             return;

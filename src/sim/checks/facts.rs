@@ -6,12 +6,12 @@ use super::{
     subject::Subject,
 };
 use crate::{
-    sim::{environment::Played, stack::Stack, trace::World},
+    sim::{environment::Played, stack::Stack, terms::Check, trace::World},
     uc::PartyId,
 };
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, fmt};
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fact {
     Setup {
         party: PartyId,
@@ -26,8 +26,49 @@ pub enum Fact {
     Output(Output),
 }
 
-/// Each with the index of its session.
-pub type Facts = BTreeSet<(usize, Fact)>;
+/// With the index of its session.
+pub type SessionFact = (usize, Fact);
+pub type Facts = BTreeSet<SessionFact>;
+
+impl Fact {
+    /// The check that compares it.
+    pub fn check(&self) -> Check {
+        match self {
+            Self::Setup { .. } | Self::Output(_) => Check::SameOutcomes,
+            Self::Message(_) => Check::SameMessages,
+            Self::Fit { .. } => Check::SameSetup,
+        }
+    }
+}
+
+/// A clause.
+impl fmt::Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Setup {
+                party,
+                succeeds: true,
+            } => write!(f, "{party} finishes setup"),
+            Self::Setup { party, .. } => write!(f, "{party} aborts setup"),
+            Self::Message((from, to, tag, bytes)) => {
+                write!(f, "{from} sends {to} {tag} with {bytes} bytes")
+            }
+            Self::Fit {
+                pair: [honest, other],
+                shares,
+                prf_key,
+            } => {
+                let fits = if *shares && *prf_key {
+                    "fits"
+                } else {
+                    "does not fit"
+                };
+                write!(f, "what {other} holds {fits} {honest}'s output")
+            }
+            Self::Output(output) => output.fmt(f),
+        }
+    }
+}
 
 pub fn facts(stacks: &[Stack<'_>], world: World, sessions: &[Played]) -> Facts {
     let mut all = Facts::new();

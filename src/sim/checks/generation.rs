@@ -3,9 +3,17 @@
 use super::{subject::Subject, violation::Findings};
 use crate::{
     crypto::shamir,
-    protocols::seedgen::Backend,
+    protocols::seedgen::{
+        Backend,
+        checks::{
+            claims::CLAIM,
+            encrypted::FOLDED_KEYS,
+            zero_test::{BIND, TEST},
+        },
+    },
     sim::{
         adversary::SetupMessage,
+        coupling::Coverage,
         secrecy::Examination,
         trace::{Shown, World},
     },
@@ -110,18 +118,21 @@ pub fn blame(subject: &Subject<'_>, findings: &mut Findings) {
     }
 }
 
-/// The key checks vouch for the corrupt parties' own keys too, unless they have lied in those checks:
-/// then they can pass with a right guess at what their keys should have been.
+/// The key checks vouch for the corrupt parties' own keys too. Only a strategy that computes claims of its
+/// own can pass them with other keys, by a right guess at what its keys should have been.
 pub fn correlation(subject: &Subject<'_>, findings: &mut Findings) {
+    const CLAIMS: [Tag; 4] = [BIND, TEST, CLAIM, FOLDED_KEYS];
     let played = subject.played;
-    let lied_in_checks = played
-        .recollection
-        .alterations
+    let own_claim = CLAIMS
         .iter()
-        .any(|alteration| alteration.tag.stage == Stage::Checks);
+        .find(|tag| played.recollection.rewritten.contains(tag));
     for fit in &played.fits {
         let is_corrupt = subject.plan.corrupt.contains(fit.other);
-        if is_corrupt && lied_in_checks {
+        if let Some(tag) = own_claim.filter(|_| is_corrupt && !fit.shares) {
+            findings.leave_out(format!(
+                "{}'s keys do not fit {}'s, but the adversary has written {tag} itself, and may hold others that do.",
+                fit.other, fit.honest
+            ));
             continue;
         }
         findings.instances += 1;
@@ -197,6 +208,10 @@ pub fn comparable_messages(subject: &Subject<'_>) -> BTreeSet<Message> {
 pub fn same_messages(worlds: [&Subject<'_>; 2], findings: &mut Findings) {
     let [real, ideal] = worlds.map(comparable_messages);
     findings.instances += real.len().max(ideal.len());
+    if !Coverage::of(worlds[0].plan).is_complete() {
+        findings
+            .leave_out("Only the DKG's messages are compared, since the engine is not `hybrid`.");
+    }
     let order = worlds[0].plan.schedule();
     let earliest = real
         .symmetric_difference(&ideal)

@@ -8,6 +8,7 @@ mod generation;
 mod outcomes;
 mod relations;
 mod safety;
+mod samples;
 mod sessions;
 mod setup;
 mod span;
@@ -15,10 +16,9 @@ mod subject;
 mod transcript;
 mod violation;
 
-#[cfg(test)]
-pub use facts::Fact;
-pub use facts::{Facts, facts};
-pub use violation::Violation;
+pub use facts::{Facts, SessionFact, facts};
+pub use samples::weigh_samples;
+pub use violation::{Gap, IN_THE_SAMPLES, Violation};
 
 use super::{
     environment::{Played, black_box},
@@ -37,9 +37,10 @@ pub struct Judgement {
     pub instances: BTreeMap<Check, usize>,
     /// The first of each kind, in the order of the rounds.
     pub violations: Vec<Violation>,
+    pub gaps: BTreeSet<Gap>,
 }
 
-fn applicable(stack: &Stack<'_>, has_ideal: bool) -> Vec<Check> {
+fn applicable(stack: &Stack<'_>) -> Vec<Check> {
     use Check::*;
     let plan = stack.plan;
     let mut checks = match plan.statement {
@@ -76,7 +77,6 @@ fn applicable(stack: &Stack<'_>, has_ideal: bool) -> Vec<Check> {
     checks.extend([Secrecy, Binding].into_iter().filter(|_| plan.secrecy));
     checks.extend((!plan.lineage.earlier.is_empty()).then_some(Freshness));
     checks.extend(stack.outside.signer.as_ref().map(|_| NoCrash));
-    checks.retain(|check| has_ideal || !check.compares_worlds());
     checks
 }
 
@@ -100,41 +100,50 @@ pub fn run(
         }
     };
 
-    Judgement::of(
-        &real,
-        applicable(stack, ideal.is_some()),
-        |check, findings| match check {
-            Check::NoCrash => foreign::no_crash(&real, findings),
-            Check::Freshness => sessions::freshness(&real, earlier, findings),
-            Check::Completeness => {
-                each(generation::completeness, findings);
-                match stack.plan.statement {
-                    Statement::Preprocessing => each(relations::completeness, findings),
-                    _ => each(completeness::check, findings),
-                }
+    let mut checks = applicable(stack);
+    let comparisons = checks.extract_if(.., |check| ideal.is_none() && check.compares_worlds());
+    let mut gaps: BTreeSet<_> = comparisons
+        .map(|check| Gap::new(check, "It did not run, since there is no ideal world."))
+        .collect();
+    gaps.extend((stack.plan.secrecy_obstacle.iter()).map(|need| {
+        Gap::new(
+            Check::Secrecy,
+            format!("It did not run, since it needs {need}."),
+        )
+    }));
+
+    Judgement::of(&real, checks, gaps, |check, findings| match check {
+        Check::NoCrash => foreign::no_crash(&real, findings),
+        Check::Freshness => sessions::freshness(&real, earlier, findings),
+        Check::Completeness => {
+            each(generation::completeness, findings);
+            match stack.plan.statement {
+                Statement::Preprocessing => each(relations::completeness, findings),
+                _ => each(completeness::check, findings),
             }
-            Check::Validity => each(safety::validity, findings),
-            Check::Unforgeability => each(safety::unforgeability, findings),
-            Check::SingleUse => each(safety::single_use, findings),
-            Check::SameOutcomes => both(outcomes::check, findings),
-            Check::SameTranscript => both(transcript::check, findings),
-            Check::SameSetup if stack.plan.statement.is_setup_only() => {
-                both(generation::same_fit, findings)
-            }
-            Check::SameSetup => each(setup::check, findings),
-            Check::KeyAgreement => each(generation::key_agreement, findings),
-            Check::Blame => generation::blame(&real, findings),
-            Check::Correlation => generation::correlation(&real, findings),
-            Check::TamperEvidence => {
-                evidence::check(&real, findings);
-                evidence::stops_at_once(&real, findings);
-            }
-            Check::Secrecy => generation::report(secrecy::examine(stack), &real, findings),
-            Check::Binding => generation::report(secrecy::examine_hashes(stack), &real, findings),
-            Check::SameMessages => both(generation::same_messages, findings),
-            Check::SameRelations => both(relations::same_relations, findings),
-        },
-    )
+        }
+        Check::Validity => each(safety::validity, findings),
+        Check::Unforgeability => each(safety::unforgeability, findings),
+        Check::SingleUse => each(safety::single_use, findings),
+        Check::SameOutcomes => both(outcomes::check, findings),
+        Check::SameTranscript => both(transcript::check, findings),
+        Check::SameSetup if stack.plan.statement.is_setup_only() => {
+            both(generation::same_fit, findings)
+        }
+        Check::SameSetup => each(setup::check, findings),
+        Check::KeyAgreement => each(generation::key_agreement, findings),
+        Check::Blame => generation::blame(&real, findings),
+        Check::Correlation => generation::correlation(&real, findings),
+        Check::TamperEvidence => {
+            evidence::check(&real, findings);
+            evidence::stops_at_once(&real, findings);
+        }
+        Check::Secrecy => generation::report(secrecy::examine(stack), &real, findings),
+        Check::Binding => generation::report(secrecy::examine_hashes(stack), &real, findings),
+        Check::SameMessages => both(generation::same_messages, findings),
+        Check::SameRelations => both(relations::same_relations, findings),
+        Check::Advantage => unreachable!("it is about the samples, and not about one run"),
+    })
 }
 
 /// `reseeded` is the same scenario with other seeds for the honest parties.
@@ -147,22 +156,37 @@ pub fn run_black_box(
     let subject = Subject::new(stack, World::Real, &run.played);
     let mut checks = vec![NoCrash, Completeness, KeyAgreement, Blame, Freshness];
     checks.extend([Validity, Unforgeability].into_iter().filter(|_| run.signs));
-    Judgement::of(&subject, checks, |check, findings| match check {
-        NoCrash => foreign::no_crash(&subject, findings),
-        Completeness => foreign::completeness(&subject, findings),
-        KeyAgreement => foreign::key_agreement(&subject, run.signs, findings),
-        Blame => foreign::blame(&subject, findings),
-        Freshness => foreign::freshness(&subject, reseeded, findings),
-        Validity => safety::validity(&subject, findings),
-        _ => safety::unforgeability(&subject, findings),
-    })
+    Judgement::of(
+        &subject,
+        checks,
+        BTreeSet::new(),
+        |check, findings| match check {
+            NoCrash => foreign::no_crash(&subject, findings),
+            Completeness => foreign::completeness(&subject, findings),
+            KeyAgreement => foreign::key_agreement(&subject, run.signs, findings),
+            Blame => foreign::blame(&subject, findings),
+            Freshness => foreign::freshness(&subject, reseeded, findings),
+            Validity => safety::validity(&subject, findings),
+            _ => safety::unforgeability(&subject, findings),
+        },
+    )
 }
 
 impl Judgement {
-    fn of(real: &Subject<'_>, mut checks: Vec<Check>, run: impl Fn(Check, &mut Findings)) -> Self {
+    fn of(
+        real: &Subject<'_>,
+        mut checks: Vec<Check>,
+        mut gaps: BTreeSet<Gap>,
+        run: impl Fn(Check, &mut Findings),
+    ) -> Self {
         // A crashed party gets no result, and to say so again would make two failures of one.
-        let has_crashed = real.played.trace.crashes().next().is_some();
-        checks.retain(|&check| !(has_crashed && check == Check::Completeness));
+        if real.played.trace.crashes().next().is_some() {
+            checks.retain(|&check| check != Check::Completeness);
+            gaps.insert(Gap::new(
+                Check::Completeness,
+                "It did not run, since a program crashed.",
+            ));
+        }
         let mut instances = BTreeMap::new();
         let mut violations = Vec::new();
         for check in checks {
@@ -170,6 +194,7 @@ impl Judgement {
             run(check, &mut findings);
             instances.insert(check, findings.instances);
             violations.extend(findings.violations);
+            gaps.extend(findings.gaps);
         }
         violations.sort_by_key(|violation| (violation.round, violation.check));
         let mut kinds = BTreeSet::new();
@@ -179,6 +204,7 @@ impl Judgement {
         Self {
             instances,
             violations,
+            gaps,
         }
     }
 }

@@ -5,7 +5,10 @@ use crate::{
     sim::{terms::Label, trace::Outcome},
     uc::Address,
 };
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 /// Where the environment gets an output. A verdict comes from no party.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +31,7 @@ enum Seen {
     Verdict(bool),
 }
 
+#[derive(Clone, Copy)]
 struct Observation {
     seen: Seen,
     round: u64,
@@ -40,10 +44,15 @@ struct Words {
     phrase: String,
 }
 
-impl Observation {
-    fn words(&self, step: usize) -> Words {
-        let round = self.round;
-        let (code, phrase) = match self.seen {
+impl Place {
+    fn name(self) -> String {
+        (self.who).map_or("the verifier".into(), |address| address.to_string())
+    }
+}
+
+impl Seen {
+    fn words(self, step: usize, round: u64) -> Words {
+        let (code, phrase) = match self {
             Seen::Nothing => ("nothing", "outputs nothing".into()),
             Seen::Abort => ("abort", format!("aborts in round {round}")),
             Seen::Answered => ("share", "answers the client".into()),
@@ -96,11 +105,20 @@ fn observations(subject: &Subject<'_>) -> BTreeMap<Place, Observation> {
 }
 
 /// All that is compared of one output.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Output {
     place: Place,
     seen: Seen,
     round: u64,
+}
+
+/// A clause.
+impl fmt::Display for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { place, seen, round } = self;
+        let phrase = seen.words(place.step, *round).phrase;
+        write!(f, "in step {}, {} {phrase}", place.step + 1, place.name())
+    }
 }
 
 pub fn outputs(subject: &Subject<'_>) -> impl Iterator<Item = Output> + use<> {
@@ -114,11 +132,17 @@ pub fn check(worlds: [&Subject<'_>; 2], findings: &mut Findings) {
     if !same_setup_results(worlds, findings) {
         return;
     }
-    let [real, ideal] = worlds.map(observations);
-    for (place, real) in &real {
-        let Some(ideal) = ideal.get(place) else {
-            continue;
-        };
+    let observed = worlds.map(observations);
+    let places: BTreeSet<&Place> = observed.iter().flat_map(BTreeMap::keys).collect();
+    for place in places {
+        let [real, ideal] = &[0, 1].map(|world| {
+            let nothing = Observation {
+                seen: Seen::Nothing,
+                round: 0,
+                event: worlds[world].played.trace.setup().event,
+            };
+            observed[world].get(place).copied().unwrap_or(nothing)
+        });
         findings.instances += 1;
         if real.seen != ideal.seen || real.seen != Seen::Nothing && real.round != ideal.round {
             report(*place, [real, ideal], findings);
@@ -156,11 +180,9 @@ fn same_setup_results(worlds: [&Subject<'_>; 2], findings: &mut Findings) -> boo
 }
 
 fn report(place: Place, sides: [&Observation; 2], findings: &mut Findings) {
-    let [real, ideal] = sides.map(|side| side.words(place.step));
+    let [real, ideal] = sides.map(|side| side.seen.words(place.step, side.round));
     let step = place.step + 1;
-    let who = place
-        .who
-        .map_or("the verifier".into(), |address| address.to_string());
+    let who = place.name();
     let detail = if real.phrase == ideal.phrase {
         format!("In step {step}, {who}'s signature equals another party's in one world only.")
     } else {

@@ -9,7 +9,7 @@ use crate::{
     crypto::bbs::TupleValues,
     sim::{
         adversary::Corruption,
-        scenario::plan::Plan,
+        scenario::plan::{MAX_SPANNED_TUPLES, Plan},
         trace::{Outcome, Shown},
     },
     uc::{Address, Admitted, ByParty, PartyId, PartySet},
@@ -302,6 +302,15 @@ pub fn same_relations(worlds: [&Subject<'_>; 2], findings: &mut Findings) {
         .filter(|_| findings.violations.is_empty())
     {
         findings.instances += 1;
+        if real.tuples.len() > MAX_SPANNED_TUPLES {
+            findings.leave_out(format!(
+                "The span comparison takes only {MAX_SPANNED_TUPLES} of the {} tuples.",
+                real.tuples.len()
+            ));
+        }
+        if worlds[0].plan.backend().is_some() {
+            findings.leave_out("The span comparison deals keys with F_Setup, so it says nothing about the engine's masks.");
+        }
         if let Some(detail) = span::compare(worlds[0], real.corruption, &real.tuples) {
             let events = [&real, &ideal].map(|world| world.tuples[last].event);
             findings.differ("span", round(events[0]), events.map(Some), detail);

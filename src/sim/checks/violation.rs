@@ -20,10 +20,12 @@ pub struct Violation {
 }
 
 pub const SIMULATOR_FAILED: &str = "simulator-failed";
+/// The code of a difference that no one run shows.
+pub const IN_THE_SAMPLES: &str = "samples";
 
 impl Violation {
-    /// Whether it says no more than that the two samples have different [facts](super::facts).
-    pub fn compares_samples(&self) -> bool {
+    /// Whether it says no more than that the two runs have different [facts](super::facts).
+    pub fn compares_facts(&self) -> bool {
         matches!(self.check, Check::SameOutcomes | Check::SameMessages)
             || (self.check, self.code.as_str()) == (Check::SameSetup, "fit")
     }
@@ -34,12 +36,28 @@ impl Violation {
     }
 }
 
+/// Something that a check has left out in this run, although it is its job.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Gap {
+    pub check: Check,
+    /// A sentence.
+    pub reason: String,
+}
+
+impl Gap {
+    pub fn new(check: Check, reason: impl Into<String>) -> Self {
+        let reason = reason.into();
+        Self { check, reason }
+    }
+}
+
 /// What one check has found so far.
 pub struct Findings {
     check: Check,
     /// The things that it looked at, each of which could have tripped it.
     pub instances: usize,
     pub violations: Vec<Violation>,
+    pub gaps: Vec<Gap>,
 }
 
 impl Findings {
@@ -48,7 +66,13 @@ impl Findings {
             check,
             instances: 0,
             violations: Vec::new(),
+            gaps: Vec::new(),
         }
+    }
+
+    /// No check is cut short without this. `reason` is a sentence.
+    pub fn leave_out(&mut self, reason: impl Into<String>) {
+        self.gaps.push(Gap::new(self.check, reason));
     }
 
     /// Something is wrong in one world. `detail` is a clause.

@@ -1,9 +1,13 @@
 //! What is left of one world's run.
 
-use super::{fits::Fit, testimony::Testimony};
+use super::{
+    fits::Fit,
+    testimony::{Remark, Testimony},
+};
 use crate::{
     sim::{
-        adversary::{Corruption, View, setup::Recollection},
+        adversary::{Corruption, Ending, SetupView, View, setup::Recollection},
+        scenario::plan::Plan,
         trace::Trace,
     },
     uc::TupleFn,
@@ -25,4 +29,36 @@ pub struct Played {
     pub fits: Vec<Fit>,
     /// Whether every party has its share of a key that was made with no lie.
     pub has_sound_key: bool,
+}
+
+impl Played {
+    pub fn ending(&self, plan: &Plan) -> Ending<'_> {
+        Ending {
+            statement: plan.statement,
+            setup: SetupView {
+                received: self.recollection.received.clone(),
+                key_shares: self.recollection.key_shares(),
+                ..SetupView::new(plan)
+            },
+            signing: self.view.as_ref(),
+            trace: &self.trace,
+        }
+    }
+
+    /// Records what the distinguisher has said, after everything else.
+    pub fn conclude(&mut self, mut notes: Vec<String>, bit: Result<bool, String>) {
+        match bit {
+            Ok(bit) => notes.push(format!("`distinguish` returns {bit}")),
+            Err(complaint) => self.complaints.push(complaint),
+        }
+        let events = self.trace.events();
+        let round = events.last().map_or(0, |event| event.round);
+        let before = [events.len(), self.testimony.events.len()];
+        let remarks = notes.into_iter().map(|text| Remark {
+            round,
+            text,
+            before,
+        });
+        self.testimony.remarks.extend(remarks);
+    }
 }

@@ -69,9 +69,13 @@ object! {
         /// Whether to run the `secrecy` check. By default it runs for `keygen` and `seedgen`, if a
         /// corrupt party takes no action.
         secrecy: Option<bool>,
-        /// A Rhai script that acts for the adversary: one string, or one for each line.
+        /// A Rhai script that acts for the adversary: one string, one for each line, or a file.
         #[schemars(with = "Option<ScriptSchema>")]
         script: Option<Value>,
+        /// How many independent runs of each world to compare. By default a script gets as many as a
+        /// verdict needs, and a list of actions none.
+        #[schemars(range(min = 1, max = 100_000))]
+        samples: Option<u64>,
         /// Further sessions among the same parties. Their setups run in order, after the first one's.
         sessions: Vec<SessionFile>,
         steps: Vec<StepFile>,
@@ -90,6 +94,15 @@ object! {
         /// The adversary's actions in its setup.
         setup: Vec<SetupActionFile>,
         expect: SessionExpectFile,
+    }
+}
+
+object! {
+    /// A script in a file of its own.
+    ScriptFile {
+        /// Its path, from the scenario's folder.
+        file: String,
+        ;
     }
 }
 
@@ -165,10 +178,20 @@ object! {
         missing: Option<Vec<u64>>,
     }
 }
-choice! { Worlds { #[default] Agree,
-Differ,
-/// No simulator covers the run.
-NotCompared, } }
+
+choice! {
+    Worlds {
+        /// They do not differ. A run with no ideal world meets this too.
+        #[default]
+        Agree,
+        /// The run has an ideal world, and they do not differ.
+        Compared,
+        /// The environment can tell them apart.
+        Differ,
+        /// No simulator covers the run.
+        NotCompared,
+    }
+}
 
 /// One thing that the environment does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -336,6 +359,7 @@ enum OutcomeSchema {
 enum ScriptSchema {
     Text(String),
     Lines(Vec<String>),
+    File(ScriptFile),
 }
 
 /// One result for the committee, or one for each of some honest parties' numbers.

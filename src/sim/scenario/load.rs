@@ -1,11 +1,13 @@
 //! A scenario from a file, under the flags that override it.
 
 use super::{
-    file::{OverallSetup, ScenarioFile, SetupKind, SignFile, StepFile, VerifyFile, Worlds},
+    file::{
+        OverallSetup, ScenarioFile, ScriptFile, SetupKind, SignFile, StepFile, VerifyFile, Worlds,
+    },
     plan::{ExpectedSetup, Plan, Tamper, Tampering},
     setup_results, shape, validate,
 };
-use crate::input::problem::{Problem, ScenarioError};
+use crate::input::problem::{At, Problem, ScenarioError};
 use crate::input::{Text, USUAL_MIB};
 use crate::{
     crypto::bbs::Scheme,
@@ -13,6 +15,8 @@ use crate::{
     sim::terms::{Engine, Flaw, Model},
     uc::Primitive,
 };
+use serde::Deserialize;
+use serde_json::Value;
 use std::path::Path;
 
 /// A scenario that has been read and checked.
@@ -27,6 +31,7 @@ pub struct Scenario {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Overrides {
     pub seed: Option<u64>,
+    pub samples: Option<u64>,
     pub engine: Option<Engine>,
     pub protocol: Option<MpcProtocol>,
     pub model: Option<Model>,
@@ -36,7 +41,8 @@ pub struct Overrides {
 }
 
 impl Scenario {
-    /// Reads a scenario from JSON text, which may have comments and trailing commas.
+    /// Reads a scenario from JSON text, which may have comments and trailing commas. A script's
+    /// `file` is looked for from the working directory.
     pub fn from_json(json: &str) -> Result<Self, ScenarioError> {
         Self::from_bytes("scenario", json.as_bytes())
     }
@@ -57,8 +63,21 @@ impl Scenario {
     }
 
     fn from_text(text: &Text) -> Result<Self, ScenarioError> {
-        let file = text.parse_shaped(shape::objection)?;
-        Self::from_file(stem(&text.origin), file).map_err(|problem| text.locate(problem))
+        let mut file: ScenarioFile = text.parse_shaped(shape::objection)?;
+        let script = own_file(file.script.as_ref(), Path::new(&text.origin));
+        let script = script.map_err(|cause| text.locate(At::root("script").problem(cause)))?;
+        // From here on the scenario holds its script, so that it can be saved anywhere.
+        if let Some(script) = &script {
+            file.script = Some(script.content.lines().collect());
+        }
+        Self::from_file(stem(&text.origin), file).map_err(|mut problem| {
+            if let Some(script) =
+                script.filter(|_| problem.at.0.first().is_some_and(|key| key == "script"))
+            {
+                problem.cause = format!("{}: {}", script.origin, problem.cause);
+            }
+            text.locate(problem)
+        })
     }
 
     pub(crate) fn from_file(default_name: &str, file: ScenarioFile) -> Result<Self, Problem> {
@@ -113,6 +132,7 @@ impl Scenario {
         if file.seed != self.file.seed && self.expects_a_tampers_luck() {
             return Err("whether a change under an OT's pad passes depends on the seed".into());
         }
+        file.samples = overrides.samples.or(file.samples);
         file.model = overrides.model.unwrap_or(file.model);
         file.scheme = overrides.scheme.unwrap_or(file.scheme);
         if file.scheme != self.file.scheme {
@@ -150,6 +170,17 @@ impl Scenario {
             .or(file.protocol.filter(|_| file.engine == Engine::MpSpdz));
         Self::from_file(&self.name, file).map_err(|problem| problem.cause)
     }
+}
+
+/// The script's text, if the scenario at `scenario` names a file for it.
+fn own_file(script: Option<&Value>, scenario: &Path) -> Result<Option<Text>, String> {
+    let Some(reference) = script.filter(|script| script.is_object()) else {
+        return Ok(None);
+    };
+    let ScriptFile { file } =
+        ScriptFile::deserialize(reference).map_err(|error| error.to_string())?;
+    let text = Text::read(&scenario.with_file_name(file), USUAL_MIB);
+    text.map(Some).map_err(|error| error.to_string())
 }
 
 /// `ietf` signs only strings. The prefix keeps 7 apart from "7".

@@ -42,7 +42,11 @@ pub struct Plan {
     /// In key generation.
     pub meddlings: Vec<Meddling>,
     pub secrecy: bool,
+    /// What that check lacks, where it would otherwise have run.
+    pub secrecy_obstacle: Option<String>,
     pub script: Option<String>,
+    /// How many independent samples the scenario asks for.
+    pub samples: Option<u64>,
     pub steps: Vec<Step>,
     pub expect: Expect,
     pub lineage: Lineage,
@@ -157,6 +161,7 @@ impl Plan {
             tampers: Vec::new(),
             flips: Vec::new(),
             script: None,
+            samples: None,
             steps: Vec::new(),
             later: Vec::new(),
             ..self.clone()
@@ -181,6 +186,20 @@ impl Plan {
 
     pub fn signs(&self) -> impl Iterator<Item = (usize, &Sign)> {
         (0..self.steps.len()).filter_map(|step| Some((step, self.sign(step)?)))
+    }
+
+    /// Whether a strategy has any move to make: a corrupt party's, or a forgery.
+    pub fn gives_a_strategy_a_say(&self) -> bool {
+        let forges = |step: &Step| {
+            matches!(
+                step,
+                Step::Verify {
+                    source: Source::Forgery(_),
+                    ..
+                }
+            )
+        };
+        !self.corrupt.is_empty() || self.steps.iter().any(forges)
     }
 
     pub fn has_client(&self) -> bool {
@@ -221,7 +240,8 @@ impl Plan {
         let held = Estimate::expansion(&self.session, parties + 2 * self.corrupt.len());
         Estimate {
             memory: held.memory * self.sessions().count() as u64,
-            ..self.sessions().map(of_session).sum()
+            ..(self.sessions().map(of_session).sum::<Estimate>())
+                .times(1 + self.samples.unwrap_or(0) as usize)
         }
     }
 

@@ -23,6 +23,7 @@ use crate::{
 use serde_json::Value;
 
 const MAX_STEPS: usize = 1000;
+const MAX_SAMPLES: usize = 100_000;
 /// The `secrecy` check runs a protocol over a hundred times.
 const MAX_SECRECY_PARTIES: usize = 3;
 const MAX_SECRECY_DEALERS: usize = 5;
@@ -73,11 +74,13 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
         black_box,
         meddlings: Vec::new(),
         secrecy: false,
+        secrecy_obstacle: None,
         script: file
             .script
             .as_ref()
             .map(|source| script_source(file, source))
             .transpose()?,
+        samples: None,
         steps: Vec::new(),
         lineage: Lineage {
             name: sessions::FIRST.into(),
@@ -121,15 +124,21 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
     plan.expect.setup = setup_results::read(&plan, &At::default(), file.expect.setup.as_ref())?;
     let mut plan = sessions::read(plan, file)?;
     affordable(&plan)?;
+    if let Some(samples) = file.samples {
+        let at = At::root("samples");
+        plan.samples = Some(at.count(samples, MAX_SAMPLES)? as u64);
+        affordable(&plan).map_err(|problem| {
+            at.problem(format_args!("with {samples} samples, {}", problem.cause))
+        })?;
+    }
     let passive = file.statement.is_setup_only() && file.setup.is_empty() && file.script.is_none();
-    plan.secrecy = match (file.secrecy, secrecy_fits(&plan)) {
-        (Some(true), Err(need)) => {
-            return Err(
-                At::root("secrecy").problem(format_args!("the `secrecy` check needs {need}"))
-            );
-        }
-        (wanted, fits) => wanted.unwrap_or(passive) && fits.is_ok(),
-    };
+    if file.secrecy.unwrap_or(passive && !plan.corrupt.is_empty()) {
+        plan.secrecy_obstacle = secrecy_fits(&plan).err();
+        plan.secrecy = plan.secrecy_obstacle.is_none();
+    }
+    if let Some(need) = file.secrecy.and(plan.secrecy_obstacle.as_ref()) {
+        return Err(At::root("secrecy").problem(format_args!("the `secrecy` check needs {need}")));
+    }
     if let Some(flaw) = file.flaw {
         flaw_fits(flaw, &plan).map_err(|need| {
             At::root("flaw").problem(format_args!("the flaw `{}` needs {need}", name_of(&flaw)))
@@ -142,8 +151,8 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
         )?;
         let at = At::root("expect").then("worlds");
         at.require(
-            file.expect.worlds != Worlds::Differ,
-            "blind signing has no ideal world to differ from; list the `violations` instead",
+            !matches!(file.expect.worlds, Worlds::Differ | Worlds::Compared),
+            "blind signing has no ideal world to compare with; list the `violations` instead",
         )?;
     }
     Ok(plan)
@@ -198,10 +207,6 @@ fn script_source(file: &ScenarioFile, source: &Value) -> Result<String, Problem>
         setup_rounds: file.engine != Engine::Ideal || file.statement.is_setup_only(),
         noise: file.statement != Statement::Keygen,
     };
-    at.require(
-        occasions.signing || occasions.setup_rounds,
-        "a script acts in signing, and `preprocessing` has none",
-    )?;
     let lines = source
         .as_array()
         .map_or(std::slice::from_ref(source), Vec::as_slice);
@@ -209,7 +214,9 @@ fn script_source(file: &ScenarioFile, source: &Value) -> Result<String, Problem>
         .iter()
         .map(Value::as_str)
         .collect::<Option<_>>()
-        .ok_or_else(|| at.problem("a script is a string or a list of strings"))?;
+        .ok_or_else(|| {
+            at.problem(r#"a script is a string, a list of strings, or {"file": PATH}"#)
+        })?;
     let source = lines.join("\n");
     script::check(&source, occasions)
         .map_err(|(line, cause)| at.then(line.saturating_sub(1)).problem(cause))?;
@@ -245,7 +252,7 @@ fn secrecy_fits(plan: &Plan) -> Result<(), String> {
     };
     if plan.corrupt.is_empty() {
         Err("a corrupt party, whose view it tests".into())
-    } else if plan.engine == Engine::Ideal && !plan.is_blind() {
+    } else if plan.engine == Engine::Ideal && !plan.sessions().any(Plan::is_blind) {
         Err("a blind step, or an engine whose parties run a protocol".into())
     } else if plan.engine == Engine::MpSpdz && plan.statement != Statement::Keygen {
         Err("another engine, since it cannot see inside MP-SPDZ".into())

@@ -158,6 +158,8 @@ pub enum Check {
     NoCrash,
     /// No session repeats another's seeds or presignatures, and no black box its key or an e.
     Freshness,
+    /// A script's `distinguish` is true as often in one world as in the other.
+    Advantage,
 }
 
 /// How much a failure matters.
@@ -178,6 +180,7 @@ impl Check {
                 | Self::SameSetup
                 | Self::SameRelations
                 | Self::SameMessages
+                | Self::Advantage
         )
     }
 }

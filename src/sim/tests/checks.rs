@@ -1,7 +1,7 @@
 //! Every check can fail: each is shown a broken party or a cheating simulator.
 
 use super::support::{assert_passes, built_in};
-use crate::sim::chance::Chance;
+use crate::sim::coupled::Coupled;
 use crate::{
     crypto::bbs::TupleValues,
     sim::{
@@ -170,13 +170,12 @@ fn with_cheats(name: &str, outer: Cheat, inner: Cheat) -> Report {
         world.opponent = Box::new(Cheating(world.opponent, outer));
         world
     });
-    Report::of_sessions(
-        &scenario,
-        &[stack],
-        vec![real],
-        Ok(vec![ideal.unwrap()]),
-        Chance::Aside,
-    )
+    let coupled = Coupled {
+        stacks: vec![stack],
+        real: vec![real],
+        ideal: Ok(vec![ideal.unwrap()]),
+    };
+    Report::of_sessions(&scenario, coupled, None, false)
 }
 
 const SIGNS_ANOTHER_MESSAGE: Cheat = Cheat {

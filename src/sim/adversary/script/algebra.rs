@@ -71,13 +71,19 @@ fn group<G: Group<Scalar = Scalar> + Wire>(engine: &mut Engine, meter: &Meter, n
     engine.register_fn("*", move |factor: Scalar, point: G| times(point, factor));
 }
 
+/// `None` unless it is a scalar or a point.
+pub fn in_hex(value: &Dynamic) -> Option<String> {
+    fn encoded<T: Wire + Clone + 'static>(value: &Dynamic) -> Option<Vec<u8>> {
+        value.read_lock::<T>().map(|value| value.encode())
+    }
+    let bytes = (encoded::<Scalar>(value))
+        .or(encoded::<G1Projective>(value))
+        .or(encoded::<G2Projective>(value));
+    bytes.map(hex::encode)
+}
+
 /// A thrown value, with scalars and points in hex. Lists are cut short, and so is nesting.
 pub fn shown(value: &Dynamic, depth: usize) -> String {
-    fn in_hex<T: Wire + Clone + 'static>(value: &Dynamic) -> Option<String> {
-        value
-            .read_lock::<T>()
-            .map(|value| hex::encode(value.encode()))
-    }
     let inside = |entries: &mut dyn Iterator<Item = (String, &Dynamic)>| {
         let mut parts: Vec<_> = entries
             .take(if depth < 2 { 12 } else { 0 })
@@ -97,10 +103,7 @@ pub fn shown(value: &Dynamic, depth: usize) -> String {
             inside(&mut map.iter().map(|(key, value)| (format!("{key}: "), value)))
         )
     } else {
-        let element = in_hex::<Scalar>(value)
-            .or(in_hex::<G1Projective>(value))
-            .or(in_hex::<G2Projective>(value));
-        element.unwrap_or_else(|| {
+        in_hex(value).unwrap_or_else(|| {
             if value.is_unit() {
                 "()".into()
             } else {

@@ -12,8 +12,12 @@ pub const ROUND: Signature = ("round", 1);
 pub const FORGE: Signature = ("forge", 3);
 pub const SETUP_ROUND: Signature = ("setup_round", 1);
 pub const CHOOSE_NOISE: Signature = ("choose_noise", 2);
+pub const DISTINGUISH: Signature = ("distinguish", 1);
 
-const ALL: &str = "`round(view)`, `forge(view, name, message)`, `setup_round(view)` or `choose_noise(party, noise)`";
+/// How Rhai's name for a closure starts.
+const CLOSURE: &str = "anon$";
+
+const ALL: &str = "`round(view)`, `forge(view, name, message)`, `setup_round(view)`, `choose_noise(party, noise)` or `distinguish(view)`";
 
 /// What a scenario gives a script to act on.
 #[derive(Clone, Copy)]
@@ -50,6 +54,7 @@ pub fn check(ast: &AST, occasions: Occasions) -> Result<(), (usize, String)> {
                 .then_some(no_protocol)
                 .or((!occasions.noise).then_some("this statement makes no seeds")),
         ),
+        (DISTINGUISH, None),
     ];
     if ast.iter_functions().next().is_none() {
         return Err((
@@ -63,6 +68,7 @@ pub fn check(ast: &AST, occasions: Occasions) -> Result<(), (usize, String)> {
     functions.sort_by_key(|function| function.body.start_position());
     for function in functions
         .into_iter()
+        .filter(|function| !function.name.starts_with(CLOSURE))
         .filter(|function| !mentioned.contains(function.name.as_str()))
     {
         let name = function.name.as_str();

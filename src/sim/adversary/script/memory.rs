@@ -5,6 +5,8 @@ use rhai::{Dynamic, EvalContext};
 use std::time::Instant;
 
 pub const LIMIT_MIB: usize = 256;
+/// Rhai copies and drops nested values by recursion, on a stack that has an end.
+pub const LIMIT_DEPTH: usize = 1024;
 
 /// Weighing takes at most one part in this many of a script's time. To copy a value takes longer than
 /// that many weighings of it, so nothing large comes between two of them.
@@ -15,6 +17,7 @@ pub struct Scales {
     /// The bytes in each call on the stack, when it last ran.
     calls: Vec<usize>,
     next: Option<Instant>,
+    deepest: usize,
 }
 
 impl Scales {
@@ -32,9 +35,13 @@ impl Scales {
             .iter_raw()
             .map(|(.., value)| value)
             .chain(state)
-            .map(weight)
+            .map(|value| weight(value, 0, &mut self.deepest))
             .sum();
         self.next = Some(start + THRIFT * start.elapsed());
+    }
+
+    pub fn is_too_deep(&self) -> bool {
+        self.deepest > LIMIT_DEPTH
     }
 
     pub fn is_overloaded(&self) -> bool {
@@ -42,8 +49,10 @@ impl Scales {
     }
 }
 
-fn weight(value: &Dynamic) -> usize {
+fn weight(value: &Dynamic, depth: usize, deepest: &mut usize) -> usize {
     const MAP_ENTRY: usize = 48;
+    *deepest = depth.max(*deepest);
+    let mut weight = |inner: &Dynamic| weight(inner, depth + 1, deepest);
     size_of::<Dynamic>()
         + if value.is_variant() {
             size_of::<G2Projective>()

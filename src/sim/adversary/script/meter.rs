@@ -59,6 +59,9 @@ impl Meter {
         if self.scales.borrow().is_overloaded() {
             return Some(format!("{} MiB of memory", memory::LIMIT_MIB));
         }
+        if self.scales.borrow().is_too_deep() {
+            return Some(format!("{} levels of nesting", memory::LIMIT_DEPTH));
+        }
         self.deadline
             .get()
             .filter(|&deadline| Instant::now() > deadline)

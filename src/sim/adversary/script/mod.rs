@@ -2,15 +2,18 @@
 //! files, no modules, no clock, no output, and a budget of operations.
 
 mod algebra;
+mod ending;
 mod functions;
 mod memory;
 mod meter;
 mod setup;
+mod text;
 mod view;
 
 pub use functions::Occasions;
 
 use super::{
+    ending::Ending,
     setup_view::{NoiseTerm, SetupMessage, SetupView},
     strategy::Envelope,
     view::View,
@@ -19,7 +22,8 @@ use crate::{
     crypto::bbs::{Message, Signature},
     uc::PartyId,
 };
-use functions::{CHOOSE_NOISE, FORGE, ROUND, SETUP_ROUND, defines};
+use ending::Results;
+use functions::{CHOOSE_NOISE, DISTINGUISH, FORGE, ROUND, SETUP_ROUND, defines};
 use meter::{Fallible, Meter, TIME};
 use rhai::{
     AST, CallFnOptions, Dynamic, Engine, EvalAltResult, FuncArgs, Map, Scope,
@@ -41,7 +45,7 @@ fn sandbox(meter: Meter) -> Engine {
         .set_max_variables(64)
         .set_max_functions(256);
     engine
-        .set_max_string_size(1 << 12)
+        .set_max_string_size(text::MAX_BYTES)
         .set_max_array_size(1 << 17)
         .set_max_map_size(1 << 16);
     engine
@@ -55,6 +59,8 @@ fn sandbox(meter: Meter) -> Engine {
     algebra::register(&mut engine, &meter);
     view::register(&mut engine, &meter);
     setup::register(&mut engine, &meter);
+    ending::register(&mut engine);
+    text::register(&mut engine);
     let line = meter.line.clone();
     let scales = meter.scales.clone();
     #[allow(
@@ -132,12 +138,7 @@ impl Script {
         if self.failed || !defines(&self.ast, ROUND) {
             return Ok(());
         }
-        let header = view
-            .requests()
-            .last()
-            .and_then(|request| request.message.as_ref())
-            .map(|message| &message.header[..]);
-        let handle = self.handle(view, header.unwrap_or_default());
+        let handle = self.handle(view, latest_header(view));
         let result = self.call(ROUND.0, (handle.clone(),));
         outbox.append(&mut handle.take_outbox());
         result.map(drop)
@@ -206,6 +207,33 @@ impl Script {
         })
     }
 
+    pub fn distinguishes(&self) -> bool {
+        defines(&self.ast, DISTINGUISH)
+    }
+
+    pub fn distinguish(&mut self, ending: &Ending<'_>) -> Result<bool, String> {
+        // Its error has been reported, and its state is not to be trusted.
+        if self.failed {
+            return Ok(false);
+        }
+        self.start_clock();
+        let results = Results::of(ending);
+        let view = match ending.signing {
+            Some(view) => Dynamic::from(self.handle(view, latest_header(view)).with(results)),
+            None => {
+                let mut view = ending.setup.clone();
+                // Where there are signers, `received` has their shares, and none has been sent.
+                view.received.retain(|_| !ending.statement.has_signers());
+                Dynamic::from(setup::Handle::new(&view, Vec::new()).with(results))
+            }
+        };
+        let bit = self.call(DISTINGUISH.0, (view,))?;
+        (bit.as_bool()).map_err(|_| {
+            let value = algebra::shown(&bit, 0);
+            format!("the script's `distinguish` must return true or false, not {value}")
+        })
+    }
+
     /// Before the view is copied, since that is part of a call's cost.
     fn start_clock(&self) {
         self.meter
@@ -233,6 +261,14 @@ impl Script {
         });
         result.map_err(|error| describe(*error, self.meter.line.get()))
     }
+}
+
+fn latest_header(view: &View) -> &[u8] {
+    let message = view
+        .requests()
+        .last()
+        .and_then(|request| request.message.as_ref());
+    message.map_or(&[], |message| &message.header)
 }
 
 /// The innermost error, with the innermost line that is known.

@@ -2,6 +2,7 @@
 
 use super::{
     algebra::COSTLY,
+    ending::Results,
     meter::{Fallible, Meter},
 };
 use crate::input::suggestion::did_you_mean;
@@ -27,6 +28,7 @@ const VECTORS: [&str; 3] = ["a", "e", "s"];
 pub struct Handle {
     view: Rc<SetupView>,
     outbox: Vec<Message>,
+    pub results: Results,
 }
 
 /// Copies share one message, so a change made in a loop over `view.outbox` lasts.
@@ -47,7 +49,12 @@ impl Handle {
                 .into_iter()
                 .map(|message| Message::new(message.into(), true))
                 .collect(),
+            results: Results::default(),
         }
+    }
+
+    pub fn with(self, results: Results) -> Self {
+        Self { results, ..self }
     }
 
     /// As the script has left it.
@@ -166,6 +173,11 @@ fn scalar(value: &Dynamic) -> Option<Scalar> {
         .or(value.clone().try_cast())
 }
 
+pub fn received(view: &SetupView) -> Array {
+    let shared = |message: &Rc<SetupMessage>| Dynamic::from(Message::new(message.clone(), false));
+    view.received.iter().map(shared).collect()
+}
+
 pub fn noise_map(vectors: &[&mut [NoiseTerm]]) -> Map {
     let term = |term: &NoiseTerm| {
         let entries = [
@@ -228,12 +240,8 @@ pub fn register(engine: &mut Engine, meter: &Meter) {
             handle.outbox.iter().cloned().map(Dynamic::from).collect()
         })
         .register_get("received", move |handle: &mut Handle| -> Array {
-            let received = &handle.view.received;
-            for_lists.charge(received.len() as u64);
-            received
-                .iter()
-                .map(|message| Dynamic::from(Message::new(message.clone(), false)))
-                .collect()
+            for_lists.charge(handle.view.received.len() as u64);
+            received(&handle.view)
         })
         .register_fn("random", |handle: &mut Handle, label: &str| {
             handle.view.random(label)

@@ -2,11 +2,12 @@
 
 use super::{
     algebra::COSTLY,
+    ending::Results,
     meter::{Fallible, Meter},
 };
 use crate::input::suggestion::did_you_mean;
 use crate::{
-    crypto::bbs::{Message, Share, Signature},
+    crypto::bbs::{Message, Share, Signature, TupleValues},
     sim::{
         adversary::{
             strategy::Envelope,
@@ -14,6 +15,7 @@ use crate::{
         },
         scenario::plan::integer,
         terms::name_of,
+        trace::Outcome,
     },
     uc::{Address, Admitted, PartyId, PartySet, ShareMessage},
 };
@@ -34,17 +36,18 @@ pub struct Handle {
     header: Vec<u8>,
     outbox: Rc<RefCell<Vec<Envelope>>>,
     meter: Meter,
+    pub results: Results,
 }
 
 fn list<T: Clone + 'static>(values: impl IntoIterator<Item = T>) -> Array {
     values.into_iter().map(Dynamic::from).collect()
 }
 
-fn optional<T: Clone + 'static>(value: Option<T>) -> Dynamic {
+pub fn optional<T: Clone + 'static>(value: Option<T>) -> Dynamic {
     value.map_or(Dynamic::UNIT, Dynamic::from)
 }
 
-fn number(party: PartyId) -> i64 {
+pub fn number(party: PartyId) -> i64 {
     party.number().into()
 }
 
@@ -59,6 +62,7 @@ pub fn scalars(message: &Message) -> Array {
 macro_rules! map {
     ($($key:literal: $value:expr),* $(,)?) => { Map::from([$(($key.into(), Dynamic::from($value))),*]) };
 }
+pub(super) use map;
 
 fn signature_map(signature: Signature) -> Map {
     map! { "A": signature.a, "e": signature.e, "s": optional(signature.s) }
@@ -113,6 +117,28 @@ fn answer_map(answer: &Answer) -> Map {
     map
 }
 
+fn tuple_map(t: TupleValues) -> Map {
+    map! { "a": t.a, "e": t.e, "s": t.s, "delta": t.delta, "alpha": t.alpha }
+}
+
+pub fn output_map((step, address, outcome): (usize, Address, Outcome)) -> Map {
+    let party = match address {
+        Address::Party(party) => number(party).into(),
+        Address::Client => Dynamic::from("client"),
+    };
+    let tuple = match outcome {
+        Outcome::Tuple(tuple) => Some(tuple_map(tuple)),
+        _ => None,
+    };
+    map! {
+        "step": step as i64,
+        "party": party,
+        "outcome": name_of(&outcome.kind()),
+        "signature": optional(outcome.signature().map(signature_map)),
+        "tuple": optional(tuple),
+    }
+}
+
 fn field<T: Clone + 'static>(map: &Map, key: &str, kind: &str) -> Fallible<T> {
     Ok(map
         .get(key)
@@ -138,7 +164,12 @@ impl Handle {
             header: header.into(),
             outbox: Rc::default(),
             meter: meter.clone(),
+            results: Results::default(),
         }
+    }
+
+    pub fn with(self, results: Results) -> Self {
+        Self { results, ..self }
     }
 
     pub fn take_outbox(&self) -> Vec<Envelope> {
@@ -287,19 +318,7 @@ pub fn register(engine: &mut Engine, meter: &Meter) {
         .into()
     });
     property("outputs", |view| {
-        list(view.outputs().map(|(step, address, outcome)| {
-            let party = match address {
-                Address::Party(party) => number(party).into(),
-                Address::Client => Dynamic::from("client"),
-            };
-            map! {
-                "step": step as i64,
-                "party": party,
-                "outcome": name_of(&outcome.kind()),
-                "signature": optional(outcome.signature().map(signature_map)),
-            }
-        }))
-        .into()
+        list(view.outputs().map(output_map)).into()
     });
 
     macro_rules! method {
@@ -346,9 +365,6 @@ pub fn register(engine: &mut Engine, meter: &Meter) {
         let tuple = handle
             .view
             .tuple(handle.own(party)?, ssid as u64, handle.set(&signers)?);
-        optional(
-            tuple
-                .map(|t| map! { "a": t.a, "e": t.e, "s": t.s, "delta": t.delta, "alpha": t.alpha }),
-        )
+        optional(tuple.map(tuple_map))
     });
 }

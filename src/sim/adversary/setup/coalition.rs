@@ -53,14 +53,7 @@ impl Coalition {
                 .iter()
                 .map(|me| (me, Puppet::new(casting, me, &record)))
                 .collect(),
-            view: SetupView {
-                committee: plan.session.committee,
-                corrupt: plan.corrupt,
-                round: 0,
-                received: Vec::new(),
-                key_shares: ByParty::new(),
-                tape: plan.tape().at("the strategy in setup"),
-            },
+            view: SetupView::new(plan),
             fresh: 0,
             record,
             runs_protocols: casting.backend.is_some(),
@@ -130,11 +123,7 @@ impl Coalition {
         frames: &mut Vec<Frame>,
     ) {
         let mut record = self.record.borrow_mut();
-        self.view.key_shares = record
-            .keys
-            .iter()
-            .map(|(&party, key)| (party, key.secret))
-            .collect();
+        self.view.key_shares = record.key_shares();
         let planned = outbox.clone();
         record
             .complaints
@@ -151,6 +140,7 @@ impl Coalition {
                     .notes
                     .push("changed by the adversary's strategy".into());
                 record.improvised = true;
+                record.rewritten.insert(message.packet.tag);
             }
         }
         for mut dropped in planned

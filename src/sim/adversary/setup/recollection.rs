@@ -5,6 +5,7 @@ use crate::{
     sim::adversary::setup_view::SetupMessage,
     uc::{ByParty, End, KeyShare, PartyId, RandomOts, Seeded, Tag},
 };
+use blstrs::Scalar;
 use std::{
     collections::{BTreeMap, BTreeSet},
     rc::Rc,
@@ -45,8 +46,17 @@ pub struct Recollection {
     pub alterations: Vec<Alteration>,
     /// Whether a script or an `Adversary` has changed anything.
     pub improvised: bool,
+    /// The messages that it has sent in another form.
+    pub rewritten: BTreeSet<Tag>,
     pub keys: ByParty<KeyShare>,
     pub seeded: ByParty<Seeded>,
     /// What it was to do and could not.
     pub complaints: Vec<String>,
+}
+
+impl Recollection {
+    pub fn key_shares(&self) -> ByParty<Scalar> {
+        let keys = self.keys.iter();
+        keys.map(|(&party, key)| (party, key.secret)).collect()
+    }
 }

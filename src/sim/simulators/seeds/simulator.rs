@@ -19,9 +19,12 @@ use crate::{
             native::{self, random_ot},
         },
     },
-    sim::simulators::{
-        briefing::Briefing,
-        switch::{Switch, tell},
+    sim::{
+        adversary::setup::randomise,
+        simulators::{
+            briefing::Briefing,
+            switch::{Switch, tell},
+        },
     },
     uc::{
         Body, ByParty, Correlation, End, Fault, Frame, Functionality::Setup, Helper, Influence,
@@ -41,14 +44,14 @@ use std::{
 use zeroize::Zeroizing;
 
 /// Whether a cheat passes can depend on coins that are no party's input. So that it passes in both
-/// worlds or in neither, all but `own` are the real world's.
+/// worlds of a coupled run or in neither, all but `own` are the real world's there.
 pub struct SeedCoins {
     pub own: Tape,
     /// Of the honest parties' draws in seed generation.
     pub parties: Tape,
     pub f_rot: Tape,
     pub f_zero: Tape,
-    /// The uniform messages of steps 10 to 17. Where there is none, a dummy's serves.
+    /// The uniform messages of steps 10 to 17. Where there is none, it draws one.
     pub uniform: BTreeMap<(End, Tag), Vec<u8>>,
 }
 
@@ -284,10 +287,14 @@ impl<A: Opponent> SeedSimulator<A> {
         match (frame.from, frame.to, &mut frame.body) {
             (Port::Party(_, me), Port::Party(_, peer), Body::Packet(packet)) => {
                 let end = End { me, peer };
-                if schedule::under_pads(session.pcg.depth()).contains(&packet.tag)
-                    && let Some(uniform) = self.coins.uniform.remove(&(end, packet.tag))
-                {
-                    packet.content.bytes = uniform;
+                if schedule::under_pads(session.pcg.depth()).contains(&packet.tag) {
+                    match self.coins.uniform.remove(&(end, packet.tag)) {
+                        Some(coupled) => packet.content.bytes = coupled,
+                        None => {
+                            let tape = self.coins.own.at(&packet.tag.to_string());
+                            randomise(&mut packet.content, &mut tape.of(me).of(peer).rng());
+                        }
+                    }
                 }
                 self.links.entry(end).and_modify(|link| link.sent(packet));
             }

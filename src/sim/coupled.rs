@@ -1,11 +1,11 @@
-//! One run of each world, with all its sessions.
+//! One run of each world on the same coins, with all its sessions. It is the run that a report shows.
 
 use super::{
     adversary::Adversary,
-    checks::{self, Facts},
-    coupling::{Coupling, beyond_the_simulators},
+    coupling::{Coupling, Coverage},
     environment::{self, Played},
     report::Uncompared,
+    sampling::Distinguisher,
     scenario::plan::Plan,
     stack::{Outside, Stack},
     trace::World,
@@ -13,23 +13,34 @@ use super::{
 use crate::uc::Fault;
 
 /// Each list has one entry for each session.
-pub struct Sample<'a> {
+pub struct Coupled<'a> {
     pub stacks: Vec<Stack<'a>>,
     pub real: Vec<Played>,
     pub ideal: Result<Vec<Played>, Uncompared>,
 }
 
-impl<'a> Sample<'a> {
+impl<'a> Coupled<'a> {
     pub fn play<A: Adversary>(
         plan: &'a Plan,
         outside: &'a Outside,
         adversary: impl Fn() -> A,
+        distinguisher: Option<Distinguisher<A>>,
     ) -> Result<Self, Fault> {
+        // One bit says nothing. It is asked for so that the report has its notes and its errors.
+        let play = |stacks: &[Stack<'_>], world| {
+            let mut adversary = adversary();
+            let mut sessions = environment::play_sessions(stacks, world, &mut adversary)?;
+            if let Some(distinguish) = distinguisher {
+                let bit = distinguish(&mut adversary, &sessions[0].ending(plan));
+                sessions[0].conclude(adversary.notes(), bit);
+            }
+            Ok::<_, Fault>(sessions)
+        };
         let mut stacks: Vec<_> = plan
             .sessions()
             .map(|plan| Stack::new(plan, outside))
             .collect();
-        let mut real = environment::play_sessions(&stacks, World::Real, &mut adversary())?;
+        let mut real = play(&stacks, World::Real)?;
         for (stack, real) in stacks.iter_mut().zip(&mut real) {
             real.complaints.extend(stack.missed_flips(&real.trace));
             stack.coupling = Coupling::new(stack.plan, &real.recollection);
@@ -41,7 +52,7 @@ impl<'a> Sample<'a> {
         {
             Some(why) => Err(why),
             None => {
-                let ideal = environment::play_sessions(&stacks, World::Ideal, &mut adversary())?;
+                let ideal = play(&stacks, World::Ideal)?;
                 if stacks.iter().any(|stack| stack.gave_up.get()) {
                     Err(Uncompared::GaveUp)
                 } else {
@@ -56,13 +67,10 @@ impl<'a> Sample<'a> {
         })
     }
 
-    /// `None` if there is no ideal world.
-    pub fn facts(&self) -> Option<[Facts; 2]> {
-        let worlds = [
-            (World::Real, &self.real),
-            (World::Ideal, self.ideal.as_ref().ok()?),
-        ];
-        Some(worlds.map(|(world, sessions)| checks::facts(&self.stacks, world, sessions)))
+    /// Whether the adversary has failed to do something that it was to do.
+    pub fn has_complaints(&self) -> bool {
+        let mut runs = self.real.iter().chain(self.ideal.iter().flatten());
+        runs.any(|run| !run.complaints.is_empty())
     }
 }
 
@@ -75,6 +83,6 @@ fn uncompared(plan: &Plan, real: &Played) -> Option<Uncompared> {
     } else if !plan.flips.is_empty() {
         Some(Uncompared::Wire)
     } else {
-        beyond_the_simulators(plan, &real.recollection).map(Uncompared::Uncovered)
+        (Coverage::of(plan).first_gap(&real.recollection)).map(Uncompared::Uncovered)
     }
 }
