@@ -6,7 +6,7 @@ use crate::{
     crypto::{
         bbs::{Scheme, Suite, TupleValues},
         dpf::{Kernel, Prg, kernel::Row},
-        pcg::{FieldKernel, PcgParams, Ring},
+        pcg::{FieldKernel, PcgParams, Ring, RingCoin},
         shamir::interpolate,
     },
     protocols::prep::{Layout, Store},
@@ -74,17 +74,16 @@ impl Expansion {
     }
 
     fn ring(&self) -> Ring {
-        Ring::preferring(self.session.pcg, self.kernel, self.field)
+        Ring::preferring(self.session.pcg, RingCoin::Fixed, self.kernel, self.field)
     }
 
     /// The transform's tables and the public polynomials are part of the work.
     fn expand(&self, party: PartyId) -> Store {
         let session = &self.session;
-        let ring = self.ring();
         Store::open(
             &self.dealt.holding(session, party),
             Layout::best_for(session.committee),
-            || &ring,
+            |_| self.ring().into(),
         )
     }
 

@@ -1,15 +1,13 @@
 //! The four online phases for one signer, split as the paper's section 6.1 splits them.
 
 use super::support::{deal, median, timed};
-use crate::uc::{Estimate, Limits};
 use crate::{
     crypto::{
         bbs::{Attribute, Message, Presignature, Scheme, Share, Signature, Suite, Verifier},
-        dpf::Kernel,
-        pcg::{PcgParams, Ring},
+        pcg::PcgParams,
     },
     protocols::prep::{Layout, Store},
-    uc::{Admitted, Committee, PartySet, Session, ShareMessage},
+    uc::{Admitted, Committee, Estimate, Limits, PartySet, Session, ShareMessage, Tables},
 };
 use blstrs::G1Affine;
 use serde::Serialize;
@@ -59,13 +57,15 @@ impl Online {
         let session = Session::new([0; 32], committee, Suite::new(scheme, attributes)?, pcg);
         Estimate::expansion(&session, committee.size()).within(Limits::MEASUREMENT)?;
         let dealt = deal(&session);
-        let ring = Ring::new(pcg, Kernel::best());
+        let tables = Tables::new(&session);
         let verifier = Verifier::new(session.suite.clone(), dealt.public_key);
         let signers: PartySet = committee.all().iter().take(committee.threshold()).collect();
         // Even for t = n, the signer set is applied online, as in the authors' benchmark.
-        let mut stores = signers
-            .iter()
-            .map(|party| Store::open(&dealt.holding(&session, party), Layout::PerPeer, || &ring));
+        let mut stores = signers.iter().map(|party| {
+            Store::open(&dealt.holding(&session, party), Layout::PerPeer, |coin| {
+                tables.ring(coin)
+            })
+        });
         let store = stores.next().expect("t is at least 1");
 
         let message = |slot| {

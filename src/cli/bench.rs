@@ -135,7 +135,7 @@ impl Sweep {
         };
         salvaging(work, |finished, extent| {
             if finished.is_empty() {
-                return Status::Good;
+                return self.outputs.write_nothing(as_json, extent);
             }
             let (records, texts) = finished
                 .into_iter()

@@ -6,10 +6,13 @@ use super::{
 };
 use crate::{
     report::text::plain,
-    runtime::tcp::roster::{FILE_NAME, Roster, identity_file},
+    runtime::tcp::roster::{FILE_NAME, Roster, identity_file, split_address},
     uc::Committee,
 };
-use std::path::PathBuf;
+use std::{
+    net::{IpAddr, Ipv4Addr},
+    path::PathBuf,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,23 +44,36 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
             "identities": identities,
         }))?;
     } else {
-        let command = |identity: &String| {
-            format!(
-                "  {}\n",
-                plain(&shell_words::join([
-                    "tbbs",
-                    "party",
-                    "--committee",
-                    &path(FILE_NAME),
-                    "--identity",
-                    identity
-                ]))
-            )
+        let command = |(identity, address): (&String, &String)| {
+            let committee = path(FILE_NAME);
+            let mut words = vec![
+                "tbbs",
+                "party",
+                "--committee",
+                &committee,
+                "--identity",
+                identity,
+            ];
+            let listen = interface(address).map(|ip| ip.to_string());
+            words.extend(listen.iter().flat_map(|ip| ["--listen", ip]));
+            format!("  {}\n", plain(&shell_words::join(words)))
         };
-        let commands: String = identities.iter().map(command).collect();
+        let commands: String = identities
+            .iter()
+            .zip(&args.addresses)
+            .map(command)
+            .collect();
         print(&format!(
             "Made a {committee} committee. Give each host the committee file and its own identity alone, and run:\n{commands}"
         ))?;
     }
     Ok(Status::Good)
+}
+
+/// Where a party must listen to be reached at `address`, unless that is where it listens anyway. A
+/// host's name may stand for any of its interfaces.
+fn interface(address: &str) -> Option<IpAddr> {
+    let (host, _) = split_address(address).ok()?;
+    let ip: IpAddr = host.parse().unwrap_or(Ipv4Addr::UNSPECIFIED.into());
+    (host != "localhost" && ip != Ipv4Addr::LOCALHOST).then_some(ip)
 }

@@ -9,7 +9,7 @@ use crate::{
     },
     runtime::{
         ceremony::{Ceremony, Generated},
-        mp_spdz::{Build, Machinery},
+        mp_spdz::Machinery,
         network::Network,
         process::peak_memory,
     },
@@ -43,7 +43,7 @@ pub fn measure(
         .then(|| timeline.duration_on(network).as_secs_f64());
     run.rounds = Some(timeline.trips());
     if let Some(Machinery { build, relays }) = machinery {
-        run.set_build(Build { warning, ..build });
+        run.set_build(build.warned(warning));
         run.add_relays(&relays);
         // Without a relay, nobody has counted the machines' trips.
         run.rounds_relayed = (!relays.0.is_empty()).then(|| relays.trips());

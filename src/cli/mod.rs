@@ -23,7 +23,7 @@ mod sweep;
 mod units;
 mod verify;
 
-use crate::runtime::signals;
+use crate::{report::text::plain, runtime::signals};
 use clap::{Parser, Subcommand};
 use status::{Status, Stop, usage};
 use std::process::ExitCode;
@@ -80,13 +80,21 @@ enum Command {
     Bench(bench::Command),
 }
 
+/// clap quotes a value that it refuses, so its error is made from arguments that are spelt out.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let arguments = std::env::args_os().map(|argument| plain(&argument.to_string_lossy()));
+        Cli::try_parse_from(arguments).err().unwrap_or(error).exit()
+    })
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let Cli {
         command,
         json,
         threads,
-    } = Cli::parse();
+    } = parse();
     signals::listen();
     let threads = threads.or(matches!(command, Command::Bench(_)).then_some(1));
     let pool = rayon::ThreadPoolBuilder::new()

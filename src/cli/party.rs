@@ -22,7 +22,8 @@ use crate::{
         ceremony::Ceremony,
         mp_spdz::{self, Machinery, Programs},
         network::Network,
-        tcp::{Tcp, roster::Roster},
+        signals,
+        tcp::{Exposure, Tcp, roster::Roster},
     },
     sim::terms::Engine,
     uc::{Estimate, Limits, Session, Tables, Tape},
@@ -119,6 +120,12 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     let notify = |news: String| tell(&format!("{me}: {news}"));
     let mut tcp = Tcp::connect(roster, &identity, args.listen, limit, &notify)?;
     notify("connected to every peer".into());
+    let exposure = Exposure::default();
+    let at_a_signal = exposure.clone();
+    signals::defer_to(move |interrupt| {
+        at_a_signal.warning().into_iter().for_each(tell);
+        interrupt.exit()
+    });
     let take_part = || {
         let _progress = Progress::start(None, estimate);
         session.id = tcp.agree(parameters, &Tape::from_os()?)?;
@@ -136,7 +143,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
             });
             programs = Some(Programs::served(|| Ok((compiled, routes))));
         }
-        let peers = tcp.peers(seedgen::largest_message(&session));
+        let peers = tcp.peers(seedgen::largest_message(&session), &exposure);
         let ceremony = Ceremony::new(&Tables::new(&session), me.into(), backend, programs, peers)?;
         measure(run, ceremony, &session, message, network, machinery)
     };
@@ -148,7 +155,13 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         .err()
         .and_then(|Stop(_, cause)| cause.lines().next());
     tcp.close(notice);
-    report(result?, as_json)
+    match (result, exposure.warning()) {
+        // Exit status 3 would invite a retry.
+        (Err(Stop(_, cause)), Some(warning)) => {
+            Err(Stop(Status::Failed, format!("{cause}\n{warning}")))
+        }
+        (result, _) => report(result?, as_json),
+    }
 }
 
 /// What every party must have been started with.
@@ -159,7 +172,7 @@ fn parameters(run: &Run, session: &Session, message: Option<&Message>) -> Map<St
         in_hex(&oracle.digest())
     };
     let parameters = [
-        ("protocol version", json!(2)),
+        ("protocol version", json!(3)),
         ("engine", json!(run.backend_name())),
         ("threshold", json!(run.threshold)),
         ("scheme", json!(run.scheme)),

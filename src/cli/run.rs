@@ -5,7 +5,7 @@ use super::{
     output::{all_written, print, print_json, write_file},
     progress::Progress,
     reports,
-    salvage::{Extent, Shelf, salvaging},
+    salvage::{Shelf, salvaging},
     source::{self, Source},
     status::{Status, Stop, good_if, usage},
 };
@@ -45,9 +45,7 @@ pub fn status(entries: &[Entry], gate: Label) -> Status {
     let status = |entry: &Entry| match &entry.result {
         EntryResult::Ran(report) => good_if(report.label() < Some(gate)),
         EntryResult::Skipped(_) | EntryResult::Unfinished(_) => Status::Good,
-        EntryResult::BadFile(error) => {
-            usage(crate::report::text::plain(&error.to_string())).report()
-        }
+        EntryResult::BadFile(error) => usage(error).report(),
         EntryResult::Fault(fault) if !told.insert(fault.to_string()) => Status::Outside,
         EntryResult::Fault(fault) => {
             Stop(Status::Outside, format!("{}: {fault}", entry.file)).report()
@@ -90,7 +88,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     salvaging(work, |finished, extent| {
         let unfinished = sources.len() - finished.len();
         let mut entries: Vec<Entry> = finished.into_values().flatten().collect();
-        entries.extend((extent == Extent::Incomplete).then(|| Entry::unfinished(unfinished)));
+        entries.extend((!extent.is_complete()).then(|| Entry::unfinished(unfinished)));
         let status = report(&args, &entries, as_json);
         if entries
             .iter()

@@ -27,8 +27,10 @@ impl<S> Shelf<S> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
     Complete,
-    /// A signal or an error came first.
-    Incomplete,
+    /// An error came first.
+    Failed,
+    /// A signal came first.
+    Interrupted,
 }
 
 impl Extent {
@@ -62,13 +64,13 @@ pub fn salvaging<S: Default + Send>(
         match endings.recv().expect("the worker always answers") {
             Ok(Ok(Ok(()))) => Ok(report(shelf.take(), Extent::Complete)),
             Ok(failed) => {
-                report(shelf.take(), Extent::Incomplete);
+                report(shelf.take(), Extent::Failed);
                 failed
                     .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
                     .map(|()| Status::Good)
             }
             Err(interrupt) => {
-                report(shelf.take(), Extent::Incomplete);
+                report(shelf.take(), Extent::Interrupted);
                 tell("interrupted: the results are incomplete");
                 interrupt.exit()
             }

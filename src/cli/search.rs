@@ -160,7 +160,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     };
     salvaging(work, |(results, saved), extent| {
         let Some(results) =
-            results.or_else(|| extent.is_complete().then(|| search.before_any_run()))
+            results.or_else(|| (extent != Extent::Failed).then(|| search.before_any_run()))
         else {
             return Status::Good;
         };

@@ -145,7 +145,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
     salvaging(work, |finished, extent| {
         let mut runs = [saved, finished].concat();
         if runs.is_empty() {
-            return Status::Good;
+            return args.outputs.write_nothing(as_json, extent);
         }
         if !args.interactive_bytes.is_empty() {
             let rival = |&size: &u64| Interactive {

@@ -1,6 +1,10 @@
 //! How a command ends.
 
-use crate::{report::text::plain_lines, runtime::ceremony, uc::Fault};
+use crate::{
+    report::text::{plain, plain_lines},
+    runtime::ceremony,
+    uc::Fault,
+};
 use std::io::Write;
 
 /// The exit status. A later one wins over an earlier one.
@@ -34,8 +38,9 @@ impl From<ceremony::Failure> for Stop {
     }
 }
 
+/// `cause` is one line, so a line break in it is the user's, and is spelt out.
 pub fn usage(cause: impl ToString) -> Stop {
-    Stop(Status::Usage, cause.to_string())
+    Stop(Status::Usage, plain(&cause.to_string()))
 }
 
 pub fn good_if(good: bool) -> Status {

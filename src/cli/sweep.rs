@@ -119,11 +119,17 @@ impl Outputs {
         self.csv == Some(None)
     }
 
+    /// For a sweep that has ended before its first result. No file is touched.
+    pub fn write_nothing(&self, as_json: bool, extent: Extent) -> Status {
+        let document = serde_json::json!({ "version": 1, "runs": [], "complete": false });
+        all_written((as_json && extent == Extent::Interrupted).then(|| print_json(&document)))
+    }
+
     /// One output that fails is reported, and does not keep the others from being written.
     pub fn write(&self, as_json: bool, results: &impl Results, extent: Extent) -> Status {
         let csv = || match extent {
             Extent::Complete => results.csv(),
-            Extent::Incomplete => {
+            Extent::Failed | Extent::Interrupted => {
                 let column = std::iter::once("complete").chain(std::iter::repeat("false"));
                 results
                     .csv()
@@ -135,7 +141,7 @@ impl Outputs {
         };
         let svg = || match extent {
             Extent::Complete => results.svg(),
-            Extent::Incomplete => results.svg().replace(
+            Extent::Failed | Extent::Interrupted => results.svg().replace(
                 "</svg>",
                 r#"<text x="4" y="14" fill="red">incomplete</text></svg>"#,
             ),

@@ -67,6 +67,8 @@ pub enum Draw {
     BlindNonces,
     /// The base OTs' points that are not chosen
     BaseDecoys,
+    /// The part of the ring's coin
+    RingCoin,
 }
 
 pub type Stream = Box<dyn Rng>;

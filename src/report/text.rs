@@ -38,11 +38,11 @@ pub fn xml(text: &str) -> String {
     .fold(plain(text), |text, (from, to)| text.replace(from, to))
 }
 
-/// One CSV field. A spreadsheet would run text that starts like a formula.
+/// One CSV field. A spreadsheet would run text that starts like a formula, also after spaces.
 pub fn csv(text: &str) -> String {
     let text = format!(
         "{}{}",
-        if text.starts_with(['=', '+', '-', '@']) {
+        if text.trim_start().starts_with(['=', '+', '-', '@']) {
             "'"
         } else {
             ""
@@ -174,6 +174,7 @@ mod tests {
     #[test]
     fn csv_fields_are_neither_formulas_nor_two_fields() {
         assert_eq!(csv("=1+1"), "'=1+1");
+        assert_eq!(csv(" \u{a0}@A1"), "' \u{a0}@A1");
         assert_eq!(csv("a,\"b\"\n"), "\"a,\"\"b\"\"\\n\"");
     }
 }

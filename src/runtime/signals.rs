@@ -1,7 +1,14 @@
 //! What a signal does: the command reports what it has finished, and the process cleans up and exits.
 
 use super::process;
-use std::sync::{Mutex, PoisonError};
+use std::{
+    sync::{Mutex, OnceLock, PoisonError},
+    time::{Duration, Instant},
+};
+
+/// GNU `timeout` signals its child and then the child's group. Signals this close are one interrupt.
+const ONE_INTERRUPT: Duration = Duration::from_millis(250);
+static FIRST: OnceLock<Instant> = OnceLock::new();
 
 #[derive(Clone, Copy)]
 pub struct Interrupt {
@@ -44,6 +51,10 @@ pub fn listen() {
         };
         reactor().spawn(async move {
             while signals.recv().await.is_some() {
+                let is_first = FIRST.set(Instant::now()).is_ok();
+                if !is_first && FIRST.wait().elapsed() < ONE_INTERRUPT {
+                    continue;
+                }
                 let listener = LISTENER
                     .lock()
                     .unwrap_or_else(PoisonError::into_inner)

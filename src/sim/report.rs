@@ -199,9 +199,9 @@ impl Report {
             sampled: None,
             explained_by_chance: false,
             scenario: scenario.clone(),
-            mp_spdz: stack.machinery.take().map(|machinery| Build {
-                warning: warning_in(real.trace.events().iter().map(|event| &event.entry)),
-                ..machinery.build
+            mp_spdz: stack.machinery.take().map(|machinery| {
+                let log = real.trace.events().iter().map(|event| &event.entry);
+                machinery.build.warned(warning_in(log))
             }),
             altered: real
                 .recollection

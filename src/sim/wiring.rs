@@ -82,7 +82,7 @@ impl Wiring {
     pub fn edit_keys(&mut self, edit: impl Fn(PartyId, PartyId, &mut PairKeys) + 'static) {
         let expand = self.parties.prep.expand.clone();
         self.parties.prep.expand = Rc::new(move |party, mut seeded: Seeded| {
-            for (&peer, keys) in &mut seeded.keys {
+            for (&peer, keys) in &mut seeded.keys.peers {
                 edit(party, peer, keys);
             }
             expand(party, seeded)

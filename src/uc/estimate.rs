@@ -5,6 +5,10 @@ use std::{fmt, ops::Add, time::Duration};
 
 /// The OTs and products that go into one tree's key take about as long as this many leaves.
 const LEAVES_A_KEY: u128 = 1 << 15;
+/// What they hold meanwhile, in pads, shares and messages, as measured at the paper's c and τ.
+const BYTES_A_KEY: u64 = 2600;
+/// What an adversary and a simulator record of them, in both worlds together.
+const RECORDED_BYTES_A_KEY: u64 = 5000;
 /// On one core with VAES. Others take up to eight times as long.
 const NANOSECONDS_A_LEAF: f64 = 4.0;
 
@@ -58,8 +62,15 @@ impl Estimate {
         let walks = Self::expansion(session, hosted).times(2);
         Self {
             work: walks.work + u128::from(trees(session, hosted)) * LEAVES_A_KEY,
-            ..walks
+            memory: walks.memory + Self::computation_memory(session, hosted, 0),
         }
+    }
+
+    /// What the secure computation holds beside the keys, if `corrupt` of the parties keep its messages.
+    pub fn computation_memory(session: &Session, hosted: usize, corrupt: usize) -> u64 {
+        let trees_per_pair = session.pcg.trees_per_pair(session.oles());
+        let recorded = 2 * corrupt * (hosted - corrupt) * trees_per_pair;
+        trees(session, hosted) * BYTES_A_KEY + recorded as u64 * RECORDED_BYTES_A_KEY
     }
 
     pub fn times(self, count: usize) -> Self {

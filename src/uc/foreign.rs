@@ -14,6 +14,15 @@ pub struct Opaque {
     pub fields: Vec<Hint>,
 }
 
+impl Opaque {
+    /// About how many bytes it takes to keep.
+    pub fn footprint(&self) -> usize {
+        let field = |hint: &Hint| size_of::<Hint>() + hint.name.len() + hint.kind.len();
+        let fields: usize = self.fields.iter().map(field).sum();
+        size_of::<Self>() + self.bytes.len() + self.tag.as_ref().map_or(0, String::len) + fields
+    }
+}
+
 /// Where a black box says that a field is.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Hint {

@@ -6,6 +6,7 @@ use super::{
     party::{ByParty, PartyId},
     sealed::Sealed,
 };
+use crate::crypto::pcg::RingCoin;
 use blstrs::{G2Projective, Scalar};
 use std::sync::Arc;
 
@@ -23,8 +24,8 @@ pub enum Influence {
     Point(PartyId, Scalar),
     /// F_Setup: a guess at the honest offsets.
     Guess(Predicate),
-    /// F_Setup: the corrupt parties' vectors, and their shares with each honest party.
-    Correlations(Sealed<ByParty<Correlation>>),
+    /// F_Setup: the ring's coin, the corrupt parties' vectors, and their shares with each honest party.
+    Correlations(RingCoin, Sealed<ByParty<Correlation>>),
     /// F_Setup: this party gets its output.
     Release(PartyId),
     /// This party aborts, whatever the others do.

@@ -4,7 +4,7 @@ use super::{
     party::{ByParty, PartyId},
     session::Session,
 };
-use crate::crypto::pcg::{Noise, Seed, ole::OleKey, vole::VoleKey};
+use crate::crypto::pcg::{Noise, RingCoin, Seed, ole::OleKey, vole::VoleKey};
 use blstrs::{G2Projective, Scalar};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
@@ -85,8 +85,12 @@ pub struct PairKeys {
     pub prf: Option<Zeroizing<[u8; 32]>>,
 }
 
-/// F_Setup's output to one party, by peer.
-pub type PcgKeys = ByParty<PairKeys>;
+/// F_Setup's output to one party.
+#[derive(Clone)]
+pub struct PcgKeys {
+    pub peers: ByParty<PairKeys>,
+    pub ring: RingCoin,
+}
 
 /// What a party holds once setup is over, and expands.
 #[derive(Clone)]

@@ -1,13 +1,12 @@
 //! What is computed from public values alone, and so only once in a process.
 
 use super::session::Session;
-use crate::crypto::{bbs::Verifier, dpf::Kernel, pcg::Ring};
-use blstrs::G2Projective;
-use std::{
-    cell::{OnceCell, RefCell},
-    rc::Rc,
-    sync::Arc,
+use crate::crypto::{
+    bbs::Verifier,
+    pcg::{Ring, RingCoin},
 };
+use blstrs::G2Projective;
+use std::{cell::RefCell, rc::Rc, sync::Arc};
 
 /// A session, with its ring and its verifiers. Copies share them.
 #[derive(Clone)]
@@ -15,7 +14,8 @@ pub struct Tables(Rc<Shared>);
 
 struct Shared {
     session: Session,
-    ring: OnceCell<Ring>,
+    /// The latest, since all parties of a run have the same.
+    ring: RefCell<Option<(RingCoin, Rc<Ring>)>>,
     verifiers: RefCell<Vec<Arc<Verifier>>>,
     finish: fn(Verifier) -> Verifier,
 }
@@ -33,7 +33,7 @@ impl Tables {
     fn with(session: &Session, finish: fn(Verifier) -> Verifier) -> Self {
         Self(Rc::new(Shared {
             session: session.clone(),
-            ring: OnceCell::new(),
+            ring: RefCell::default(),
             verifiers: RefCell::default(),
             finish,
         }))
@@ -43,10 +43,11 @@ impl Tables {
         &self.0.session
     }
 
-    pub fn ring(&self) -> &Ring {
-        self.0
-            .ring
-            .get_or_init(|| Ring::new(self.session().pcg, Kernel::best()))
+    pub fn ring(&self, coin: RingCoin) -> Rc<Ring> {
+        let mut latest = self.0.ring.borrow_mut();
+        latest.take_if(|(known, _)| *known != coin);
+        let derive = || (coin, Rc::new(Ring::new(self.session().pcg, coin)));
+        latest.get_or_insert_with(derive).1.clone()
     }
 
     pub fn verifier(&self, public_key: G2Projective) -> Arc<Verifier> {

@@ -9,7 +9,7 @@ use super::{
 use crate::crypto::{
     arithmetic::{Arithmetic, Blst},
     dpf::{self, DpfKey, Kernel, Side},
-    hash::Oracle,
+    hash::{Digest, Oracle},
     ntt::Ntt,
 };
 use blstrs::Scalar;
@@ -30,6 +30,15 @@ pub enum Term<'a> {
     Ole(&'a OleKey),
     /// A share of a vector times a scalar, multiplied by a public weight.
     Vole(&'a VoleKey, Scalar),
+}
+
+/// What the ring's public polynomials are derived from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RingCoin {
+    /// The same for all users of the parameters. That is enough where a dealer makes the keys.
+    Fixed,
+    /// Tossed by the parties, once a cheater has made its guesses at their noise.
+    Tossed(Digest),
 }
 
 /// The ring with its public input a = (1, a_2, …, a_c), on a kernel for AES and one for the field.
@@ -72,16 +81,26 @@ struct Job {
 }
 
 impl Ring {
-    /// Derives the public input, which is the same for all users of these parameters.
-    pub fn new(params: PcgParams, kernel: Kernel) -> Self {
-        Self::preferring(params, kernel, FieldKernel::Ifma)
+    /// Derives the public input from `coin`.
+    pub fn new(params: PcgParams, coin: RingCoin) -> Self {
+        Self::preferring(params, coin, Kernel::best(), FieldKernel::Ifma)
     }
 
     /// It falls back to blst where `field` cannot run.
-    pub fn preferring(params: PcgParams, kernel: Kernel, field: FieldKernel) -> Self {
+    pub fn preferring(
+        params: PcgParams,
+        coin: RingCoin,
+        kernel: Kernel,
+        field: FieldKernel,
+    ) -> Self {
+        let source = match coin {
+            RingCoin::Fixed => Oracle::new("ring-LPN public input"),
+            RingCoin::Tossed(coin) => Oracle::new("tossed ring-LPN public input").with(&coin),
+        };
         // Uniform values at the roots are a uniform polynomial.
         let sample = |index: usize| {
-            let mut rng = Oracle::new("ring-LPN public input")
+            let mut rng = source
+                .clone()
                 .with(&(params.slots() as u64, index as u64))
                 .rng();
             (0..params.slots())

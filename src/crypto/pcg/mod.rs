@@ -17,7 +17,7 @@ pub mod vole;
 
 pub use dense::Dense;
 pub use evaluate::Probe;
-pub use expand::{Column, FieldKernel, Ring, Term};
+pub use expand::{Column, FieldKernel, Ring, RingCoin, Term};
 pub use forest::Forest;
 pub use noise::{Noise, Seed};
 pub use params::{PcgError, PcgParams, Preset};

@@ -6,10 +6,24 @@ use super::{noise::Noise, params::PcgParams};
 /// Below this, reports warn.
 const WEAK_BITS: u32 = 100;
 
-/// For c = 4 and τ = 16: modulo a factor X^128 − w of X^N + 1, the four polynomials together must
-/// still have this many terms. The figures are those of libOTe's RingLpn.
-const FACTOR_DEGREE: usize = 128;
-const FOLDED_WEIGHT: u32 = 61;
+/// Modulo a factor X^degree − w of X^N + 1, the polynomials together must still have `weight` terms.
+struct Folding {
+    degree: usize,
+    weight: u32,
+}
+
+/// For c = 4 and τ = 16. The figures are those that libOTe's RingLpn derives. A factor of a higher
+/// degree leaves at least as many terms.
+const FOLDINGS: [Folding; 2] = [
+    Folding {
+        degree: 64,
+        weight: 61,
+    },
+    Folding {
+        degree: 32,
+        weight: 32,
+    },
+];
 
 impl PcgParams {
     /// An estimate, for noise that [folds well](Noise::folds_well). The attacker folds the instance to a small degree d and guesses d of the c·d
@@ -41,20 +55,21 @@ impl PcgParams {
 }
 
 impl Noise {
-    /// Whether few enough terms collide when the instance is folded. About half of all noise does.
-    /// There is a threshold only for c = 4 and τ = 16, so all other noise passes.
+    /// Whether few enough terms collide when the instance is folded. About one draw in twenty does.
+    /// There are thresholds only for c = 4 and τ = 16, so all other noise passes.
     pub fn folds_well(&self, params: &PcgParams) -> bool {
-        let has_threshold =
-            params.c() == 4 && params.tau() == 16 && params.slots() >= FACTOR_DEGREE;
-        !has_threshold || self.folded_weight(params) >= FOLDED_WEIGHT
+        let has_thresholds = params.c() == 4 && params.tau() == 16;
+        let mut foldings =
+            (FOLDINGS.iter()).filter(|folding| has_thresholds && folding.degree <= params.slots());
+        foldings.all(|folding| self.folded_weight(params, folding.degree) >= folding.weight)
     }
 
     /// The residues that each polynomial's positions occupy, summed over the polynomials.
-    fn folded_weight(&self, params: &PcgParams) -> u32 {
+    fn folded_weight(&self, params: &PcgParams, degree: usize) -> u32 {
         let residues = |polynomial: &[usize]| {
-            let mut occupied = 0u128;
+            let mut occupied = 0u64;
             for (term, offset) in polynomial.iter().enumerate() {
-                occupied |= 1 << ((params.block_start(term) + offset) % FACTOR_DEGREE);
+                occupied |= 1 << ((params.block_start(term) + offset) % degree);
             }
             occupied.count_ones()
         };
@@ -65,7 +80,7 @@ impl Noise {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::crypto::pcg::Preset;
+    use crate::crypto::{hash::Oracle, pcg::Preset};
 
     fn params(preset: Preset, slots: u64, c: u64, tau: u64) -> PcgParams {
         PcgParams::new(preset, slots, Some(c), Some(tau)).unwrap()
@@ -96,7 +111,7 @@ mod tests {
         noise.offsets = (0..64).map(|term| term % 16).collect();
         for polynomial in 0..4 {
             assert!(noise.folds_well(&params));
-            noise.offsets[16 * polynomial + 1] = FACTOR_DEGREE;
+            noise.offsets[16 * polynomial + 1] = 64;
         }
         assert!(!noise.folds_well(&params));
     }
@@ -105,13 +120,15 @@ mod tests {
     #[test]
     fn a_good_share_of_all_noise_passes_at_every_size() {
         for preset in [Preset::Paper, Preset::Regular] {
-            for log in [4, 7, 8, 10, 16, 20] {
+            for log in [4, 5, 6, 7, 8, 10, 16, 20] {
                 let params = params(preset, 1 << log, 4, 16);
-                let passes =
-                    |seed: &u8| Noise::from_seed(&params, &[*seed; 32]).folds_well(&params);
-                let passed = (0..=255).filter(passes).count();
+                let passes = |draw: &u32| {
+                    let seed = Oracle::new("test").with(draw).digest();
+                    Noise::from_seed(&params, &seed).folds_well(&params)
+                };
+                let passed = (0..2000).filter(passes).count();
                 assert!(
-                    passed > 100 && (log < 10 || passed < 175),
+                    passed > 60 && (log < 10 || passed < 160),
                     "{params}: {passed}"
                 );
             }

@@ -43,7 +43,7 @@ proptest! {
             Term::Ole(&ole0), Term::Ole(&ole1),
             Term::Vole(&vole0, Scalar::ONE), Term::Vole(&vole1, Scalar::ONE),
         ];
-        let columns = Ring::new(params, Kernel::best()).expand(&terms.map(|term| vec![term]));
+        let columns = Ring::new(params, RingCoin::Fixed).expand(&terms.map(|term| vec![term]));
         let mut seen = BTreeSet::new();
         let slot = |slot: usize| -> [Scalar; 6] { std::array::from_fn(|column| columns[column][slot]) };
         for row in (0..params.slots()).map(slot) {
@@ -90,7 +90,7 @@ fn both_field_kernels_give_the_same_bytes() {
             vec![Term::Ole(&ole_1), Term::Vole(&vole, 1.into())],
         ];
         let [ifma, blst] = [FieldKernel::Ifma, FieldKernel::Blst]
-            .map(|field| Ring::preferring(params, Kernel::best(), field));
+            .map(|field| Ring::preferring(params, RingCoin::Fixed, Kernel::best(), field));
         if ifma.field() == blst.field() {
             return println!("skipped: this processor has no AVX-512 IFMA");
         }

@@ -4,7 +4,7 @@
 //! after a wrong guess nobody gets an output. A corrupt party has one a, e and s toward all its peers.
 
 use crate::{
-    crypto::pcg::Term,
+    crypto::pcg::{RingCoin, Term},
     uc::{
         Abort, Body, ByParty, Cause, Correlation, Fault, Frame, Functionality::Setup, Influence,
         Leakage, Node, Offsets, Outbox, PartyId, PartySet, PeerColumns, Port, Predicate, Sealed,
@@ -26,6 +26,8 @@ pub struct LeakySetup {
     callers: ByParty<Port>,
     inputs: ByParty<SetupInput>,
     guessed_wrongly: bool,
+    /// The one that the simulated parties have tossed, if some party is corrupt.
+    ring: RingCoin,
     /// The adversary's, and from the first release on the honest parties' vectors.
     correlations: ByParty<Correlation>,
 }
@@ -36,6 +38,7 @@ impl LeakySetup {
             tables: tables.clone(),
             corrupt,
             checked: tables.session().committee.all(),
+            ring: RingCoin::Tossed(tape.at("ring").bytes()),
             tape,
             callers: ByParty::new(),
             inputs: ByParty::new(),
@@ -82,7 +85,7 @@ impl LeakySetup {
             .vectors()
             .map(|vector| vec![Term::Vector(vector)])
             .collect();
-        let mut factors = self.tables.ring().expand(&terms);
+        let mut factors = self.tables.ring(self.ring).expand(&terms);
         Correlation {
             key_share: Zeroizing::new(input.key_share),
             a: factors.remove(0),
@@ -179,7 +182,8 @@ impl Node for LeakySetup {
                 Influence::Guess(guess) if self.correlations.is_empty() => {
                     leak(out, self.judge(&guess))
                 }
-                Influence::Correlations(chosen) if self.correlations.is_empty() => {
+                Influence::Correlations(ring, chosen) if self.correlations.is_empty() => {
+                    self.ring = ring;
                     self.correlations = chosen.take();
                     self.correlations
                         .retain(|&party, _| self.corrupt.contains(party));

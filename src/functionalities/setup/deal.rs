@@ -1,7 +1,7 @@
 //! Steps 1(a) to 1(c) of F_Setup: a trusted dealer's keys for every pair.
 
 use crate::{
-    crypto::dpf::random_bytes,
+    crypto::{dpf::random_bytes, pcg::RingCoin},
     uc::{ByParty, PairKeys, PartyId, PcgKeys, Session, SetupInput, Tape, correlations},
 };
 use zeroize::Zeroizing;
@@ -12,7 +12,7 @@ pub fn deal(
     inputs: &ByParty<SetupInput>,
     coins: impl Fn(PartyId, PartyId) -> Tape,
 ) -> ByParty<PcgKeys> {
-    let mut keys = ByParty::<PcgKeys>::new();
+    let mut keys = ByParty::<ByParty<PairKeys>>::new();
     for [low, high] in session.committee.all().pairs() {
         let mut rng = coins(low, high).rng();
         let mut cross = |owner, other| {
@@ -36,5 +36,7 @@ pub fn deal(
         give(low, high, low_ours, low_theirs);
         give(high, low, high_ours, high_theirs);
     }
-    keys
+    let ring = RingCoin::Fixed;
+    let whole = |(party, peers)| (party, PcgKeys { peers, ring });
+    keys.into_iter().map(whole).collect()
 }

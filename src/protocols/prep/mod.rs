@@ -75,7 +75,7 @@ impl PrepRules {
                         keys: &keys,
                     },
                     layout,
-                    || tables.ring(),
+                    |coin| tables.ring(coin),
                 )
             })
         };

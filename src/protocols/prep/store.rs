@@ -4,7 +4,12 @@
 //! The shares are additive, so where the paper subtracts c_{i,j,0}, this code adds.
 
 use crate::{
-    crypto::{bbs::TupleValues, codec::Wire, hash::prf, pcg::Ring},
+    crypto::{
+        bbs::TupleValues,
+        codec::Wire,
+        hash::prf,
+        pcg::{Ring, RingCoin},
+    },
     uc::{
         ByParty, Columns, Correlation, Holding, Layout, PartyId, PartySet, PeerColumns, Secrets,
         Slots, TupleFn, correlations,
@@ -12,7 +17,7 @@ use crate::{
 };
 use blstrs::Scalar;
 use ff::Field;
-use std::sync::Arc;
+use std::{rc::Rc, sync::Arc};
 use zeroize::Zeroizing;
 
 /// Summands of δ_i and of α_i.
@@ -33,7 +38,11 @@ pub struct Store {
 
 impl Store {
     /// Step 3.
-    pub fn open<'r>(holding: &Holding<'_>, layout: Layout, ring: impl Fn() -> &'r Ring) -> Self {
+    pub fn open(
+        holding: &Holding<'_>,
+        layout: Layout,
+        ring: impl Fn(RingCoin) -> Rc<Ring>,
+    ) -> Self {
         let &Holding {
             session,
             me,
@@ -46,8 +55,9 @@ impl Store {
             slots: correlations(session).open(holding, layout, &ring),
             count: session.pcg.slots(),
             oles: session.oles(),
-            peers: keys.keys().copied().collect(),
+            peers: keys.peers.keys().copied().collect(),
             prf_keys: keys
+                .peers
                 .iter()
                 .filter_map(|(&peer, pair)| Some((peer, pair.prf.clone()?)))
                 .collect(),

@@ -59,14 +59,14 @@ pub async fn run(
             Backend::MpSpdz(MpcProtocol::Mascot) => grow(pair, &own, Mascot::new(pair)).await,
         }
     };
-    let keys = party.with_each(with_peer).await?;
+    let peers = party.with_each(with_peer).await?;
 
     // No key leaves this function before every party has confirmed.
-    match backend {
-        Backend::Hybrid => checks::run::<IdealZeroTest>(party, input, &noise, &keys).await?,
-        _ => checks::run::<Encrypted>(party, input, &noise, &keys).await?,
-    }
-    Ok(keys)
+    let ring = match backend {
+        Backend::Hybrid => checks::run::<IdealZeroTest>(party, input, &noise, &peers).await?,
+        _ => checks::run::<Encrypted>(party, input, &noise, &peers).await?,
+    };
+    Ok(PcgKeys { peers, ring })
 }
 
 /// An upper bound on the size of any message of key or seed generation.

@@ -174,10 +174,10 @@ impl Run {
         self.break_even = rivals.into_iter().map(break_even).collect();
     }
 
-    /// A build that warns that it is insecure is not called active.
+    /// A build with a warning is not called active.
     pub fn set_build(&mut self, build: Build) {
         if build.warning.is_some() {
-            self.security = "insecure, as this MP-SPDZ itself warns".into();
+            self.security = "insecure, as the warning about this MP-SPDZ says".into();
         }
         self.mp_spdz = Some(build);
     }

@@ -115,7 +115,7 @@ fn influence_in_words(influence: &Influence) -> String {
         Influence::Polynomial(_) => "the extracted polynomial".into(),
         Influence::Point(party, _) => format!("{party}'s point of it"),
         Influence::Guess(_) => "a guess at the honest offsets".into(),
-        Influence::Correlations(_) => "the extracted noise and shares".into(),
+        Influence::Correlations(..) => "the extracted noise and shares".into(),
         Influence::Release(party) => format!("deliver to {party}"),
         Influence::Stop(party, _) => format!("stop {party}"),
     }

@@ -5,6 +5,8 @@ use std::{path::Path, process::Command};
 
 /// On a 100 Mbit link, the bytes that this saves over the default of 2 outweigh its work.
 const SOFTSPOKEN: &str = "softspoken=8";
+/// The bits of statistical security that MP-SPDZ has by default.
+const STATISTICAL_BITS: u32 = 40;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Build {
@@ -13,7 +15,7 @@ pub struct Build {
     pub ot_extension: String,
     /// What the virtual machines were given beyond the driver's own flags.
     pub options: Vec<String>,
-    /// Its own warning that it is insecure.
+    /// Why it is insecure: its own warning, or an option that weakens it.
     pub warning: Option<String>,
 }
 
@@ -51,7 +53,15 @@ impl Build {
             commit: commit(home),
             ot_extension: ot_extension.into(),
             options,
-            warning: None,
+            warning: weakened(asked),
+        }
+    }
+
+    /// With what the virtual machines have said against their own security.
+    pub fn warned(self, warning: Option<String>) -> Self {
+        Self {
+            warning: warning.or(self.warning),
+            ..self
         }
     }
 }
@@ -66,4 +76,37 @@ fn commit(home: &Path) -> Option<String> {
     git.status
         .success()
         .then(|| String::from_utf8_lossy(&git.stdout).trim().into())
+}
+
+fn weakened(options: &[String]) -> Option<String> {
+    let is_weak = |[flag, bits]: &&[String; 2]| {
+        matches!(flag.as_str(), "-S" | "--security")
+            && !bits.parse().is_ok_and(|bits: u32| bits >= STATISTICAL_BITS)
+    };
+    let [flag, bits] = options.array_windows().find(is_weak)?;
+    Some(format!(
+        "`{flag} {bits}` asks for less than {STATISTICAL_BITS} bits of statistical security"
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn less_statistical_security_is_a_warning_that_lasts() {
+        let warning = |options: &str| {
+            let options = shell_words::split(options).unwrap();
+            Build::of(Path::new("nowhere"), "none", &options)
+                .warned(None)
+                .warning
+        };
+        assert!(
+            warning("-b 20 -S 1")
+                .unwrap()
+                .starts_with("`-S 1` asks for less than 40 bits")
+        );
+        assert!(warning("--security 39").is_some());
+        assert_eq!([warning("-S 40"), warning("-b 1")], [None, None]);
+    }
 }

@@ -3,7 +3,7 @@
 use crate::protocols::seedgen::mp_spdz::{CHECK_FAILURE, MAC_FAILURE};
 
 /// In lower case: the checks of triples, OT extensions, base OTs and commitments.
-const OTHER_CHECKS: [&str; 7] = [
+const OTHER_CHECKS: [&str; 8] = [
     "sacrifice fail",
     "correlation check",
     "consistency check",
@@ -11,6 +11,7 @@ const OTHER_CHECKS: [&str; 7] = [
     "point decompression failed",
     "unexpected information from",
     "check failed",
+    "sender outputs are the same",
 ];
 
 /// The reply for its party, if the machine has caught its peer cheating.
@@ -47,5 +48,21 @@ pub fn remedy(stderr: &str) -> &'static str {
         "; one of its checks has failed or its peer has gone, and MP-SPDZ does not say which"
     } else {
         "; check that the installation runs MP-SPDZ's own tutorial, and that the peer is alive"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_ot_outputs_are_a_failed_check_and_a_lost_peer_is_not() {
+        for error in [
+            "Sender outputs are the same at 3",
+            "base sender outputs are the same",
+        ] {
+            assert_eq!(failed_check(error), Some(CHECK_FAILURE));
+        }
+        assert_eq!(failed_check("connection closed down"), None);
     }
 }

@@ -20,7 +20,7 @@ const PROTOCOL: Protocol = Protocol {
     version: 2,
     line_limit: 1 << 25,
 };
-/// What one party may send in a run. The transcript keeps every byte.
+/// What one party may send in a run. The transcript keeps every byte, and every tag and field.
 const SEND_LIMIT_MIB: usize = 64;
 const LONGEST_REASON: usize = 300;
 
@@ -192,7 +192,7 @@ impl BlackBox {
         {
             return Err(format!("the field `{}` ends after its message", field.name));
         }
-        self.bytes_sent += message.bytes.len();
+        self.bytes_sent += message.footprint();
         if self.bytes_sent > SEND_LIMIT_MIB << 20 {
             return Err(format!("a party may send {SEND_LIMIT_MIB} MiB in one run"));
         }

@@ -5,6 +5,8 @@ mod frames;
 mod peers;
 pub mod roster;
 
+pub use peers::Exposure;
+
 use super::{
     mp_spdz::{Encryption, Route, Routes, free_ports},
     reactor::reactor,
@@ -201,8 +203,8 @@ impl Tcp {
     }
 
     /// The other parties, for this host's router. No frame of theirs may be over `largest` bytes.
-    pub fn peers(&mut self, largest: usize) -> Peers<'_> {
-        Peers::new(&mut self.connections, largest)
+    pub fn peers(&mut self, largest: usize, exposure: &Exposure) -> Peers<'_> {
+        Peers::new(&mut self.connections, largest, exposure.clone())
     }
 }
 

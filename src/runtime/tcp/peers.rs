@@ -5,9 +5,29 @@
 
 use super::frames::{Connections, Incoming};
 use crate::{
+    protocols::seedgen::checks::encrypted::PUZZLE,
     runtime::reactor::reactor,
     uc::{Body, ByParty, Fault, Frame, Opponent, Packet, PartyId, PartySet, Port, Seat},
 };
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+/// Whether this party has sent its puzzle. A rushing cheater learns from that whether its guess at the
+/// noise is right, and if it is not, it can hang up and pass for a peer that has crashed.
+#[derive(Clone, Default)]
+pub struct Exposure(Arc<AtomicBool>);
+
+impl Exposure {
+    /// What any stop must add to its cause.
+    pub fn warning(&self) -> Option<&'static str> {
+        self.0.load(Ordering::SeqCst).then_some(
+            "the key checks had begun, so noise positions may have leaked: do not retry automatically, \
+             and keep nothing of this run",
+        )
+    }
+}
 
 /// How many rounds a signer waits for a share, its request's own included.
 const SHARE_ROUNDS: u32 = 2;
@@ -29,16 +49,22 @@ pub struct Peers<'a> {
     awaited: ByParty<Awaited>,
     /// The round's name, for errors.
     what: String,
+    exposure: Exposure,
 }
 
 impl<'a> Peers<'a> {
-    pub(super) fn new(connections: &'a mut Connections, largest: usize) -> Self {
+    pub(super) fn new(
+        connections: &'a mut Connections,
+        largest: usize,
+        exposure: Exposure,
+    ) -> Self {
         Self {
             connections,
             largest,
             outgoing: ByParty::new(),
             awaited: ByParty::new(),
             what: String::new(),
+            exposure,
         }
     }
 
@@ -88,6 +114,7 @@ impl Opponent for Peers<'_> {
         let (bytes, empty, rounds_left) = match body {
             Body::Packet(Packet { tag, content }) => {
                 self.what = tag.to_string();
+                self.exposure.0.fetch_or(tag == PUZZLE, Ordering::SeqCst);
                 (
                     content.bytes,
                     Body::Packet(Packet::opaque(tag, Vec::new())),

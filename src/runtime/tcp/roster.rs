@@ -66,7 +66,7 @@ pub fn self_signed(name: &str) -> Result<(String, String), rcgen::Error> {
     Ok((params.self_signed(&key)?.pem(), key.serialize_pem()))
 }
 
-fn split_address(address: &str) -> Result<(String, u16), String> {
+pub fn split_address(address: &str) -> Result<(String, u16), String> {
     let parts = address
         .rsplit_once(':')
         .and_then(|(host, port)| Some((host.trim_matches(['[', ']']), port.parse().ok()?)));

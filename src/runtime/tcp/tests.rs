@@ -68,7 +68,7 @@ impl Seat for Signer {
 fn usable_shares(rounds: [Option<&[u8]>; 2]) -> Result<usize, Fault> {
     let [mut first, mut second] = connect();
     let mut signer = Signer::default();
-    let mut peers = first.peers(1024);
+    let mut peers = first.peers(1024, &Default::default());
     let share = Frame::new(
         Tsig.of(party(1)),
         Tsig.of(party(2)),

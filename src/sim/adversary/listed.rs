@@ -31,6 +31,8 @@ pub struct Listed {
     actions: Vec<Vec<Action>>,
     answered: usize,
     script: Option<Script>,
+    /// The session's name, unless it is the first.
+    later_session: Option<String>,
 }
 
 impl Listed {
@@ -43,6 +45,7 @@ impl Listed {
         Self {
             actions: actions.collect(),
             answered: 0,
+            later_session: (!plan.lineage.earlier.is_empty()).then(|| plan.lineage.name.clone()),
             script: plan
                 .script
                 .as_deref()
@@ -107,6 +110,11 @@ impl Adversary for Listed {
         name: &str,
         message: &Message,
     ) -> Result<Option<Signature>, String> {
+        if let Some(session) = &self.later_session {
+            return Err(format!(
+                "the forgery `{name}` is in the session `{session}`, but a script acts only in the first session"
+            ));
+        }
         let script = self
             .script
             .as_mut()

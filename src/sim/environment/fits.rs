@@ -72,7 +72,7 @@ fn expand(stack: &Stack<'_>, party: PartyId, Seeded { input, keys }: &Seeded) ->
             keys,
         },
         Layout::PerPeer,
-        || tables.ring(),
+        |coin| tables.ring(coin),
     )
     .into_correlation()
 }

@@ -30,6 +30,7 @@ pub fn fixing(draw: Draw) -> Flaw {
         Draw::Combination => Flaw::FixedCombination,
         Draw::Roots => Flaw::FixedRoots,
         Draw::Coin => Flaw::FixedCoin,
+        Draw::RingCoin => Flaw::FixedRingCoin,
         Draw::ElGamalKey => Flaw::FixedElgamalKey,
         Draw::ClaimCoins => Flaw::FixedClaimCoins,
         Draw::KeySumCoins => Flaw::FixedKeySumCoins,

@@ -28,7 +28,7 @@ enum Site {
 #[derive(Clone, Copy)]
 pub struct Skip(pub Flaw, Cause, Site);
 
-pub const SKIPS: [Skip; 25] = [
+pub const SKIPS: [Skip; 26] = [
     Skip(NoCommitmentEcho, Disagreement, Site::At(dkg::ECHO)),
     Skip(NoOpeningCheck, BadOpening, Site::At(dkg::REVEAL)),
     Skip(NoDegreeCheck, WrongDegree, Site::At(dkg::REVEAL)),
@@ -56,6 +56,7 @@ pub const SKIPS: [Skip; 25] = [
     Skip(NoCoinAgreement, Disagreement, Site::At(zero_test::BIND)),
     Skip(NoZeroTest, KeyCheck, Site::At(zero_test::TEST)),
     Skip(NoSeedConfirmation, Disagreement, Site::At(checks::CONFIRM)),
+    Skip(NoRingOpeningCheck, BadOpening, Site::At(checks::CONFIRM)),
     Skip(SeedgenIgnoresSilence, Silence, Site::AllOfSeedgen),
     Skip(SeedgenIgnoresMalformed, Malformed, Site::AllOfSeedgen),
 ];

@@ -17,6 +17,15 @@ const DEFAULT_FLOOD: u64 = 4200;
 /// In a whole file, and to all recipients together.
 const MAX_FLOOD: usize = 1 << 17;
 
+/// Holds the floods of all sessions' steps so far, the latest of which is `at`, to their one limit.
+pub fn check_floods(sessions: &[Plan], at: &At) -> Result<(), Problem> {
+    let actions = (sessions.iter().flat_map(Plan::signs)).flat_map(|(_, sign)| &sign.actions);
+    at.then("sign").then("adversary").require(
+        actions.map(Action::flood).sum::<u64>() <= MAX_FLOOD as u64,
+        format_args!("the floods of a file may have {MAX_FLOOD} shares in all"),
+    )
+}
+
 /// The `adversary` of a `sign` step whose shares go to `combiners`.
 pub fn signing(
     plan: &Plan,
@@ -100,14 +109,6 @@ pub fn signing(
                 to,
                 deviation,
             });
-            let all = plan
-                .signs()
-                .flat_map(|(_, sign)| &sign.actions)
-                .chain(&actions);
-            at.require(
-                all.map(Action::flood).sum::<u64>() <= MAX_FLOOD as u64,
-                format_args!("the floods of a file may have {MAX_FLOOD} shares in all"),
-            )?;
             continue;
         }
         let signs = request.slot.signers.contains(&file.party.into());

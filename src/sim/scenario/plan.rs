@@ -238,8 +238,11 @@ impl Plan {
             |plan: &Self| expansion.times(1 + plan.span_samples()) + generation.unwrap_or_default();
         // Both worlds' keys and presignatures, and a simulator's copy of the corrupt parties'.
         let held = Estimate::expansion(&self.session, parties + 2 * self.corrupt.len());
+        let computation = generation.map_or(0, |_| {
+            Estimate::computation_memory(&self.session, parties, self.corrupt.len())
+        });
         Estimate {
-            memory: held.memory * self.sessions().count() as u64,
+            memory: (held.memory + computation) * self.sessions().count() as u64,
             ..(self.sessions().map(of_session).sum::<Estimate>())
                 .times(1 + self.samples.unwrap_or(0) as usize)
         }

@@ -59,6 +59,7 @@ pub fn read(first: Plan, file: &ScenarioFile) -> Result<Plan, Problem> {
                 elsewhere.clone()
             });
         }
+        actions::check_floods(&plans, &at)?;
     }
     plans.iter().try_for_each(actions::check_rushing)?;
     let first = plans.remove(0);

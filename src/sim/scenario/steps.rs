@@ -15,6 +15,7 @@ use crate::{
     sim::terms::{Model, OutcomeKind, Statement, name_of},
     uc::{Address, PartySet, Port, Request, SlotRequest},
 };
+use itertools::Itertools;
 use serde_json::Value;
 
 const MAX_SIGNERS: usize = 64;
@@ -252,6 +253,11 @@ fn blind(
         .iter()
         .map(|&number| index(at.then("hidden"), number))
         .collect::<Result<Vec<_>, _>>()?;
+    if let Some(twice) = spec.hidden.iter().duplicates().next() {
+        return Err(at
+            .then("hidden")
+            .problem(format_args!("attribute {twice} is named twice")));
+    }
     let Some(client) = &spec.client else {
         return Ok(Blind {
             hidden,

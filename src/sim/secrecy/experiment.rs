@@ -115,6 +115,7 @@ impl<'a> Experiment<'a> {
                 Combination,
                 Roots,
                 Coin,
+                RingCoin,
             ],
             Protocol::Seedgen(_) => &[
                 PrfHalf,

@@ -92,7 +92,7 @@ impl Recorder {
             .collect();
         match draw {
             Computation | PrfHalf | OtChallenge | DigitChallenge | Combination | Coin
-            | CommitmentNonce => Item::of(name, self.owner, Role::Fresh, &blocks),
+            | RingCoin | CommitmentNonce => Item::of(name, self.owner, Role::Fresh, &blocks),
             OtDigits | OtRoots | OtChoices | SpareBlock | DigitRoots | Roots | Seeds => {
                 Item::of(name, self.owner, Role::Secret, &blocks)
             }

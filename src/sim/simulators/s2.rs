@@ -239,7 +239,7 @@ impl Seat for Switch<'_> {
                     .entry(party)
                     .or_insert_with(|| (**input).clone());
             }
-            (_, Body::Influence(Influence::Correlations(chosen))) => {
+            (_, Body::Influence(Influence::Correlations(_, chosen))) => {
                 self.held.correlations = chosen.peek()
             }
             _ => {}

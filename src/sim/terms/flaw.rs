@@ -177,6 +177,10 @@ flaws! {
         RootsFromPrfKey,
         /// A party uses the same random rows toward every peer.
         SameRowsForAllPeers,
+        /// A party's part of the ring's coin is not compared with its commitment.
+        NoRingOpeningCheck,
+        /// A party's part of the ring's coin is always the same.
+        FixedRingCoin,
     }
     Hybrids {
         /// A party goes on when F_zero says that the coins differ.

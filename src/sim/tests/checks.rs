@@ -250,7 +250,7 @@ fn a_simulator_whose_tuples_are_not_the_corrupt_keys_expansion_is_noticed() {
     let hands_out_other_keys: Edit = |frame| {
         if let Body::Keys(sealed) = &mut frame.body {
             let mut keys = sealed.take();
-            keys.values_mut().for_each(|pair| pair.prf = None);
+            keys.peers.values_mut().for_each(|pair| pair.prf = None);
             *sealed = Sealed::new(keys);
         }
         true
@@ -287,7 +287,7 @@ fn saying(says: Edit) -> Cheat {
 
 /// Changes what the simulator has extracted of the corrupt party.
 fn misextract(frame: &mut Frame, change: fn(&mut Correlation)) -> bool {
-    if let Body::Influence(Influence::Correlations(sealed)) = &mut frame.body {
+    if let Body::Influence(Influence::Correlations(_, sealed)) = &mut frame.body {
         let mut correlations = sealed.take();
         correlations.values_mut().for_each(change);
         *sealed = Sealed::new(correlations);

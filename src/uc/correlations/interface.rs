@@ -1,7 +1,10 @@
 //! What a PCG and a PCF have in common.
 
 use crate::{
-    crypto::{hash::Oracle, pcg::Ring},
+    crypto::{
+        hash::Oracle,
+        pcg::{Ring, RingCoin},
+    },
     uc::{
         party::PartyId,
         session::Session,
@@ -10,6 +13,7 @@ use crate::{
     },
 };
 use rand_chacha::ChaCha20Rng;
+use std::rc::Rc;
 
 /// What a party has after setup.
 pub struct Holding<'a> {
@@ -32,10 +36,10 @@ pub trait Correlations {
     ) -> [CrossKeys; 2];
 
     /// `ring` is called only by what has one.
-    fn open<'r>(
+    fn open(
         &self,
         holding: &Holding<'_>,
         layout: Layout,
-        ring: &dyn Fn() -> &'r Ring,
+        ring: &dyn Fn(RingCoin) -> Rc<Ring>,
     ) -> Box<dyn Slots>;
 }

@@ -7,7 +7,7 @@ use crate::{
         codec::Wire,
         hash::{Oracle, prf},
         pcf::{self, Read, Staircase},
-        pcg::{Ring, ole::OleKey, vole::VoleKey},
+        pcg::{Ring, RingCoin, ole::OleKey, vole::VoleKey},
     },
     uc::{
         party::PartyId,
@@ -19,6 +19,7 @@ use crate::{
 use blstrs::Scalar;
 use ff::Field;
 use rand_chacha::ChaCha20Rng;
+use std::rc::Rc;
 
 pub struct Pcf;
 
@@ -54,11 +55,11 @@ impl Correlations for Pcf {
         sides
     }
 
-    fn open<'r>(
+    fn open(
         &self,
         holding: &Holding<'_>,
         _: Layout,
-        _: &dyn Fn() -> &'r Ring,
+        _: &dyn Fn(RingCoin) -> Rc<Ring>,
     ) -> Box<dyn Slots> {
         Box::new(Evaluator {
             me: holding.me,
@@ -96,7 +97,7 @@ impl Slots for Evaluator {
 
     fn shares(&self, slot: usize, peer: PartyId) -> PeerShares {
         let row = self.row(slot);
-        let pair = &self.keys[&peer];
+        let pair = &self.keys.peers[&peer];
         // A DPF's few values would make the slots' shares depend on each other. So one side adds a PRF
         // value of the slot and the product, and the other subtracts it.
         let mask = |owner: PartyId, product: usize| {

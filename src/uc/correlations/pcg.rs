@@ -7,7 +7,7 @@ use super::{
 use crate::{
     crypto::{
         hash::Oracle,
-        pcg::{Ring, Term, ole, vole},
+        pcg::{Ring, RingCoin, Term, ole, vole},
     },
     uc::{
         correlation::PeerColumns,
@@ -20,6 +20,7 @@ use crate::{
 use blstrs::Scalar;
 use ff::Field;
 use rand_chacha::ChaCha20Rng;
+use std::rc::Rc;
 
 pub struct Pcg;
 
@@ -52,11 +53,11 @@ impl Correlations for Pcg {
     }
 
     /// Each column is the expansion of a sum of terms.
-    fn open<'r>(
+    fn open(
         &self,
         holding: &Holding<'_>,
         layout: Layout,
-        ring: &dyn Fn() -> &'r Ring,
+        ring: &dyn Fn(RingCoin) -> Rc<Ring>,
     ) -> Box<dyn Slots> {
         let &Holding {
             session,
@@ -68,10 +69,10 @@ impl Correlations for Pcg {
         let oles = session.oles();
         let own = noise.vectors().map(|noise| vec![Term::Vector(noise)]);
         let cross = match layout {
-            Layout::PerPeer => keys.values().flat_map(peer_terms).collect(),
+            Layout::PerPeer => keys.peers.values().flat_map(peer_terms).collect(),
             Layout::Summed => summed_terms(session, me, keys),
         };
-        let mut expanded = ring()
+        let mut expanded = ring(keys.ring)
             .expand(&own.chain(cross).collect::<Vec<_>>())
             .into_iter();
         let mut next = || expanded.next().expect("one column for each sum of terms");
@@ -83,7 +84,7 @@ impl Correlations for Pcg {
         };
         match layout {
             Layout::PerPeer => {
-                for &peer in keys.keys() {
+                for &peer in keys.peers.keys() {
                     let shares = PeerColumns {
                         our_vole: next(),
                         their_vole: next(),
@@ -108,7 +109,8 @@ fn peer_terms(pair: &PairKeys) -> impl Iterator<Item = Vec<Term<'_>>> {
 /// The sums over j in δ_i and α_i, for the whole committee.
 fn summed_terms<'a>(session: &Session, me: PartyId, keys: &'a PcgKeys) -> Vec<Vec<Term<'a>>> {
     let with_every_peer = |ole| {
-        keys.values()
+        keys.peers
+            .values()
             .flat_map(|pair| both_directions(pair, ole))
             .collect()
     };
@@ -116,7 +118,7 @@ fn summed_terms<'a>(session: &Session, me: PartyId, keys: &'a PcgKeys) -> Vec<Ve
 
     let lagrange = session.committee.all().lagrange();
     let for_delta = &mut sums[0];
-    for (peer, pair) in keys {
+    for (peer, pair) in &keys.peers {
         for_delta.push(Term::Vole(&pair.ours.vole, lagrange[peer.index()]));
         for_delta.push(Term::Vole(&pair.theirs.vole, lagrange[me.index()]));
     }

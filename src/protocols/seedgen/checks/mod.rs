@@ -19,22 +19,25 @@ pub use fold::Fold;
 pub use zero_test::IdealZeroTest;
 
 use super::generator::{Generator, Pair};
-use crate::uc::{Abort, PartyNoise, PcgKeys, SetupInput, Stage, Tag};
-
+use crate::{
+    crypto::pcg::RingCoin,
+    uc::{Abort, ByParty, PairKeys, PartyNoise, SetupInput, Stage, Tag},
+};
 use zero_test::ZeroTest;
 use zeroize::Zeroizing;
 
 pub const PUBLIC_SHARES: Tag = Stage::Checks.tag("public-shares");
 pub const CONFIRM: Tag = Stage::Checks.tag("confirm");
 
+/// Returns the coin for the ring, which nobody knows before the tests are over.
 pub(super) async fn run<Test: ZeroTest>(
     party: &Generator,
     input: &SetupInput,
     noise: &PartyNoise,
-    keys: &PcgKeys,
-) -> Result<(), Abort> {
+    keys: &ByParty<PairKeys>,
+) -> Result<RingCoin, Abort> {
     // Toss the point and the weights, only now that every correction word is fixed.
-    let coin = coin::toss(party).await?;
+    let (coin, ring) = coin::toss(party).await?;
     let fold = Fold::new(&party.session, &coin);
     party
         .feed
@@ -61,8 +64,5 @@ pub(super) async fn run<Test: ZeroTest>(
     party.with_each(with_peer).await?;
 
     // A party whose test failed stays silent here, which stops the others.
-    party
-        .channel
-        .agree(CONFIRM, coin.with(&challenges.mu).digest())
-        .await
+    ring.open(party, coin.with(&challenges.mu).digest()).await
 }

@@ -236,11 +236,13 @@ impl Puppet {
         let mut seeded = self.own.seeded.borrow().get(&me)?.clone();
         if let Some(twin) = &self.twin {
             let twins = twin.machine.seeded.borrow().get(&me)?.keys.clone();
-            seeded.keys.extend(
-                twins
-                    .into_iter()
-                    .filter(|(peer, _)| twin.audience.contains(*peer)),
-            );
+            let heard = twins
+                .peers
+                .into_iter()
+                .filter(|(peer, _)| twin.audience.contains(*peer));
+            seeded.keys.peers.extend(heard);
+            // If the two copies have tossed different coins, no party has finished.
+            seeded.keys.ring = twins.ring;
         }
         Some(seeded)
     }

@@ -9,7 +9,7 @@ use super::{
     trees::Trees,
 };
 use crate::{
-    crypto::{codec::decode_with, fields::Fields},
+    crypto::{codec::decode_with, fields::Fields, pcg::RingCoin},
     functionalities::{ot::FRandomOt, zero::FZero},
     protocols::{
         schedule,
@@ -214,8 +214,8 @@ impl<A: Opponent> SeedSimulator<A> {
     }
 
     /// A corrupt party's vectors come from its first honest peer, since all have been shown the same.
-    fn extract(&self) -> Option<ByParty<Correlation>> {
-        let ring = self.briefing.tables.ring();
+    fn extract(&self, coin: RingCoin) -> Option<ByParty<Correlation>> {
+        let ring = &self.briefing.tables.ring(coin);
         let mut rng = self.coins.own.at("offsets").rng();
         let mut correlations = ByParty::new();
         for (end, equation) in self.equations.iter() {
@@ -234,13 +234,18 @@ impl<A: Opponent> SeedSimulator<A> {
         Some(correlations)
     }
 
-    fn release(&mut self, party: PartyId, outer: &mut dyn Seat) -> Result<(), Fault> {
+    fn release(
+        &mut self,
+        party: PartyId,
+        ring: RingCoin,
+        outer: &mut dyn Seat,
+    ) -> Result<(), Fault> {
         if !self.equations.is_empty() {
-            match self.extract() {
+            match self.extract(ring) {
                 Some(correlations) => tell(
                     outer,
                     Setup,
-                    Influence::Correlations(Sealed::new(correlations)),
+                    Influence::Correlations(ring, Sealed::new(correlations)),
                 )?,
                 None => self.gave_up.set(true),
             }
@@ -319,8 +324,7 @@ impl<A: Opponent> SeedSimulator<A> {
         while let Some(mut frame) = self.copy.next_leaving() {
             match (frame.from, &frame.body) {
                 (Port::Party(_, party), Body::Keys(dummies)) => {
-                    drop(dummies.take());
-                    self.release(party, outer)?;
+                    self.release(party, dummies.take().ring, outer)?;
                 }
                 (Port::Party(_, party), &Body::Abort(abort)) => {
                     tell(outer, Setup, Influence::Stop(party, abort))?
@@ -355,7 +359,7 @@ impl<A: Opponent> Opponent for SeedSimulator<A> {
         self.with_adversary(outer, A::last_move)?;
         if self.links.is_empty() {
             for party in std::mem::take(&mut self.lists).into_keys() {
-                self.release(party, outer)?;
+                tell(outer, Setup, Influence::Release(party))?;
             }
         }
         match self.guess() {

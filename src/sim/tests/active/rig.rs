@@ -2,6 +2,7 @@
 
 use super::taps::{Tap, Value};
 use crate::{
+    crypto::pcg::RingCoin,
     crypto::{
         dpf::Block,
         fields::{Atom, Encoded},
@@ -441,7 +442,10 @@ impl Ran {
     }
 
     pub fn expand(&self, term: Term<'_>) -> Column {
-        self.tables.ring().expand(&[vec![term]]).remove(0)
+        let ring = self.results[&self.victim]
+            .as_ref()
+            .map_or(RingCoin::Fixed, |keys| keys.ring);
+        self.tables.ring(ring).expand(&[vec![term]]).remove(0)
     }
 
     /// In each slot, both parties' shares less the true product: for the victim's a times the
@@ -449,7 +453,7 @@ impl Ran {
     pub fn errors(&self) -> Vec<Vec<Scalar>> {
         let mut errors = Vec::new();
         for [owner, other] in [[self.victim, self.cheater], [self.cheater, self.victim]] {
-            let pair = |party, peer| &self.results[&party].as_ref().unwrap()[&peer];
+            let pair = |party, peer| &self.results[&party].as_ref().unwrap().peers[&peer];
             let sides = [&pair(owner, other).ours, &pair(other, owner).theirs];
             let a = self.expand(Term::Vector(&self.noise[&owner].a));
             let mut compare = |shares: [Term<'_>; 2], factor: &[Scalar]| {
