@@ -123,6 +123,10 @@ test("an attack shows its script, its reasoning and its one slot", () => withPag
   assert.match(await allText(page), /ssid 64 \(slot 0\)[^]*ssid 128 \(slot 0\)[^]*the same e and s[^]*computes the forgery/);
 }));
 
+test("a distinguisher's advantage has its own table", () => withPage(["seen-leak"], 0, async (page) => {
+  assert.match(await page.textContent("#advantage"), /real world1\.000.*ideal world0\.[01].*between 0\.\d+ and 1\.000/);
+}));
+
 test("a link names the scenario, the session, the view and the row, and survives reload and Back", () => withPage(["refill", "two-of-two"], 0, async (page) => {
   await page.click("#overview a:text('refill')");
   await page.click("#session-1");

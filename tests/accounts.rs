@@ -267,3 +267,39 @@ fn a_story_shows_a_lie_where_it_is_told_and_says_what_was_not_checked() {
             && !ideal.contains("holds  unforgeability")
     );
 }
+
+#[test]
+fn every_account_says_how_strong_its_agreement_is() {
+    let folder = Folder::new();
+    let coupled = &folder.tbbs("run two-of-two --json").exits(0).scenarios()[0];
+    assert_eq!(
+        (&coupled["comparison"]["samples"], &coupled["advantage"]),
+        (&json!(0), &json!(null))
+    );
+    folder
+        .tbbs("run two-of-two")
+        .prints("compared on one coupled run");
+
+    let file = json!({ "parties": 2, "threshold": 2, "corrupt": [2], "statement": "signing", "script": { "file": "bit.rhai" } });
+    folder
+        .write("a.json", file.to_string())
+        .write("bit.rhai", "fn distinguish(view) { true }");
+    let sampled = &folder
+        .tbbs("run a.json --samples 200 --json")
+        .exits(0)
+        .scenarios()[0];
+    assert_eq!(
+        sampled["advantage"],
+        json!({ "real": 1.0, "ideal": 1.0, "samples": 200, "low": -0.073, "high": 0.073 })
+    );
+    assert_eq!(sampled["comparison"]["greatest_advantage"], 0.052);
+    let story = folder
+        .tbbs("explain a.json --samples 200")
+        .prints("`distinguish` returns true")
+        .stdout;
+    let story = story.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        story.contains("rule out an advantage above 0.052")
+            && story.contains("between -0.073 and 0.073")
+    );
+}

@@ -250,3 +250,20 @@ fn the_break_even_rests_on_what_bbs_plus_really_sends() {
         [sent[0], sent[1]].map(serde_json::Value::from).each_ref()
     );
 }
+
+#[test]
+fn tags_count_toward_what_a_party_may_send() {
+    let chatter = r#"import sys, json
+me = json.loads(input())["party"]
+print('{"type":"ready","version":2,"signs":false}\n{"type":"done"}', flush=True)
+line = json.dumps({"type": "send", "to": 3 - me, "bytes": "", "tag": "x" * 1000000}) + "\n"
+for asked in sys.stdin:
+    print(line * 9 * ('"tick"' in asked) + '{"type":"done"}', flush=True)"#;
+    let ran = Folder::new()
+        .write("chatter.py", chatter)
+        .write("a.json", r#"{ "parties": 2, "threshold": 2 }"#)
+        .tbbs("run a.json --json --black-box 'python3 chatter.py'")
+        .exits(3)
+        .complains("may send 64 MiB");
+    assert_eq!(ran.scenarios()[0]["verdict"], "error");
+}

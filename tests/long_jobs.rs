@@ -184,3 +184,22 @@ fn one_output_that_fails_does_not_cancel_the_others() {
         .prints("1 passed");
     assert!(folder.path("b.html").exists());
 }
+
+/// As GNU `timeout` does it.
+#[test]
+fn two_signals_at_once_before_any_result_still_leave_a_report() {
+    for line in [
+        "seedgen --preset paper --slots 2^18 --threads 1 --json",
+        "search --engine native --statement composed --threads 1 --json",
+    ] {
+        let folder = Folder::new();
+        let child = folder.command(line).spawn().unwrap();
+        sleep(Duration::from_secs(1));
+        signal(&child, Signal::SIGTERM);
+        sleep(Duration::from_micros(200));
+        assert_eq!(
+            interrupted(child, Signal::SIGTERM).json()["complete"],
+            false
+        );
+    }
+}

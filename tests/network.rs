@@ -308,3 +308,70 @@ fn identities_are_private_and_never_overwritten() {
         .exits(2)
         .complains("not in the committee file");
 }
+
+/// Runs P1 and P2 over a link that breaks once it has carried `budget` bytes to P1. Returns how P1 has
+/// ended, and how many bytes it has got.
+fn over_a_link_that_breaks(budget: u64) -> (Ran, u64) {
+    let [link, own] = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+    let [dialled, listening] =
+        [&link, &own].map(|listener| listener.local_addr().unwrap().to_string());
+    let committee = Committee {
+        folder: Folder::new(),
+        ports: [own.local_addr().unwrap().port(), 0, 0],
+    };
+    let other = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
+    drop(own);
+    let folder = &committee.folder;
+    folder
+        .tbbs(&format!("committee {listening} {other} --out ."))
+        .exits(0);
+    folder.write(
+        "relayed.json",
+        folder.read("committee.json").replace(&listening, &dialled),
+    );
+
+    let flags = format!("{TOY} --no-expand");
+    let first = committee.start(1, &flags);
+    let line = format!("party --committee relayed.json --identity party-2.pem {flags}");
+    let _second = Party(Some(folder.command(&line).spawn().unwrap()));
+    let (from_second, to_first) = (link.accept().unwrap().0, committee.dial(1));
+    let carried = std::thread::scope(|scope| {
+        scope.spawn(|| io::copy(&mut &to_first, &mut &from_second));
+        let carried = io::copy(&mut (&from_second).take(budget), &mut &to_first);
+        let _ = to_first.shutdown(std::net::Shutdown::Write);
+        carried
+    });
+    (first.finish(), carried.unwrap())
+}
+
+#[test]
+fn a_peer_that_hangs_up_after_the_puzzle_is_not_taken_for_one_that_has_crashed() {
+    let (whole, bytes) = over_a_link_that_breaks(u64::MAX);
+    whole.exits(0);
+    // The solution and the confirmation have under 300 bytes, and the puzzle has over 400.
+    let (at_the_puzzle, _) = over_a_link_that_breaks(bytes - 400);
+    at_the_puzzle
+        .exits(1)
+        .complains("checks/puzzle")
+        .complains("positions may have leaked");
+    let (earlier, _) = over_a_link_that_breaks(bytes / 2);
+    assert!(!earlier.exits(3).stderr.contains("leaked"));
+}
+
+#[test]
+fn the_printed_commands_listen_where_the_parties_are_dialled() {
+    let printed = Folder::new()
+        .tbbs("committee 127.0.0.1:1 [::1]:2 10.0.0.3:3 signer.example:4")
+        .exits(0)
+        .stdout;
+    let listens: Vec<_> = (printed.lines().skip(1))
+        .map(|line| line.split_once("--listen ").map(|(_, ip)| ip))
+        .collect();
+    assert_eq!(
+        listens,
+        [None, Some("::1"), Some("10.0.0.3"), Some("0.0.0.0")]
+    );
+}

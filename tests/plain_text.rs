@@ -176,3 +176,21 @@ fn an_outside_signers_output_stays_text() {
         .concat(),
     );
 }
+
+#[test]
+fn an_error_spells_out_what_a_file_or_a_flag_has() {
+    let folder = Folder::new();
+    folder.write("key.json", r#"{ "x\nPASS": 1 }"#);
+    for line in [
+        "messages key.json",
+        "verify key.json",
+        "seedgen --from 'x\nPASS'",
+        "show 'x\nPASS'",
+        "run --seed 'x\nPASS\u{1b}[31m'",
+        "search --seconds 'x\nPASS\u{1b}[31m'",
+    ] {
+        let ran = folder.tbbs(line).exits(2).complains(r"x\nPASS");
+        assert!(!ran.stderr.contains("\nPASS"), "{line}");
+        assert_inert(&ran.stderr);
+    }
+}

@@ -291,6 +291,7 @@ fn outputs(
             return matches!(outcome, Some(Outcome::Ignored(_)))
                 .then(|| format!("{address} has no `expect`, and got {got}"));
         };
+        let kind = kind.as_ref()?;
         let wanted = reason.as_ref().map_or_else(
             || name_of(kind),
             |reason| format!("{} ({reason})", name_of(kind)),

@@ -167,6 +167,7 @@ pub fn quick_corpus() -> String {
             "secret-seeds",
             "secret-transfers",
             "paper-preset",
+            "many-slots",
             "scenarios/native/",
         ];
         parts

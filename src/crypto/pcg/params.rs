@@ -87,6 +87,11 @@ impl PcgParams {
         }
     }
 
+    /// The smallest in which every step of seed generation has work to do.
+    pub(crate) fn smallest() -> Self {
+        Self::new(Preset::Toy, 4, Some(2), Some(1)).expect("these are valid")
+    }
+
     /// The preset that the parameters started from.
     pub fn preset(&self) -> Preset {
         self.preset

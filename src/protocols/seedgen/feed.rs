@@ -57,6 +57,8 @@ hooks! {
     fn ot_columns(peer: PartyId, u: &mut [Block], v: &mut [Column]);
     /// After step 4.
     fn random_ots(peer: PartyId, ots: &mut RandomOts);
+    /// The pads that it has chosen in the OTs that it now spends.
+    fn spent_ots(chosen: &[Block]);
     /// Step 5: the digits of its rows, the spare one last.
     fn rows(peer: PartyId, digits: &mut [u8]);
     /// Step 6: for each digit, its share v.

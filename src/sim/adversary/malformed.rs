@@ -11,7 +11,7 @@ pub const POINT: Range<usize> = ShareMessage::HEADER..ShareMessage::HEADER + 48;
 const E: Range<usize> = POINT.end + 32..POINT.end + 64;
 
 /// A point whose order divides the cofactor: p times the first curve point outside G1.
-static TORSION: LazyLock<G1Projective> = LazyLock::new(|| {
+pub static TORSION: LazyLock<G1Projective> = LazyLock::new(|| {
     let point = candidates()
         .find_map(|bytes| G1Affine::from_compressed_unchecked(&bytes).into_option())
         .expect("half of all x are on the curve");
@@ -54,10 +54,14 @@ pub fn encode(message: &ShareMessage, how: Malformation) -> Vec<u8> {
             bytes[POINT].copy_from_slice(&(message.share.a + *TORSION).encode())
         }
         Malformation::UnreducedScalar => {
-            // e + p is below 2^256 and has 32 bytes, as p does.
-            let sum = BigUint::from_bytes_be(&bytes[E]) + BigUint::from_bytes_le(&Scalar::char());
-            bytes[E].copy_from_slice(&sum.to_bytes_be());
+            let e = unreduced(&bytes[E]);
+            bytes[E].copy_from_slice(&e);
         }
     }
     bytes
+}
+
+/// A scalar's encoding plus p. The sum is below 2^256 and has 32 bytes, as p does.
+pub fn unreduced(scalar: &[u8]) -> Vec<u8> {
+    (BigUint::from_bytes_be(scalar) + BigUint::from_bytes_le(&Scalar::char())).to_bytes_be()
 }

@@ -232,6 +232,7 @@ pub fn same_messages(worlds: [&Subject<'_>; 2], findings: &mut Findings) {
 /// For `secrecy` and `binding`, which run the protocols by themselves.
 pub fn report(examination: Examination, subject: &Subject<'_>, findings: &mut Findings) {
     findings.instances += examination.instances;
+    (examination.gaps.into_iter()).for_each(|gap| findings.leave_out(gap));
     if let Some(leak) = examination.leak {
         findings.trip(
             subject,

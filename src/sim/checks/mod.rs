@@ -5,6 +5,7 @@ mod evidence;
 mod facts;
 mod foreign;
 mod generation;
+mod neighbours;
 mod outcomes;
 mod relations;
 mod safety;
@@ -123,7 +124,10 @@ pub fn run(
             }
         }
         Check::Validity => each(safety::validity, findings),
-        Check::Unforgeability => each(safety::unforgeability, findings),
+        Check::Unforgeability => {
+            each(safety::unforgeability, findings);
+            neighbours::check(&real, findings);
+        }
         Check::SingleUse => each(safety::single_use, findings),
         Check::SameOutcomes => both(outcomes::check, findings),
         Check::SameTranscript => both(transcript::check, findings),

@@ -16,6 +16,7 @@ use crate::{
     },
     uc::{Address, Body, PartyId, ShareMessage},
 };
+use blstrs::Scalar;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn validity(subject: &Subject<'_>, findings: &mut Findings) {
@@ -150,6 +151,8 @@ struct Release {
     party: PartyId,
     ssid: i128,
     value: Vec<u8>,
+    /// Its share of the presignature's e.
+    e: Scalar,
     step: usize,
 }
 
@@ -168,6 +171,7 @@ fn release(subject: &Subject<'_>, event: &Event, latest: usize) -> Option<Releas
             party: sent.from,
             ssid: message.ssid.into(),
             value: sent.bytes[ShareMessage::HEADER..].to_vec(),
+            e: message.share.e,
             step,
         });
     }
@@ -180,22 +184,25 @@ fn release(subject: &Subject<'_>, event: &Event, latest: usize) -> Option<Releas
     else {
         return None;
     };
-    let value = match outcome {
+    let (value, e) = match outcome {
         Outcome::Tuple(TupleValues {
             a,
             e,
             s,
             delta,
             alpha,
-        }) => encode_all(&[a, e, s, delta, alpha]),
+        }) => (encode_all(&[a, e, s, delta, alpha]), e),
         // A sole signer sends nothing, and its signature is what it releases.
-        Outcome::Signature(signature) if slot.signers.len() == 1 => signature.to_bytes(),
+        Outcome::Signature(signature) if slot.signers.len() == 1 => {
+            (signature.to_bytes(), signature.e)
+        }
         _ => return None,
     };
     Some(Release {
         party,
         ssid: slot.ssid,
         value,
+        e,
         step,
     })
 }
@@ -203,6 +210,7 @@ fn release(subject: &Subject<'_>, event: &Event, latest: usize) -> Option<Releas
 pub fn single_use(subject: &Subject<'_>, findings: &mut Findings) {
     let slots = subject.plan.session.pcg.slots() as i128;
     let mut released = BTreeMap::<_, Release>::new();
+    let mut slots_by_e = BTreeMap::new();
     let mut latest = 0;
     for (index, event) in subject.events().iter().enumerate() {
         latest = event.input().and(event.step).unwrap_or(latest);
@@ -211,6 +219,14 @@ pub fn single_use(subject: &Subject<'_>, findings: &mut Findings) {
         };
         findings.instances += 1;
         let slot = release.ssid.rem_euclid(slots);
+        let first_slot = *slots_by_e.entry((release.party, release.e)).or_insert(slot);
+        if first_slot != slot {
+            let detail = format!(
+                "{} uses one presignature in slots {first_slot} and {slot}",
+                release.party
+            );
+            findings.trip(subject, "two-slots", index, detail);
+        }
         match released.get(&(release.party, slot)) {
             None => drop(released.insert((release.party, slot), release)),
             Some(first) if first.value != release.value => {

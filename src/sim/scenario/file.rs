@@ -336,11 +336,12 @@ object! {
 
 // These keys take several shapes. They are read by hand, for errors that say which was meant.
 
-/// One outcome for all who get the request, or one for each party number and `client`.
+/// "any", one outcome for all who get the request, or one for each party number and `client`.
 #[derive(JsonSchema)]
 #[serde(untagged)]
 #[expect(dead_code, reason = "only its schema is used")]
 enum ExpectSchema {
+    Any(#[schemars(extend("const" = "any"))] String),
     All(OutcomeSchema),
     Each(BTreeMap<String, OutcomeSchema>),
 }

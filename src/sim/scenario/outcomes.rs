@@ -28,6 +28,10 @@ pub fn read(
         |at: &At, address, value| Ok((address, outcome(plan, at, value, possible(address))?));
     match expect {
         None => Ok(Expectations::new()),
+        Some(any) if any == "any" => Ok(receivers
+            .iter()
+            .map(|&address| (address, Expected::default()))
+            .collect()),
         Some(Value::Object(each))
             if !["outcome", "reason", "same_as"]
                 .iter()
@@ -96,7 +100,7 @@ fn outcome(
         "only `signature` has `same_as`",
     )?;
     Ok(Expected {
-        kind,
+        kind: Some(kind),
         reason,
         same_as: same_as
             .map(|label| labelled(plan, &at.then("same_as"), &label))

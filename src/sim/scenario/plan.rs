@@ -375,9 +375,10 @@ pub struct PartySetup {
 
 pub type Expectations = BTreeMap<Address, Expected>;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Expected {
-    pub kind: OutcomeKind,
+    /// `None` for any.
+    pub kind: Option<OutcomeKind>,
     pub reason: Option<String>,
     pub same_as: Option<usize>,
 }

@@ -157,7 +157,7 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
     )?;
     let waits = expect
         .values()
-        .any(|expected| expected.kind == OutcomeKind::Pending);
+        .any(|expected| expected.kind == Some(OutcomeKind::Pending));
     let crashes = |step: &StepFile| matches!(step, StepFile::Sign(sign) if !sign.crash.is_empty());
     at.then("expect").require(
         !waits || plan.model == Model::Printed || plan.black_box || file.steps.iter().any(crashes),

@@ -11,7 +11,7 @@ use crate::{
             Scenario,
             file::{ScenarioFile, StepFile},
         },
-        terms::{Check, Label, name_of},
+        terms::{Check, Label, Model, name_of},
     },
     uc::Fault,
 };
@@ -154,6 +154,13 @@ fn expecting_security(report: &Report, outside: &Outside) -> Result<ScenarioFile
         file.expect.setup = has_actions.then(|| "any".into());
         return Ok(file);
     }
+    file.secrecy.take_if(|_| has_actions);
+    // With no flaw, signer or model to blame, the bug is in our own code, and both worlds may have it.
+    // Nothing then shows what an attack should come to, so only the checks fail the file.
+    let plan = &report.scenario.plan;
+    if plan.flaw.is_none() && outside.signer.is_none() && plan.model == Model::Repaired {
+        return Ok(expecting_anything(file));
+    }
     // Secure behaviour is the ideal world's or, for blind signing, that of the protocol without the flaw.
     let unflawed = Scenario::from_file(
         "finding",
@@ -194,7 +201,52 @@ fn expecting_security(report: &Report, outside: &Outside) -> Result<ScenarioFile
             StepFile::Tick(_) | StepFile::Restart(_) => {}
         }
     }
-
-    file.secrecy.take_if(|_| has_actions);
     Ok(file)
+}
+
+fn expecting_anything(mut file: ScenarioFile) -> ScenarioFile {
+    let any = || Some("any".into());
+    file.expect.setup = any();
+    for session in &mut file.sessions {
+        session.expect.setup = any();
+    }
+    for step in &mut file.steps {
+        match step {
+            StepFile::Sign(sign) => sign.expect = any(),
+            StepFile::Tuple(tuple) => tuple.expect = any(),
+            StepFile::Verify(_) | StepFile::Tick(_) | StepFile::Restart(_) => {}
+        }
+    }
+    file
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::terms::Flaw;
+
+    /// As if the flaw were a bug in the code, which no file names and which is then mended.
+    #[test]
+    fn a_finding_in_our_own_code_fails_now_and_passes_once_that_is_mended() {
+        let attack = r#"{
+            "parties": 2, "threshold": 2, "corrupt": [2], "engine": "native", "flaw": "early-mu",
+            "pcg": { "slots": 2, "tau": 1 }, "setup": [{ "party": 2, "do": "compensated-key-share" }],
+            "steps": [{ "sign": { "ssid": 0, "signers": [1, 2], "message": ["m"] } }]
+        }"#;
+        let mut report = Scenario::from_json(attack).unwrap().run().unwrap();
+        report.scenario.plan.flaw = None;
+        let saved = expecting_security(&report, &Outside::default()).unwrap();
+        let passes = |flaw| {
+            let file = ScenarioFile {
+                flaw,
+                ..saved.clone()
+            };
+            Scenario::from_file("finding", file)
+                .unwrap()
+                .run()
+                .unwrap()
+                .passed()
+        };
+        assert!(!passes(Some(Flaw::EarlyMu)) && passes(None));
+    }
 }

@@ -76,9 +76,10 @@ impl Search {
             .committee
             .map(|committee| Suite::new(&self.outside, committee, self.scheme.unwrap_or_default()))
             .transpose()?;
-        let listed = suite
-            .as_ref()
-            .map_or(Vec::new(), |suite| suite.shuffled(self.dice(u64::MAX)));
+        let listed = match &suite {
+            Some(suite) => suite.shuffled(self.dice(u64::MAX)),
+            None => setup::named_attacks(&scope, |index| self.dice(u64::MAX - index)),
+        };
         let probes = if suite.is_some() {
             Vec::new()
         } else {
@@ -92,8 +93,9 @@ impl Search {
         };
         let targets = Targets::default();
         let candidate = |index: u64| {
+            let earlier_probes = probes.len().min((index / (BATCH + 1)) as usize);
             let file = probe(index)
-                .or(listed.get(index as usize))
+                .or(listed.get(index as usize - earlier_probes))
                 .cloned()
                 .unwrap_or_else(|| match &suite {
                     Some(suite) => suite.random(self.dice(index)),

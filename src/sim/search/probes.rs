@@ -38,7 +38,7 @@ pub fn probes(scope: &Scope, seed: u64) -> Vec<ScenarioFile> {
             let committees: &[[u64; 2]] = match (statement, engine) {
                 (Statement::Keygen, _) => &[[3, 3]],
                 (_, Engine::Hybrid) => &[[2, 2], [3, 3], [2, 1]],
-                (_, Engine::Native) => &[[2, 2]],
+                (_, Engine::Native) => &[[2, 2], [3, 3]],
                 _ => &[],
             };
             for &[parties, corrupt] in committees {

@@ -18,6 +18,8 @@ use crate::{
         terms::{Engine, Statement},
     },
 };
+use clap::ValueEnum;
+use itertools::iproduct;
 use std::sync::Arc;
 
 struct Attacker {
@@ -25,6 +27,34 @@ struct Attacker {
     file: ScenarioFile,
     honest: Vec<u64>,
     targets: Arc<[Target]>,
+}
+
+/// Each named action once under each engine, so that a search does not wait for luck to try one.
+pub fn named_attacks(scope: &Scope, dice: impl Fn(u64) -> Dice) -> Vec<ScenarioFile> {
+    let mut attacks = Vec::new();
+    for (&engine, &kind) in iproduct!(Engine::value_variants(), SetupKind::value_variants()) {
+        let is_in_scope = |statement: &&Statement| {
+            engine != Engine::Ideal
+                && scope
+                    .engines(**statement)
+                    .iter()
+                    .any(|&(other, _)| other == engine)
+        };
+        let attack = |&statement| {
+            let mut attacker =
+                Attacker::new(dice(attacks.len() as u64), scope, (statement, engine), 2);
+            attacker.add_named(kind).then(|| attacker.finish())
+        };
+        // The later statements end with setup, and so are faster.
+        let found = scope
+            .statements
+            .iter()
+            .rev()
+            .filter(is_in_scope)
+            .find_map(attack);
+        attacks.extend(found);
+    }
+    attacks
 }
 
 /// `turn` counts the search's runs. The first target goes by it, so that none waits long for luck.
@@ -42,62 +72,76 @@ pub fn scenario(
         (_, Engine::Hybrid) => 2 + u64::from(dice.percent(25)) + u64::from(dice.percent(3)),
         _ => 2 + u64::from(dice.percent(8)),
     };
-    let threshold = 2 + dice.below(parties - 1);
-    let all: Vec<u64> = (1..=parties).collect();
-    let count = 1 + dice.below(threshold - 1);
-    let corrupt = dice.some_of(&all, count);
-    let has_blocks =
-        statement == Statement::Seedgen && engine == Engine::Hybrid && dice.percent(25);
-    let file = ScenarioFile {
-        parties,
-        threshold,
-        statement,
-        engine,
-        model: scope.model,
-        scheme: scope.scheme.unwrap_or_else(|| {
-            if engine == Engine::Hybrid && dice.percent(30) {
-                dice.variant()
-            } else {
-                Default::default()
-            }
-        }),
-        pcg: PcgFile {
-            preset: if has_blocks {
-                Preset::Regular
-            } else {
-                Preset::Toy
-            },
-            slots: Some(4),
-            c: Some(2),
-            tau: Some(1 + u64::from(has_blocks)),
-        },
-        seed: dice.below(1 << 16),
-        // Or it would run whenever shrinking drops the last action.
-        secrecy: Some(false),
-        corrupt,
-        ..ScenarioFile::default()
-    };
-
-    let honest = all
-        .into_iter()
-        .filter(|party| !file.corrupt.contains(party))
-        .collect();
-    let mut attacker = Attacker {
-        targets: targets.of(&file, outside),
-        dice,
-        file,
-        honest,
-    };
+    let mut attacker = Attacker::new(dice, scope, (statement, engine), parties);
+    attacker.targets = targets.of(&attacker.file, outside);
     attacker.attack(turn);
-    let Attacker { dice, file, .. } = attacker;
-    if statement.is_setup_only() {
-        file
-    } else {
-        generate::add_steps(dice, file)
-    }
+    attacker.finish()
 }
 
 impl Attacker {
+    /// In a random committee of this size, with no action and no target yet.
+    fn new(
+        mut dice: Dice,
+        scope: &Scope,
+        (statement, engine): (Statement, Engine),
+        parties: u64,
+    ) -> Self {
+        let threshold = 2 + dice.below(parties - 1);
+        let all: Vec<u64> = (1..=parties).collect();
+        let count = 1 + dice.below(threshold - 1);
+        let corrupt = dice.some_of(&all, count);
+        let has_blocks =
+            statement == Statement::Seedgen && engine == Engine::Hybrid && dice.percent(25);
+        let file = ScenarioFile {
+            parties,
+            threshold,
+            statement,
+            engine,
+            model: scope.model,
+            scheme: scope.scheme.unwrap_or_else(|| {
+                if engine == Engine::Hybrid && dice.percent(30) {
+                    dice.variant()
+                } else {
+                    Default::default()
+                }
+            }),
+            pcg: PcgFile {
+                preset: if has_blocks {
+                    Preset::Regular
+                } else {
+                    Preset::Toy
+                },
+                slots: Some(4),
+                c: Some(2),
+                tau: Some(1 + u64::from(has_blocks)),
+            },
+            seed: dice.below(1 << 16),
+            // Or it would run whenever shrinking drops the last action.
+            secrecy: Some(false),
+            corrupt,
+            ..ScenarioFile::default()
+        };
+
+        let honest = all
+            .into_iter()
+            .filter(|party| !file.corrupt.contains(party))
+            .collect();
+        Self {
+            dice,
+            file,
+            honest,
+            targets: Arc::default(),
+        }
+    }
+
+    fn finish(self) -> ScenarioFile {
+        if self.file.statement.is_setup_only() {
+            self.file
+        } else {
+            generate::add_steps(self.dice, self.file)
+        }
+    }
+
     fn attack(&mut self, turn: u64) {
         // `hybrid` tries the messages that it has too, and much faster.
         let seeks_own = self.file.engine == Engine::Native
@@ -154,32 +198,36 @@ impl Attacker {
 
     /// One of the actions that lie about the party's own state.
     fn named(&mut self) {
-        use SetupKind::*;
         for _ in 0..8 {
             let kind = self.dice.variant();
-            let mut action = self.action(kind);
-            let dice = &mut self.dice;
-            if matches!(
-                kind,
-                BadShare
-                    | SplitCommitment
-                    | DifferentNoise
-                    | WrongPayload
-                    | ShiftedPayload
-                    | WrongTreeSum
-                    | Guess
-            ) {
-                action.to = dice.subset(60, &self.honest);
-            }
-            action.term = matches!(kind, WrongPayload | ShiftedPayload | WrongTreeSum | Guess)
-                .then(|| 1 + dice.below(2));
-            action.level = matches!(kind, WrongTreeSum | Guess).then(|| 1 + dice.below(3));
-            action.bit = (kind == Guess).then(|| dice.below(2));
-            action.value = (kind == ChosenNoise).then(|| dice.below(2).into());
-            if self.add(action) {
+            if self.add_named(kind) {
                 return;
             }
         }
+    }
+
+    fn add_named(&mut self, kind: SetupKind) -> bool {
+        use SetupKind::*;
+        let mut action = self.action(kind);
+        let dice = &mut self.dice;
+        if matches!(
+            kind,
+            BadShare
+                | SplitCommitment
+                | DifferentNoise
+                | WrongPayload
+                | ShiftedPayload
+                | WrongTreeSum
+                | Guess
+        ) {
+            action.to = dice.subset(60, &self.honest);
+        }
+        action.term = matches!(kind, WrongPayload | ShiftedPayload | WrongTreeSum | Guess)
+            .then(|| 1 + dice.below(2));
+        action.level = matches!(kind, WrongTreeSum | Guess).then(|| 1 + dice.below(3));
+        action.bit = (kind == Guess).then(|| dice.below(2));
+        action.value = (kind == ChosenNoise).then(|| dice.below(2).into());
+        self.add(action)
     }
 
     fn whole(&mut self, target: &Target) {

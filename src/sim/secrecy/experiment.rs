@@ -1,7 +1,8 @@
 //! The protocols whose views are tested, each run by itself with the real world's rules.
 
 use super::{
-    recorder::Recorder,
+    recorder::{self, Recorder},
+    redraw::{Part, Redraw},
     sample::{Item, Place, Role, Sample},
 };
 use crate::{
@@ -9,12 +10,12 @@ use crate::{
         bbs::Message,
         codec::bit_at,
         fields::{Field, Kind},
-        pcg::{PcgParams, Preset},
+        pcg::{PcgParams, RingCoin},
         watch::Watch,
     },
     functionalities::keygen::random_sharing,
     protocols::{
-        draws::{Draw, Draws},
+        draws::Draw,
         seedgen::{Backend, Feed},
         signing::Client,
     },
@@ -25,27 +26,31 @@ use crate::{
         trace::World,
     },
     uc::{
-        Address, Admitted, Body, ByParty, Entry, Frame,
+        Address, Admitted, Body, ByParty, Entry, Estimate, Frame,
         Functionality::{KeyGen, Setup},
         Log, PartyId, Port, Router, SetupInput, Tape,
     },
 };
 use blstrs::G2Projective;
 use group::Group;
+use itertools::Itertools;
 use std::rc::Rc;
 
 /// A test on single bits needs this many runs, which give a column of 64 differences.
 pub const MANY_RUNS: u64 = 65;
 /// For the runs that take long.
 const FEW_RUNS: u64 = 6;
+/// An index runs over terms and trees, and hardly over levels, so a test at size needs no more slots.
+const SLOTS_AT_SIZE: usize = 64;
+/// Room for three parties at the paper's c and τ.
+const MOST_MEMORY: u64 = 512 << 20;
 
 /// Which honest randomness a run has.
 #[derive(Clone, Copy)]
 pub struct Coins {
     pub inputs: u64,
     pub run: u64,
-    /// The one draw that is not that run's.
-    pub redrawn: Option<Draw>,
+    pub redraw: Option<Redraw>,
 }
 
 enum Protocol {
@@ -57,34 +62,55 @@ enum Protocol {
 
 pub struct Experiment<'a> {
     protocol: Protocol,
-    /// With the smallest parameters in which every step has work to do.
     plan: Plan,
     outside: &'a Outside,
 }
 
 impl<'a> Experiment<'a> {
-    /// One for each protocol of the scenario that has something to hide.
-    pub fn all(stack: &Stack<'a>) -> Vec<Self> {
+    /// One for each protocol of the scenario that has something to hide, at the smallest parameters.
+    pub fn smallest(stack: &Stack<'a>) -> Vec<Self> {
+        let plan = stack.plan;
+        let keygen = plan
+            .backend()
+            .filter(|_| plan.statement != Statement::Seedgen);
+        let seedgen = plan
+            .backend()
+            .filter(|_| plan.statement != Statement::Keygen);
+        let steps = plan.sessions().flat_map(Plan::signs);
+        let hidden = steps.filter_map(|(_, sign)| Some(sign.blind.as_ref()?.hidden.clone()));
+        (keygen.map(|_| Protocol::Keygen).into_iter())
+            .chain(seedgen.map(Protocol::Seedgen))
+            .chain(hidden.unique().map(Protocol::BlindRequest))
+            .map(|protocol| Self::new(stack, protocol, PcgParams::smallest()))
+            .collect()
+    }
+
+    /// Seed generation at the scenario's own c and τ, if those give more terms than the smallest.
+    pub fn at_size(stack: &Stack<'a>) -> Option<Self> {
+        let own = stack.plan.session.pcg;
+        let slots = own
+            .slots()
+            .min(SLOTS_AT_SIZE.max(own.tau().next_power_of_two()));
+        let [slots, c, tau] = [slots, own.c(), own.tau()].map(|count| count as u64);
+        let pcg = PcgParams::new(own.preset(), slots, Some(c), Some(tau))
+            .expect("each term still has a slot");
+        let protocol = Protocol::Seedgen(stack.plan.backend()?);
+        (own.terms() > PcgParams::smallest().terms()).then(|| Self::new(stack, protocol, pcg))
+    }
+
+    fn new(stack: &Stack<'a>, protocol: Protocol, pcg: PcgParams) -> Self {
         let mut plan = stack.plan.behaving();
-        plan.session.pcg =
-            PcgParams::new(Preset::Toy, 4, Some(2), Some(1)).expect("these are valid");
-        let backend = plan.backend();
-        let blind = stack.plan.signs().find_map(|(_, sign)| sign.blind.clone());
-        let protocols = [
-            backend
-                .filter(|_| plan.statement != Statement::Seedgen)
-                .map(|_| Protocol::Keygen),
-            backend
-                .filter(|_| plan.statement != Statement::Keygen)
-                .map(Protocol::Seedgen),
-            blind.map(|blind| Protocol::BlindRequest(blind.hidden)),
-        ];
-        let experiment = |protocol| Self {
+        plan.session.pcg = pcg;
+        Self {
             protocol,
-            plan: plan.clone(),
+            plan,
             outside: stack.outside,
-        };
-        protocols.into_iter().flatten().map(experiment).collect()
+        }
+    }
+
+    pub fn is_affordable(&self) -> bool {
+        let session = &self.plan.session;
+        Estimate::generation(session, session.committee.size()).memory <= MOST_MEMORY
     }
 
     /// With the honest inputs varied.
@@ -99,8 +125,30 @@ impl<'a> Experiment<'a> {
         }
     }
 
-    /// The draws that must have an effect. The `hybrid` engine answers for those that it shares.
-    pub fn draws(&self) -> &'static [Draw] {
+    /// Each pair's base OTs take longer than all the rest of a run.
+    pub fn is_slow(&self) -> bool {
+        matches!(self.protocol, Protocol::Seedgen(Backend::Native))
+            && self.plan.session.committee.size() > 2
+    }
+
+    /// The changes to single draws that must have an effect.
+    pub fn redraws(&self) -> Vec<Redraw> {
+        let parts = |draw: Draw| match draw {
+            // Seeds come from no stream, and `derivations` follows them.
+            Draw::Seeds => vec![Part::Whole],
+            _ if recorder::is_public(draw) => vec![Part::Whole, Part::InnerBytes],
+            _ => vec![Part::InnerBytes],
+        };
+        let redraws = |&draw| {
+            parts(draw)
+                .into_iter()
+                .map(move |part| Redraw { draw, part })
+        };
+        self.draws().iter().flat_map(redraws).collect()
+    }
+
+    /// The `hybrid` engine answers for the draws that it shares with `native`.
+    fn draws(&self) -> &'static [Draw] {
         use Draw::*;
         match self.protocol {
             Protocol::Keygen => &[Polynomial, KeyProofNonce, CommitmentNonce],
@@ -175,7 +223,9 @@ impl<'a> Experiment<'a> {
             &hidden.iter().copied().map(attribute).collect::<Vec<_>>(),
         );
         let mut draws = wiring.parties.draws;
-        redraw(&mut draws, coins.redrawn);
+        if let Some(redraw) = coins.redraw {
+            redraw.apply(&mut draws);
+        }
         recorder.tap(&mut draws);
 
         let mut client = Client::new(
@@ -276,8 +326,10 @@ impl<'a> Experiment<'a> {
                     &session.watched_by(&honest_oracle),
                     &self.tape("coins", coins.run).of(party),
                 );
-                redraw(&mut rules.draws, coins.redrawn);
-                redraw(&mut generation.draws, coins.redrawn);
+                if let Some(redraw) = coins.redraw {
+                    redraw.apply(&mut rules.draws);
+                    redraw.apply(&mut generation.draws);
+                }
                 recorder.tap(&mut generation.draws);
                 generation
             };
@@ -321,6 +373,17 @@ impl<'a> Experiment<'a> {
                         Role::Secret,
                         &[key.secret],
                     ),
+                    Body::Keys(keys) => {
+                        let coin = match keys.take().ring {
+                            RingCoin::Tossed(coin) => coin,
+                            RingCoin::Fixed => [0; 32],
+                        };
+                        recorders[&output.from.party()?].note(
+                            "coin for the ring",
+                            Role::Fresh,
+                            &[coin],
+                        );
+                    }
                     _ => {}
                 }
                 running -= 1;
@@ -399,18 +462,4 @@ impl<'a> Experiment<'a> {
         };
         fields.map(item).collect()
     }
-}
-
-fn redraw(draws: &mut Draws, redrawn: Option<Draw>) {
-    let pick = draws.pick.clone();
-    draws.pick = Rc::new(move |draw, tape| {
-        pick(
-            draw,
-            if Some(draw) == redrawn {
-                tape.at("redrawn")
-            } else {
-                tape
-            },
-        )
-    });
 }

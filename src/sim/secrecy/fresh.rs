@@ -1,11 +1,8 @@
-//! Whatever is to be random is new in each run and each place, and each draw is put to use.
+//! Whatever is to be random is new in each run and each place.
 
-use super::{
-    recorder::in_words,
-    sample::{Item, Role, Sample, Verdict, leak},
-};
-use crate::{crypto::fields::Kind, protocols::draws::Draw};
-use std::collections::BTreeMap;
+use super::sample::{Item, Role, Sample, Verdict, leak};
+use crate::crypto::fields::Kind;
+use std::collections::{BTreeMap, HashMap};
 
 /// In three runs, this many random bytes are the same with probability 2^−64.
 const CHUNK: usize = 4;
@@ -85,18 +82,60 @@ pub fn bits(samples: &[Sample]) -> Verdict {
     Ok(())
 }
 
-/// `redrawn` differs from `sample` in that one draw.
-pub fn has_effect(draw: Draw, sample: &Sample, redrawn: &Sample) -> Verdict {
-    let [before, after] =
-        [sample, redrawn].map(|sample| sample.with(Role::is_in_view).map(|(_, item)| &item.bytes));
-    if before.eq(after) {
-        return leak(
-            "unused-draw",
-            format!(
-                "no message depends on an honest party's draw of {}",
-                in_words(draw)
-            ),
-        );
+/// No long run of received bits occurs twice, as it is or inverted. It would if a pad came round again.
+pub fn runs_of_bits(sample: &Sample) -> Verdict {
+    // Among a million random bits, two such runs are equal with probability below 10^−6.
+    const LENGTH: usize = 60;
+    let mut seen = HashMap::new();
+    let received = sample.with(|role| role == Role::Received);
+    for (_, item) in received.filter(|(_, item)| item.kind == Kind::Bit) {
+        let mut run = 0u64;
+        for (place, [bit, next]) in item.bytes.array_windows().enumerate() {
+            run = (run << 1 | u64::from(bit ^ next)) % (1 << LENGTH);
+            if place + 1 >= LENGTH
+                && let Some(earlier) = seen.insert(run, &item.name)
+            {
+                return leak(
+                    "repeated",
+                    format!(
+                        "{earlier} and {} have a run of {LENGTH} bits in common",
+                        item.name
+                    ),
+                );
+            }
+        }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        crypto::codec::bit_at,
+        uc::{Address, Tape},
+    };
+    use rand_core::Rng;
+
+    #[test]
+    fn a_pad_that_comes_round_again_shows_whatever_constant_it_hides() {
+        let mut pad = [0; 1024];
+        Tape::from_seed(0).rng().fill_bytes(&mut pad);
+        let under = |period: usize| {
+            let bits = (0..8192).map(|place| bit_at(&pad, place % period) ^ (place >= 4096));
+            let sample = Sample {
+                items: vec![Item::of_bits(
+                    "it".into(),
+                    Address::Client,
+                    Role::Received,
+                    bits,
+                )],
+                sid: [0; 32],
+                honest_queries: Vec::new(),
+                corrupt_queries: Vec::new(),
+            };
+            runs_of_bits(&sample)
+        };
+        assert!(under(8192).is_ok() && under(4096).is_err());
+    }
 }

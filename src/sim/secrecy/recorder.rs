@@ -45,6 +45,22 @@ pub fn in_words(draw: Draw) -> String {
     words
 }
 
+/// Whether a peer may learn the draw, once its time has come.
+pub fn is_public(draw: Draw) -> bool {
+    use Draw::*;
+    matches!(
+        draw,
+        Computation
+            | PrfHalf
+            | OtChallenge
+            | DigitChallenge
+            | Combination
+            | Coin
+            | RingCoin
+            | CommitmentNonce
+    )
+}
+
 impl Recorder {
     pub fn new(owner: impl Into<Address>, is_corrupt: bool) -> Rc<Self> {
         Rc::new(Self {
@@ -91,16 +107,11 @@ impl Recorder {
             .map(Block::from_be_bytes)
             .collect();
         match draw {
-            Computation | PrfHalf | OtChallenge | DigitChallenge | Combination | Coin
-            | RingCoin | CommitmentNonce => Item::of(name, self.owner, Role::Fresh, &blocks),
+            _ if is_public(draw) => Item::of(name, self.owner, Role::Fresh, &blocks),
             OtDigits | OtRoots | OtChoices | SpareBlock | DigitRoots | Roots | Seeds => {
                 Item::of(name, self.owner, Role::Secret, &blocks)
             }
-            BaseSender | BaseReceiver | BaseDecoys | Rows | SpareRow | Mask | ElGamalKey
-            | ClaimCoins | KeySumCoins | PuzzleMask | PuzzleBlind | PuzzleCoins | Polynomial
-            | KeyProofNonce | Blinding | BlindNonces => {
-                Item::of(name, self.owner, Role::Secret, &scalars_from(&bytes))
-            }
+            _ => Item::of(name, self.owner, Role::Secret, &scalars_from(&bytes)),
         }
     }
 
@@ -194,6 +205,12 @@ impl Feed for Recorder {
             // In step 13 the lowest bit of what they hide is a constant.
             let gaps: Vec<Block> = pads.iter().map(|[zero, one]| (zero ^ one) & !1).collect();
             self.note("XOR of an OT's two pads", Role::Secret, &gaps);
+        }
+    }
+
+    fn spent_ots(&self, chosen: &[Block]) {
+        if !self.is_corrupt {
+            self.note("pad of an OT that it spends", Role::Unique, chosen);
         }
     }
 

@@ -125,6 +125,13 @@ pub fn words(samples: &[Sample]) -> Verdict {
     )
 }
 
+/// As [`words`], without the pairs, of which a large run has too many.
+pub fn copied_words(samples: &[Sample]) -> Verdict {
+    let [secrets, view] =
+        [Role::is_secret, Role::is_in_view].map(|role| word_columns(samples, role));
+    none_shows(&secrets, &view, "a word", |_| false)
+}
+
 fn has_enough_for_bits(samples: &[Sample]) -> bool {
     samples.len() as u64 >= MANY_RUNS
 }

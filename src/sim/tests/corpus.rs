@@ -20,11 +20,28 @@ pub fn all() -> Vec<Scenario> {
         .collect()
 }
 
-#[test]
-fn every_scenario_passes() {
-    in_parallel(&all(), |scenario| scenario.run().unwrap())
+fn assert_all_pass(slow: bool) {
+    const SLOW: [&str; 3] = [
+        "many-slots",
+        "secret-seeds-at-size",
+        "secret-transfers-three-parties",
+    ];
+    let mut scenarios = all();
+    scenarios.retain(|scenario| SLOW.contains(&scenario.name()) == slow);
+    in_parallel(&scenarios, |scenario| scenario.run().unwrap())
         .iter()
         .for_each(assert_passes);
+}
+
+#[test]
+fn every_quick_scenario_passes() {
+    assert_all_pass(false);
+}
+
+#[test]
+#[ignore = "takes half a minute; .ci/run runs it"]
+fn every_slow_scenario_passes() {
+    assert_all_pass(true);
 }
 
 #[test]

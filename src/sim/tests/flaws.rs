@@ -171,6 +171,12 @@ fn the_corpus_catches_every_flaw() {
             Some(_) if flaw == Flaw::SameRowsForAllPeers => {
                 scenario.name == "secret-seeds-three-parties"
             }
+            Some(_)
+                if scenario.name.ends_with("-at-size")
+                    || scenario.name.ends_with("-three-parties") =>
+            {
+                false
+            }
             Some(_) => scenario.plan.secrecy,
         };
         let overrides = Overrides {
@@ -199,4 +205,14 @@ fn a_leak_is_reported_with_the_secret_and_the_message() {
         report.violations[0].detail,
         "In the real world, a word of P1's key share shows in `seed` of payloads/digit-challenge from P1 to P2."
     );
+}
+
+#[test]
+fn randomness_toward_two_peers_is_found_under_the_native_engine() {
+    let overrides = Overrides {
+        flaw: Some(Flaw::SameRowsForAllPeers),
+        ..Overrides::default()
+    };
+    let report = super::support::built_in("secret-transfers-three-parties", overrides);
+    assert_eq!(report.violations[0].code, "repeated");
 }

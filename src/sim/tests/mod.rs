@@ -6,6 +6,8 @@ mod checks;
 mod corpus;
 mod engines;
 mod flaws;
+mod gaps;
+mod limits;
 mod pcf;
 mod scripts;
 mod search;

@@ -49,6 +49,25 @@ fn what_a_script_must_not_do_is_an_error_that_names_the_line() {
         ("loop {}", "over the limit"),
         ("loop { g2() * 3; }", "over the limit"),
         ("round(view);", "Stack overflow"),
+        (r#"let s = "a"; s.pad(9, "");"#, "not empty"),
+        (r#"let s = "a"; s.pad(1 << 40, "ab");"#, "4096 bytes"),
+        (
+            "let a = []; for i in 0..3000 { a = [take(a)]; }",
+            "levels of nesting",
+        ),
+        (
+            "let a = []; for i in 0..500 { a = [take(a)]; } throw a.to_string().len();",
+            "1002",
+        ),
+        (
+            "let a = []; a.pad(9999, g2()); a.to_string();",
+            "4096 bytes",
+        ),
+        (
+            r#"let s = "a"; s.pad(4, "xy"); throw `${[s, #{ k: 1 }, ()]}`;"#,
+            r#"["axyx", #{"k": 1}, ()]"#,
+        ),
+        ("view.verdicts;", "that of `distinguish` has"),
         ("sleep(100);", "cannot sleep"),
         (r#"open_file("notes.txt");"#, "Function not found"),
     ] {
@@ -141,4 +160,43 @@ fn the_manuals_example_fits_the_longest_file() {
     file["steps"] = (0..1000).map(step).collect();
     file["pcg"] = json!({ "slots": 1024 });
     assert_passes(&run(file));
+}
+
+#[test]
+fn a_closure_that_captures_nothing_is_no_dead_function() {
+    assert_passes(&run(with_body(
+        "if [1, 2].map(|x| x + 1) != [2, 3] { throw 0; }",
+    )));
+}
+
+#[test]
+fn a_script_can_have_a_file_of_its_own_beside_the_scenario() {
+    let folder = tempfile::tempdir().unwrap();
+    let load = |script: &str| {
+        let mut file = with_body("");
+        file["script"] = json!({ "file": "attack.rhai" });
+        std::fs::write(folder.path().join("a.json"), file.to_string()).unwrap();
+        std::fs::write(folder.path().join("attack.rhai"), script).unwrap();
+        Scenario::load(folder.path().join("a.json"))
+    };
+    let scenario = load("\u{feff}fn round(view) {\r\n  throw 7;\r\n}\r\n").unwrap();
+    let saved_elsewhere = Scenario::from_json(&scenario.to_json()).unwrap();
+    for scenario in [scenario, saved_elsewhere] {
+        assert_eq!(
+            scenario.run().unwrap().failures,
+            ["In both worlds, script line 2: 7."]
+        );
+    }
+    let error = load("fn round(view) {\n let;\n}")
+        .err()
+        .unwrap()
+        .to_string();
+    assert!(error.contains("attack.rhai: script line 2"), "{error}");
+    assert!(
+        load("")
+            .err()
+            .unwrap()
+            .to_string()
+            .ends_with("attack.rhai: the file is empty")
+    );
 }

@@ -108,3 +108,20 @@ impl PairComputation for Native<'_> {
         .await
     }
 }
+
+/// Steps 10 to 17 by themselves, on these OTs and shares of the payloads.
+#[cfg(test)]
+pub async fn from_step_10(
+    pair: Pair<'_>,
+    input: &PairInput,
+    ots: crate::uc::RandomOts,
+    payloads: &[Scalar],
+) -> Result<crate::uc::PairKeys, Abort> {
+    let native = Native {
+        pair,
+        transfers: Transfers::new(pair, ots),
+        payloads: Zeroizing::new(payloads.into()),
+        levels: Vec::new(),
+    };
+    super::grow(pair, input, native).await
+}

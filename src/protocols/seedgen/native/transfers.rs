@@ -116,10 +116,12 @@ impl<'a> Transfers<'a> {
         let (offered, _) = self.ots.offered.as_chunks::<2>();
         let swap =
             |(pads, flip): (&[Block; 2], bool)| [flip, !flip].map(|side| pads[usize::from(side)]);
+        let chosen = self.ots.chosen[range.clone()].to_vec();
+        self.pair.party.feed.spent_ots(&chosen);
         Ok(Pads {
             first: range.start,
             choices,
-            chosen: self.ots.chosen[range.clone()].to_vec(),
+            chosen,
             offered: offered[range]
                 .iter()
                 .zip(received.flips)

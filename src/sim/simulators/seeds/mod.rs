@@ -8,3 +8,6 @@ mod stage;
 mod trees;
 
 pub use simulator::{SeedCoins, SeedSimulator};
+
+#[cfg(test)]
+mod tests;

@@ -60,10 +60,37 @@ impl Trees {
     /// `None` if the corrupt party's input to the outer product cannot be extracted.
     pub fn read(link: &Link, dummy: &Dummy) -> Option<Self> {
         let layout = dummy.input.clone()?;
+        let digit_ots = link.spent(outer::CHOICES, 0)?;
+        let payloads = [
+            payloads::of_a(link, &digit_ots)?,
+            payloads::of_factors(link, &digit_ots, dummy)?,
+        ];
+        let mut trees =
+            Self::from_step_10(link, layout, digit_ots.len(), payloads.concat(), Vec::new())?;
+        // The corrupt party's share is the same whatever it is multiplied with, dummies included.
+        let share = |(tree, point): (usize, Point)| {
+            point.payload * trees.payloads[trees.terms(tree).corrupt] - dummy.payload_shares[tree]
+        };
+        trees.payload_shares = trees
+            .layout
+            .points()
+            .into_iter()
+            .enumerate()
+            .map(share)
+            .collect();
+        Some(trees)
+    }
+
+    /// Given what the corrupt party has fed the outer product and got from it, and the OTs spent there.
+    pub fn from_step_10(
+        link: &Link,
+        layout: PairInput,
+        mut spent: usize,
+        payloads: Vec<Scalar>,
+        payload_shares: Vec<Scalar>,
+    ) -> Option<Self> {
         let depth = link.session.pcg.depth();
-        let mut first = 0;
-        let mut spend = |tag| link.spent(tag, first).inspect(|ots| first += ots.len());
-        let digit_ots = spend(outer::CHOICES)?;
+        let mut spend = |tag| link.spent(tag, spent).inspect(|ots| spent += ots.len());
         let level = |level| {
             let words = CORRECTION_WORDS.nth(level);
             Some(Level {
@@ -84,13 +111,9 @@ impl Trees {
             (Side::One, oracles) => oracles.corrupt,
         };
 
-        let mut trees = Self {
-            payloads: [
-                payloads::of_a(link, &digit_ots)?,
-                payloads::of_factors(link, &digit_ots, dummy)?,
-            ]
-            .concat(),
-            payload_shares: Vec::new(),
+        Some(Self {
+            payloads,
+            payload_shares,
             prgs: Prg::for_trees(lower_first).take(layout.trees()).collect(),
             rules: SeedRules::safe(),
             adder_pads: indexed(adder::PADS),
@@ -105,19 +128,7 @@ impl Trees {
             signed_shares: link.values(tree::SIGNED_SHARES, "values")?,
             last_shares: link.values(LAST_CORRECTIONS, "shares")?,
             layout,
-        };
-        // The corrupt party's share is the same whatever it is multiplied with, dummies included.
-        let share = |(tree, point): (usize, Point)| {
-            point.payload * trees.payloads[trees.terms(tree).corrupt] - dummy.payload_shares[tree]
-        };
-        trees.payload_shares = trees
-            .layout
-            .points()
-            .into_iter()
-            .enumerate()
-            .map(share)
-            .collect();
-        Some(trees)
+        })
     }
 
     /// The number of terms of a.
