@@ -183,7 +183,7 @@ fn an_error_spells_out_what_a_file_or_a_flag_has() {
     folder.write("key.json", r#"{ "x\nPASS": 1 }"#);
     for line in [
         "messages key.json",
-        "verify key.json",
+        "verify 'x\nPASS'",
         "seedgen --from 'x\nPASS'",
         "show 'x\nPASS'",
         "run --seed 'x\nPASS\u{1b}[31m'",

@@ -2,9 +2,8 @@
 
 use super::{
     adversary::Adversary,
-    coupling::{Coupling, Coverage},
+    coupling::{Coupling, Coverage, Uncompared},
     environment::{self, Played},
-    report::Uncompared,
     sampling::Distinguisher,
     scenario::plan::Plan,
     stack::{Outside, Stack},

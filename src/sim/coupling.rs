@@ -50,6 +50,23 @@ impl Coupling {
     }
 }
 
+/// Why a run has no ideal world, and is judged by its properties alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Uncompared {
+    #[error("Blind signing has no theorem and no ideal world")]
+    Blind,
+    #[error("No simulator covers a change to {0}")]
+    Uncovered(Tag),
+    #[error("The simulator found no offsets for which the cheat passes")]
+    GaveUp,
+    #[error("A black box has no simulator and no ideal world")]
+    BlackBox,
+    #[error("A program crashed, so the worlds are not compared")]
+    Crashed,
+    #[error("No simulator covers a change between MP-SPDZ's machines")]
+    Wire,
+}
+
 /// The messages of a real setup that the hybrid model, and so the simulators, have too.
 pub struct Coverage<'a> {
     plan: &'a Plan,

@@ -3,7 +3,7 @@
 use super::environment::Testimony;
 use super::{
     checks::{IN_THE_SAMPLES, Violation},
-    report::Uncompared,
+    coupling::Uncompared,
     scenario::{
         file::{OverallSetup, SetupOutcome, Worlds},
         plan::{Expect, Expectations, Expected, ExpectedSetup, PartySetup, Plan, Step},

@@ -26,6 +26,7 @@ mod simulators;
 mod stack;
 pub mod terms;
 pub mod trace;
+mod weighing;
 mod wiring;
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use super::{
     checks::{self, Gap, Judgement, Violation},
     coupled::Coupled,
+    coupling::Uncompared,
     environment::Played,
     expectations::{self, Failure, WorldRecord},
     sampling::Sampled,
@@ -10,6 +11,7 @@ use super::{
     stack::{Outside, Stack},
     terms::{Check, Label},
     trace::{Outcome, World},
+    weighing::weigh_samples,
 };
 use crate::{
     runtime::mp_spdz::Build,
@@ -38,23 +40,6 @@ pub struct Report {
     pub(crate) later: Vec<Report>,
     /// One for each failure.
     pub(crate) labels: Vec<Label>,
-}
-
-/// Why a run has no ideal world, and is judged by its properties alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Uncompared {
-    #[error("Blind signing has no theorem and no ideal world")]
-    Blind,
-    #[error("No simulator covers a change to {0}")]
-    Uncovered(Tag),
-    #[error("The simulator found no offsets for which the cheat passes")]
-    GaveUp,
-    #[error("A black box has no simulator and no ideal world")]
-    BlackBox,
-    #[error("A program crashed, so the worlds are not compared")]
-    Crashed,
-    #[error("No simulator covers a change between MP-SPDZ's machines")]
-    Wire,
 }
 
 /// An outside program that the run needed was missing, crashed or timed out.
@@ -126,7 +111,7 @@ impl Report {
             checks::run(stack, &real[index], ideal, &real[..index])
         };
         let mut judgements: Vec<_> = stacks.iter().enumerate().map(judge).collect();
-        let explained_by_chance = checks::weigh_samples(
+        let explained_by_chance = weigh_samples(
             &mut judgements,
             &stacks[0],
             sampled.as_ref(),

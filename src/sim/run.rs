@@ -15,9 +15,10 @@ use super::{
     trace::{Trace, World},
 };
 pub use super::{
+    coupling::Uncompared,
     expectations::WorldRecord,
     parallel::in_parallel,
-    report::{Report, RunError, Uncompared},
+    report::{Report, RunError},
     stack::Outside,
 };
 use crate::{

@@ -85,18 +85,18 @@ impl Estimate {
     }
 
     pub fn within(self, limits: Limits) -> Result<Self, String> {
-        let excess = if self.memory > limits.gib << 30 {
+        let excess = if self.work > limits.work() {
+            format!(
+                "the work of over 2^{} DPF leaves ({self}), and the limit is 2^{}",
+                self.work.ilog2(),
+                limits.log_work
+            )
+        } else if self.memory > limits.gib << 30 {
             // Rounded up, so that it never reads as the limit itself.
             let needed = (10.0 * self.memory as f64 / f64::from(1 << 30)).ceil() / 10.0;
             format!(
                 "about {needed:.1} GiB of memory, and the limit is {} GiB",
                 limits.gib
-            )
-        } else if self.work > limits.work() {
-            format!(
-                "the work of over 2^{} DPF leaves ({self}), and the limit is 2^{}",
-                self.work.ilog2(),
-                limits.log_work
             )
         } else {
             return Ok(self);

@@ -9,7 +9,6 @@ mod neighbours;
 mod outcomes;
 mod relations;
 mod safety;
-mod samples;
 mod sessions;
 mod setup;
 mod span;
@@ -17,9 +16,8 @@ mod subject;
 mod transcript;
 mod violation;
 
-pub use facts::{Facts, SessionFact, facts};
-pub use samples::weigh_samples;
-pub use violation::{Gap, IN_THE_SAMPLES, Violation};
+pub use facts::{Fact, Facts, SessionFact, facts};
+pub use violation::{Findings, Gap, IN_THE_SAMPLES, Violation};
 
 use super::{
     environment::{Played, black_box},
@@ -30,7 +28,6 @@ use super::{
 };
 use std::collections::{BTreeMap, BTreeSet};
 use subject::Subject;
-use violation::Findings;
 
 /// What the checks made of a run.
 pub struct Judgement {

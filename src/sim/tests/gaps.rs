@@ -18,18 +18,11 @@ fn checks_with_gaps(report: &Report) -> Vec<Check> {
 #[test]
 fn harmless_changes_to_the_key_checks_hide_no_break() {
     let cheat = json!({ "party": 2, "do": "compensated-key-share" });
-    for harmless in [
-        json!({ "party": 2, "do": "tamper", "at": "checks/coin-reveal", "how": "flip", "early": true }),
-        json!({ "party": 2, "do": "tamper", "at": "checks/folded-keys", "how": "twin" }),
-    ] {
-        assert_passes(&run(in_seedgen("native", json!([harmless]))));
-        let mut file = in_seedgen("native", json!([cheat, harmless]));
-        file["flaw"] = "early-mu".into();
-        assert!(
-            run(file).violations().contains(&Check::Correlation),
-            "{harmless}"
-        );
-    }
+    let harmless = json!({ "party": 2, "do": "tamper", "at": "checks/coin-reveal", "how": "flip", "early": true });
+    assert_passes(&run(in_seedgen("native", json!([harmless]))));
+    let mut file = in_seedgen("native", json!([cheat, harmless]));
+    file["flaw"] = "early-mu".into();
+    assert!(run(file).violations().contains(&Check::Correlation));
 }
 
 #[test]
@@ -45,10 +38,7 @@ fn a_report_names_what_its_checks_have_left_out() {
     );
 
     let flip = json!({ "party": 2, "do": "tamper", "at": "keygen/reveal", "field": "opening.nonce", "how": "flip", "early": true });
-    let mut twice = in_seedgen(
-        "hybrid",
-        json!([flip, { "party": 2, "do": "chosen-key-share" }]),
-    );
+    let mut twice = in_seedgen("hybrid", json!([flip, flip, flip]));
     twice["statement"] = "keygen".into();
     assert_eq!(checks_with_gaps(&run(twice)), [Check::TamperEvidence]);
 

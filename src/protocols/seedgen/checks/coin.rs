@@ -3,7 +3,6 @@
 //! The coin for the key checks is opened at once. The one for the ring's public polynomials is opened
 //! only after the checks, so a cheater must make its guess at the noise without seeing them.
 
-use super::CONFIRM;
 use crate::{
     crypto::{
         dpf::random_bytes,
@@ -17,6 +16,7 @@ use crate::{
 
 pub const COMMIT: Tag = Stage::Checks.tag("coin-commit");
 pub const REVEAL: Tag = Stage::Checks.tag("coin-reveal");
+pub const CONFIRM: Tag = Stage::Checks.tag("confirm");
 
 const FOR_THE_CHECKS: &str = "coin commitment";
 const FOR_THE_RING: &str = "ring commitment";

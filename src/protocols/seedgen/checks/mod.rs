@@ -14,6 +14,7 @@ pub mod encrypted;
 mod fold;
 pub mod zero_test;
 
+pub use coin::CONFIRM;
 pub use encrypted::Encrypted;
 pub use fold::Fold;
 pub use zero_test::IdealZeroTest;
@@ -27,7 +28,6 @@ use zero_test::ZeroTest;
 use zeroize::Zeroizing;
 
 pub const PUBLIC_SHARES: Tag = Stage::Checks.tag("public-shares");
-pub const CONFIRM: Tag = Stage::Checks.tag("confirm");
 
 /// Returns the coin for the ring, which nobody knows before the tests are over.
 pub(super) async fn run<Test: ZeroTest>(

@@ -6,6 +6,7 @@ mod ending;
 mod functions;
 mod memory;
 mod meter;
+mod results;
 mod setup;
 mod text;
 mod view;
@@ -22,7 +23,6 @@ use crate::{
     crypto::bbs::{Message, Signature},
     uc::PartyId,
 };
-use ending::Results;
 use functions::{CHOOSE_NOISE, DISTINGUISH, FORGE, ROUND, SETUP_ROUND, defines};
 use meter::{Fallible, Meter, TIME};
 use rhai::{
@@ -217,7 +217,7 @@ impl Script {
             return Ok(false);
         }
         self.start_clock();
-        let results = Results::of(ending);
+        let results = ending::results(ending);
         let view = match ending.signing {
             Some(view) => Dynamic::from(self.handle(view, latest_header(view)).with(results)),
             None => {

@@ -2,8 +2,8 @@
 
 use super::{
     algebra::COSTLY,
-    ending::Results,
     meter::{Fallible, Meter},
+    results::Results,
 };
 use crate::input::suggestion::did_you_mean;
 use crate::{

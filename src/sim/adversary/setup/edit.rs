@@ -43,17 +43,6 @@ pub fn apply(edit: &Edit, message: &mut Encoded, rng: &mut impl Rng) -> Result<(
     Ok(())
 }
 
-/// Makes every entry of a message uniform.
-pub fn randomise(message: &mut Encoded, rng: &mut impl Rng) {
-    let everything = Edit {
-        change: Change::Random,
-        field: None,
-        index: None,
-        early: false,
-    };
-    apply(&everything, message, rng).expect("any value can replace an unchanged one");
-}
-
 pub fn named<'a>(message: &'a Encoded, name: &str) -> Result<&'a Field, String> {
     message.field(name).ok_or_else(|| {
         let names: Vec<&str> = message

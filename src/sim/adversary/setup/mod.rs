@@ -11,7 +11,6 @@ mod tamperer;
 
 pub use at_prep::AtPrep;
 pub use coalition::Coalition;
-pub use edit::randomise;
 pub use puppet::Casting;
 pub use recollection::{Alteration, Recollection};
 pub use role::SetupAdversary;

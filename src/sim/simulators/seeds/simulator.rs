@@ -9,7 +9,11 @@ use super::{
     trees::Trees,
 };
 use crate::{
-    crypto::{codec::decode_with, fields::Fields, pcg::RingCoin},
+    crypto::{
+        codec::{Wire, decode_with, pack_bits},
+        fields::{Encoded, Fields, Kind},
+        pcg::RingCoin,
+    },
     functionalities::{ot::FRandomOt, zero::FZero},
     protocols::{
         schedule,
@@ -19,12 +23,9 @@ use crate::{
             native::{self, random_ot},
         },
     },
-    sim::{
-        adversary::setup::randomise,
-        simulators::{
-            briefing::Briefing,
-            switch::{Switch, tell},
-        },
+    sim::simulators::{
+        briefing::Briefing,
+        switch::{Switch, tell},
     },
     uc::{
         Body, ByParty, Correlation, End, Fault, Frame, Functionality::Setup, Helper, Influence,
@@ -35,6 +36,7 @@ use crate::{
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
 use group::Group;
+use rand_core::Rng;
 use std::{
     cell::{Cell, RefCell},
     collections::BTreeMap,
@@ -336,6 +338,22 @@ impl<A: Opponent> SeedSimulator<A> {
             }
         }
         Ok(())
+    }
+}
+
+/// Makes a message of bits, blocks and scalars uniform.
+fn randomise(message: &mut Encoded, rng: &mut impl Rng) {
+    for field in &message.fields {
+        let bytes = &mut message.bytes[field.bytes.clone()];
+        match field.kind {
+            Kind::Bit => {
+                let bits: Vec<_> = (0..field.count).map(|_| rng.next_u32() & 1 == 1).collect();
+                bytes.copy_from_slice(&pack_bits(&bits));
+            }
+            Kind::Scalar => (bytes.chunks_mut(32))
+                .for_each(|entry| entry.copy_from_slice(&Scalar::random(rng).encode())),
+            _ => rng.fill_bytes(bytes),
+        }
     }
 }
 

@@ -1,11 +1,7 @@
 //! What the independent samples add to the checks of the coupled run, and what they take away.
 
 use super::{
-    Judgement,
-    facts::Fact,
-    violation::{Findings, Gap, IN_THE_SAMPLES},
-};
-use crate::sim::{
+    checks::{Fact, Findings, Gap, IN_THE_SAMPLES, Judgement},
     coupling::Coverage,
     sampling::Sampled,
     stack::Stack,
