@@ -9,7 +9,6 @@ use crate::{
         codec::Wire,
     },
     sim::adversary::malformed::{TORSION, unreduced},
-    uc::Tape,
 };
 use blstrs::{G1Projective, G2Projective, Scalar};
 use clap::ValueEnum;
@@ -106,6 +105,8 @@ fn lookalikes() -> Vec<Vec<u8>> {
     short.into_iter().map(Vec::from).chain(long).collect()
 }
 
+const ATTRIBUTES: [&str; 2] = ["a", "b"];
+
 /// A scheme with two attributes, and a key that can sign anything.
 struct Bench {
     suite: Suite,
@@ -116,7 +117,7 @@ struct Bench {
 impl Bench {
     fn new(scheme: Scheme) -> Self {
         let suite = Suite::new(scheme, 2).expect("every scheme takes two attributes");
-        Self::under(suite, Tape::from_seed(0).scalar())
+        Self::under(suite, Scalar::from(3))
     }
 
     fn under(suite: Suite, secret_key: Scalar) -> Self {
@@ -129,10 +130,39 @@ impl Bench {
     }
 
     fn fault(&self) -> Option<String> {
-        let confusion = self
-            .confusion()
-            .map(|what| format!("two different {what} have one encoding"));
-        confusion.or_else(|| Some(format!("the verifier accepts {}", self.forgery()?)))
+        if let Some(what) = self.confusion() {
+            Some(format!("two different {what} have one encoding"))
+        } else if let Some(what) = self.forgery() {
+            Some(format!("the verifier accepts {what}"))
+        } else {
+            let is_known =
+                hex::encode(self.known_signature().to_bytes()).starts_with(self.known_answer());
+            (!is_known)
+                .then(|| "the scheme's generators or hashes are not the specified ones".into())
+        }
+    }
+
+    /// No forgery that takes no skill shows generators whose logarithms someone knows. So the start of one
+    /// signature is pinned for each scheme. The values were computed from the definitions with py_ecc.
+    fn known_answer(&self) -> &'static str {
+        match self.suite.scheme() {
+            Scheme::BbsPlus => "984fb7f9085ff39b",
+            Scheme::Bbs => "89f5b1866dfbecd2",
+            Scheme::Ietf => "8ac0d38d535f36ab",
+            Scheme::IetfShake => "85ed1e435fafb1c3",
+        }
+    }
+
+    fn known_signature(&self) -> Signature {
+        let s = self.suite.scheme().has_s().then(|| Scalar::from(7));
+        self.sign(&self.known_message(), Scalar::from(5), s)
+    }
+
+    fn known_message(&self) -> Message {
+        let attributes = ATTRIBUTES.map(Attribute::from);
+        self.suite
+            .message(&attributes, &[])
+            .expect("every scheme takes text")
     }
 
     /// A = B^(1/(sk + e)), with no regard for what the scheme forbids.
@@ -172,13 +202,9 @@ impl Bench {
 
     fn forgery(&self) -> Option<&'static str> {
         let scheme = self.suite.scheme();
-        let attributes = ["a", "b"].map(Attribute::from);
-        let message = self
-            .suite
-            .message(&attributes, &[])
-            .expect("every scheme takes text");
-        let (e, s) = (Scalar::from(5), scheme.has_s().then(|| Scalar::from(7)));
-        let valid = self.sign(&message, e, s);
+        let attributes = ATTRIBUTES.map(Attribute::from);
+        let message = self.known_message();
+        let valid @ Signature { e, s, .. } = self.known_signature();
         let with = |scalars: &[Scalar]| Message {
             scalars: scalars.into(),
             ..message.clone()
@@ -285,10 +311,11 @@ mod tests {
     fn the_bench_signs_validly_and_finds_no_fault() {
         for &scheme in Scheme::value_variants() {
             let bench = Bench::new(scheme);
-            let message = bench.suite.message(&["a".into(), "b".into()], &[]).unwrap();
-            let signature =
-                bench.sign(&message, Scalar::ONE, scheme.has_s().then_some(Scalar::ONE));
-            assert!(bench.verifier.verify(&message, &signature));
+            assert!(
+                bench
+                    .verifier
+                    .verify(&bench.known_message(), &bench.known_signature())
+            );
             assert_eq!(bench.fault(), None);
         }
     }

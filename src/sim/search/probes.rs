@@ -11,7 +11,12 @@ pub fn probes(scope: &Scope, seed: u64) -> Vec<ScenarioFile> {
     let mut add = |statement, engine, parties, corrupt, steps| {
         probes.push(ScenarioFile {
             parties,
-            threshold: 2,
+            // A dealer's polynomial needs two random coefficients for them to be compared.
+            threshold: if statement == Statement::Keygen {
+                parties
+            } else {
+                2
+            },
             corrupt: vec![corrupt],
             statement,
             engine,

@@ -9,7 +9,8 @@ use crate::{
         codec::{Wire, bit_at},
         dpf::{Block, Prg},
         hash::{Digest, Oracle, prf},
-        pcg::{Noise, PcgParams, Preset},
+        ot::{digits, punctured},
+        pcg::{Noise, PcgParams, Preset, Ring, RingCoin, Term},
     },
     protocols::{draws::Draw, prep::Store},
     sim::{stack::Stack, trace::World},
@@ -49,7 +50,10 @@ pub fn check(stack: &Stack<'_>) -> Verdict {
         Prg::new(&session.oracle("tree")),
     );
 
-    let of_secrets: [(&str, Derive<'_>); 6] = [
+    let of_secrets: [(&str, Derive<'_>); 7] = [
+        ("a tape from the operating system", &|_| {
+            Tape::from_os().map_or([0; 32], |tape| tape.bytes()).into()
+        }),
         ("a party's random stream", &|secret| {
             let mut bytes = vec![0; 32];
             rules
@@ -100,12 +104,21 @@ pub fn check(stack: &Stack<'_>) -> Verdict {
         let noise = |secret: &Digest| noise_bits(&params, &Noise::from_seed(&params, secret));
         has_fair_bits(&format!("the noise for {} slots", params.slots()), noise)?;
     }
+    pads_are_distinct()?;
+    public_polynomials_are_distinct()?;
     masks_are_distinct()
 }
 
 /// Independent of the oracle, which is under test.
 fn secret(index: u64) -> Digest {
     blake3::hash(&index.to_le_bytes()).into()
+}
+
+/// The first secret, but for one bit of this byte.
+fn changed_at(byte: usize) -> Digest {
+    let mut changed = secret(0);
+    changed[byte] ^= 0x10;
+    changed
 }
 
 /// The top bits of a scalar are not uniform.
@@ -127,12 +140,7 @@ fn noise_bits(params: &PcgParams, noise: &Noise) -> Vec<bool> {
 
 /// `derive` reads the first `length` bytes of its secret.
 fn keeps_entropy(name: &str, length: usize, derive: Derive<'_>) -> Verdict {
-    let changed = |byte: usize| {
-        let mut changed = secret(0);
-        changed[byte] ^= 0x10;
-        changed
-    };
-    if let Some(byte) = (0..length).find(|&byte| derive(&changed(byte)) == derive(&secret(0))) {
+    if let Some(byte) = (0..length).find(|&byte| derive(&changed_at(byte)) == derive(&secret(0))) {
         return leak(
             "entropy",
             format!("{name} does not depend on byte {byte} of its secret"),
@@ -171,6 +179,50 @@ fn has_fair_bits(name: &str, derive: impl Fn(&Digest) -> Vec<bool>) -> Verdict {
         }
     }
     Ok(())
+}
+
+/// In the outer product, one seed is stretched to a pad for each entry of a vector. Where all seeds are
+/// equal and the vector is zero, the correction is a multiple of those pads.
+fn pads_are_distinct() -> Verdict {
+    let oracle = Oracle::new("test");
+    let tree = punctured::Tree::new(&oracle, 0);
+    let pads = |index| {
+        let seeds =
+            Zeroizing::new([oracle.clone().with(&secret(index)).block(); punctured::LEAVES]);
+        digits::offer(&tree, &seeds, &[Scalar::ZERO; 300]).correction
+    };
+    all_differ("the pads of the outer product", (0..8).flat_map(pads))
+}
+
+/// Noise that is 1 in one polynomial expands to that polynomial's public factor. The first is 1.
+fn public_polynomials_are_distinct() -> Verdict {
+    let params = PcgParams::new(Preset::Paper, 512, None, Some(1)).expect("these are valid");
+    let unit = |polynomial| Noise {
+        offsets: vec![0; params.c()],
+        payloads: (0..params.c())
+            .map(|term| u64::from(term == polynomial).into())
+            .collect(),
+    };
+    let units: Vec<_> = (1..params.c()).map(unit).collect();
+    let terms: Vec<_> = units
+        .iter()
+        .map(|noise| vec![Term::Vector(noise)])
+        .collect();
+    let coins = (0..size_of::<Digest>()).map(|byte| RingCoin::Tossed(changed_at(byte)));
+    let columns = coins
+        .chain([RingCoin::Fixed])
+        .flat_map(|coin| Ring::new(params, coin).expand(&terms));
+    all_differ(
+        "the ring's public polynomials",
+        columns.flat_map(|column| column.to_vec()),
+    )
+}
+
+fn all_differ(name: &str, values: impl Iterator<Item = Scalar>) -> Verdict {
+    match values.map(|value| value.encode()).all_unique() {
+        true => Ok(()),
+        false => leak("repeated", format!("a value occurs twice among {name}")),
+    }
 }
 
 /// A pair's masks on δ and α must differ for each slot and each signer set. Where every share is zero,

@@ -78,8 +78,8 @@ impl<'a> Experiment<'a> {
             .filter(|_| plan.statement != Statement::Keygen);
         let steps = plan.sessions().flat_map(Plan::signs);
         let hidden = steps.filter_map(|(_, sign)| Some(sign.blind.as_ref()?.hidden.clone()));
-        (keygen.map(|_| Protocol::Keygen).into_iter())
-            .chain(seedgen.map(Protocol::Seedgen))
+        (seedgen.map(Protocol::Seedgen).into_iter())
+            .chain(keygen.map(|_| Protocol::Keygen))
             .chain(hidden.unique().map(Protocol::BlindRequest))
             .map(|protocol| Self::new(stack, protocol, PcgParams::smallest()))
             .collect()

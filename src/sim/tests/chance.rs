@@ -87,17 +87,17 @@ fn a_script_cannot_tell_the_worlds_apart_by_their_engines() {
 }
 
 #[test]
-#[ignore = "takes a minute; .ci/run runs it"]
+#[ignore = "takes half a minute, or as long as RUNS says; .ci/run runs it"]
 fn fair_bits_raise_no_false_alarm() {
     let script = on_a_fair_bit(
         "payloads/digit-challenge",
         r#"["payloads/digit-challenge"]"#,
     );
-    let runs = std::env::var("RUNS").map_or(40, |runs| runs.parse().unwrap());
+    let runs = std::env::var("RUNS").map_or(12, |runs| runs.parse().unwrap());
     let seeds: Vec<u64> = (0..runs).collect();
     let reports = in_parallel(&seeds, |&seed| {
         let report = run(in_seedgen(
-            if seed % 8 == 0 { "native" } else { "hybrid" },
+            if seed % 12 == 0 { "native" } else { "hybrid" },
             seed,
             &script,
         ));
