@@ -40,6 +40,7 @@ mod protocols;
 mod report;
 mod runtime;
 mod sim;
+mod statements;
 mod uc;
 
 pub use blstrs::{G1Projective, G2Projective, Scalar};
@@ -49,30 +50,33 @@ pub use crypto::{
     pcg::Preset,
 };
 pub use input::problem::ScenarioError;
+pub use protocols::interfaces::{AbortReason, Refusal, ShareMessage, SlotRequest};
 pub use runtime::{
     issuer::{Issuer, IssuerConfig, IssuerError},
-    outside::OutsideProgram,
+    program::OutsideProgram,
 };
 pub use sim::{
-    adversary::{
-        Adversary, Answer, Envelope, NoiseTerm, Received, SeenRequest, SetupMessage, SetupView,
-        View,
-    },
-    black_box::Target,
-    observed::{KeyOutcome, Sent},
-    run::{Report, RunError},
-    scenario::Scenario,
+    account::Report,
+    scenario::{RunError, Scenario},
     terms::Check,
-    trace::Outcome,
+    view::{SetupMessage, SetupView},
 };
-pub use uc::{AbortReason, Address, PartyId, PartySet, Refusal, ShareMessage, SlotRequest};
+pub use statements::{
+    bbs::{
+        adversary::{Adversary, Answer, Envelope, NoiseTerm, Received, SeenRequest, View},
+        api::{KeyOutcome, Sent},
+        black_box::Target,
+        trace::Outcome,
+    },
+    catalogue::Catalogue,
+};
+pub use uc::{Address, PartyId, PartySet};
 
 /// For this package's own binary, benchmarks and fuzz targets. It may change in any release.
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::{
         bench::{expansion, online, wire},
-        cli::main,
         crypto::{
             dpf::{DpfKey, Kernel, Point, Prg, sum as dpf_sum},
             hash::Oracle,
@@ -83,6 +87,7 @@ pub mod unstable {
 
     /// Loads a scenario from a file's raw bytes.
     pub fn load(bytes: &[u8]) -> Result<crate::Scenario, crate::ScenarioError> {
-        crate::Scenario::from_bytes("input", bytes)
+        let text = crate::input::Text::from_bytes("input", bytes, crate::input::USUAL_MIB)?;
+        crate::Catalogue::built_in().read(&text)
     }
 }

@@ -1,5 +1,5 @@
 //! The `tbbs` command.
 
 fn main() -> std::process::ExitCode {
-    tbbs::unstable::main()
+    tbbs::Catalogue::built_in().main()
 }

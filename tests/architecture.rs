@@ -7,7 +7,7 @@ use std::{
 };
 use syn::{UseTree, visit::Visit};
 
-/// Such as `sim::checks`. The crate's root is empty.
+/// Such as `sim::search`. The crate's root is empty.
 type Module = Vec<String>;
 type Imports = BTreeMap<String, BTreeSet<String>>;
 
@@ -141,16 +141,18 @@ fn no_file_imports_itself_through_others() {
 
 #[test]
 fn each_layer_imports_only_those_below_it() {
-    const LAYERS: [&str; 10] = [
+    // A protocol knows the interfaces that it calls, and not who answers, so it is below the boxes.
+    const LAYERS: [&str; 11] = [
         "input",
         "crypto",
         "uc",
-        "functionalities",
         "protocols",
+        "functionalities",
         "runtime",
         "sim",
-        "bench",
         "report",
+        "bench",
+        "statements",
         "cli",
     ];
     let layer = |module: &str| {
@@ -163,27 +165,58 @@ fn each_layer_imports_only_those_below_it() {
     for (module, imported) in imports() {
         for other in imported {
             assert!(layer(&other) <= layer(&module), "{module} imports {other}");
-            // A protocol knows the interfaces that it calls, and not who answers.
-            let peeks = module.starts_with("protocols") && other.starts_with("functionalities");
-            assert!(!peeks, "{module} imports {other}");
         }
     }
 }
 
 #[test]
-fn a_simulator_reaches_neither_the_scenario_nor_the_trace() {
+fn the_engine_reaches_no_protocol_and_no_scheme() {
+    const ENGINE: [&str; 3] = ["uc", "sim", "report"];
+    const PARTICULAR: [&str; 8] = [
+        "protocols",
+        "functionalities",
+        "statements",
+        "crypto::bbs",
+        "crypto::dpf",
+        "crypto::ot",
+        "crypto::pcf",
+        "crypto::pcg",
+    ];
     let imports = imports();
-    for simulators in ["sim::simulators", "sim::printed"] {
-        let reached = reach(&imports, simulators);
-        assert!(reached.contains("uc::router"));
-        let allowed = |module: &&str| {
-            let own = ["sim::simulators", "sim::printed", "sim::terms"];
-            !module.starts_with("sim") || own.iter().any(|own| module.starts_with(own))
-        };
-        let beyond: Vec<_> = reached
-            .into_iter()
-            .filter(|module| !allowed(module))
-            .collect();
-        assert!(beyond.is_empty(), "{simulators} reaches {beyond:?}");
+    assert!(
+        reach(&imports, "cli")
+            .iter()
+            .any(|module| is_in(module, &PARTICULAR))
+    );
+    for module in imports.keys().filter(|module| is_in(module, &ENGINE)) {
+        let mut reached = reach(&imports, module);
+        reached.retain(|other| is_in(other, &PARTICULAR));
+        assert!(reached.is_empty(), "{module} reaches {reached:?}");
     }
+}
+
+#[test]
+fn a_simulator_reaches_neither_the_scenario_nor_the_trace() {
+    const OWN: [&str; 3] = [
+        "statements::bbs::simulators",
+        "statements::bbs::printed",
+        "statements::bbs::terms",
+    ];
+    let imports = imports();
+    for simulators in &OWN[..2] {
+        let mut reached = reach(&imports, simulators);
+        assert!(reached.contains("uc::router"));
+        reached.retain(|module| {
+            is_in(module, &["sim", "statements"]) && !is_in(module, &OWN) && *module != "sim::terms"
+        });
+        assert!(reached.is_empty(), "{simulators} reaches {reached:?}");
+    }
+}
+
+/// Whether the module is one of these, or within one.
+fn is_in(module: &str, parents: &[&str]) -> bool {
+    let path = format!("{module}::");
+    parents
+        .iter()
+        .any(|parent| path.starts_with(&format!("{parent}::")))
 }

@@ -1,7 +1,6 @@
 //! Step 3 of π_Prep for one party: from keys to field elements.
 
 use super::support::{Dealt, deal, median, timed};
-use crate::uc::{Estimate, Limits};
 use crate::{
     crypto::{
         bbs::{Scheme, Suite, TupleValues},
@@ -9,9 +8,12 @@ use crate::{
         pcg::{FieldKernel, PcgParams, Ring, RingCoin},
         shamir::interpolate,
     },
-    protocols::prep::{Layout, Store},
+    protocols::{
+        interfaces::{Layout, Session},
+        prep::Store,
+    },
     runtime::process::peak_memory,
-    uc::{Committee, PartyId, PartySet, Session},
+    uc::{Committee, Estimate, Limits, PartyId, PartySet},
 };
 use serde::Serialize;
 use std::time::Duration;

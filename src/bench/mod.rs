@@ -2,5 +2,8 @@
 
 pub mod expansion;
 pub mod online;
+mod plot;
+pub mod seedgen;
 mod support;
+pub mod tables;
 pub mod wire;

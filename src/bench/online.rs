@@ -6,8 +6,11 @@ use crate::{
         bbs::{Attribute, Message, Presignature, Scheme, Share, Signature, Suite, Verifier},
         pcg::PcgParams,
     },
-    protocols::prep::{Layout, Store},
-    uc::{Admitted, Committee, Estimate, Limits, PartySet, Session, ShareMessage, Tables},
+    protocols::{
+        interfaces::{Admitted, Layout, Session, ShareMessage, Tables},
+        prep::Store,
+    },
+    uc::{Committee, Estimate, Limits, PartySet},
 };
 use blstrs::G1Affine;
 use serde::Serialize;

@@ -2,8 +2,11 @@
 
 use crate::{
     functionalities::{keygen::random_sharing, setup},
-    protocols::prep,
-    uc::{ByParty, Holding, PartyId, PcgKeys, Session, SetupInput, Tape},
+    protocols::{
+        interfaces::{Holding, PcgKeys, Session, SetupInput},
+        prep,
+    },
+    uc::{ByParty, PartyId, Tape},
 };
 use blstrs::G2Projective;
 use std::time::{Duration, Instant};

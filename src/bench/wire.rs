@@ -10,8 +10,9 @@ use crate::{
     protocols::{
         dkg::{Dealer, Dealing, Reveal},
         draws::Draws,
+        interfaces::{BlindRequest, Session, ShareMessage},
     },
-    uc::{BlindRequest, Committee, PartyId, Session, ShareMessage, Tape},
+    uc::{Committee, PartyId, Tape},
 };
 use blstrs::G2Projective;
 

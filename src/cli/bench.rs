@@ -7,16 +7,17 @@ use super::{
     sweep::{Lists, Outputs, Results, bounded, each},
     units,
 };
+use crate::bench::tables;
 use crate::{
-    bench::{expansion::Expansion, online::Online},
+    bench::{expansion::Expansion, online::Online, tables::Record},
     crypto::{
         bbs::Suite,
         dpf::Kernel,
         pcg::{FieldKernel, Preset},
     },
-    report::bench::{self as render, Record},
+    protocols::interfaces::Session,
     sim::terms::name_of,
-    uc::{Estimate, Limits, Session},
+    uc::{Estimate, Limits},
 };
 use itertools::iproduct;
 use serde_json::json;
@@ -181,7 +182,7 @@ impl Results for Table {
     }
 
     fn csv(&self) -> String {
-        render::to_csv(&self.records)
+        tables::to_csv(&self.records)
     }
 
     fn svg(&self) -> String {
@@ -235,11 +236,11 @@ pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
                 Ok(Measured::new(
                     session,
                     &measurement,
-                    render::expansion_text(&measurement),
+                    tables::expansion_text(&measurement),
                 ))
             };
             let total = points.iter().map(|(session, ..)| estimate(session)).sum();
-            sweep.run(as_json, &points, total, measure, render::expansion_svg)
+            sweep.run(as_json, &points, total, measure, tables::expansion_svg)
         }
         Command::Online { sweep } => {
             let measure = |session: &Session| {
@@ -256,7 +257,7 @@ pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
                 Ok(Measured::new(
                     session,
                     &measurement,
-                    render::online_text(&measurement, attributes),
+                    tables::online_text(&measurement, attributes),
                 ))
             };
             let points = sweep.sessions(Preset::Toy, 16)?;
@@ -265,7 +266,7 @@ pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
                 &points,
                 points.iter().map(estimate).sum(),
                 measure,
-                render::online_svg,
+                tables::online_svg,
             )
         }
     }

@@ -1,25 +1,24 @@
-//! `tbbs list`, `show`, `schema` and `flaws`: what the binary knows without running anything.
+//! `tbbs list`, `show`, `schema`, `flaws` and `statements`: what the binary knows without running anything.
 
 use super::{
     output::{print, print_json},
     status::{Status, Stop, usage},
 };
-use crate::input::suggestion::did_you_mean;
 use crate::{
+    input::suggestion::did_you_mean,
     report::text::table,
-    sim::{
-        scenario::{corpus, file::ScenarioFile},
-        terms::{Engine, Flaw, name_of},
-    },
+    sim::terms::{members, name_of},
+    statements::{catalogue::Catalogue, corpus},
 };
+use serde::Serialize;
 use serde_json::{Value, json};
 
 /// `{"version": 1, key: items}`, or a table of the items' `columns`.
 fn listing(
     as_json: bool,
     key: &str,
-    items: Vec<Value>,
-    columns: [&str; 3],
+    items: Vec<impl Serialize>,
+    columns: &[&str],
 ) -> Result<Status, Stop> {
     if as_json {
         print_json(&json!({ "version": 1, key: items }))?;
@@ -29,7 +28,7 @@ fn listing(
             .map(|item| {
                 columns
                     .iter()
-                    .map(|column| name_of(&item[column]))
+                    .map(|column| name_of(&json!(item)[column]))
                     .collect()
             })
             .collect();
@@ -38,26 +37,21 @@ fn listing(
     Ok(Status::Good)
 }
 
-pub fn list(as_json: bool) -> Result<Status, Stop> {
+pub fn list(catalogue: &Catalogue, as_json: bool) -> Result<Status, Stop> {
     let item = |entry: &corpus::Entry| {
-        let file = entry.load().map_err(usage)?.file;
-        let statement = file.statement;
-        let model = file.model;
-        let scheme = file.scheme;
-        let engine = file.engine;
-        Ok(json!({
-            "name": entry.name(), "file": entry.path, "description": file.description,
-            "statement": statement, "model": model, "scheme": scheme, "engine": engine,
-        }))
+        let scenario = entry
+            .text()
+            .and_then(|text| catalogue.read(&text))
+            .map_err(usage)?;
+        let place = members(json!({ "name": entry.name(), "file": entry.path }));
+        Ok(place.into_iter().chain(scenario.0.listing()).collect())
     };
+    let items: Result<Vec<Value>, Stop> = corpus::ENTRIES.iter().map(item).collect();
     listing(
         as_json,
         "scenarios",
-        corpus::ENTRIES
-            .iter()
-            .map(item)
-            .collect::<Result<_, Stop>>()?,
-        ["name", "statement", "description"],
+        items?,
+        &["name", "statement", "description"],
     )
 }
 
@@ -72,29 +66,24 @@ pub fn show(name: &str) -> Result<Status, Stop> {
     print(entry.text).map(|()| Status::Good)
 }
 
-pub fn schema() -> Result<Status, Stop> {
-    let mut schema = schemars::schema_for!(ScenarioFile);
-    // For Visual Studio Code.
-    for leniency in ["allowComments", "allowTrailingCommas"] {
-        schema.insert(leniency.into(), true.into());
-    }
-    print_json(&schema).map(|()| Status::Good)
+pub fn schema(catalogue: &Catalogue) -> Result<Status, Stop> {
+    print_json(&catalogue.schema()).map(|()| Status::Good)
 }
 
-pub fn flaws(as_json: bool) -> Result<Status, Stop> {
-    let item = |flaw: &Flaw| {
-        json!({
-            "name": flaw,
-            "statement": flaw.statements()[0],
-            "statements": flaw.statements(),
-            "engine": flaw.part().engines().map_or(Engine::Ideal, |engines| engines[0]),
-            "description": flaw.description(),
-        })
-    };
+pub fn flaws(catalogue: &Catalogue, as_json: bool) -> Result<Status, Stop> {
     listing(
         as_json,
         "flaws",
-        Flaw::all().iter().map(item).collect(),
-        ["name", "statement", "description"],
+        catalogue.flaws(),
+        &["name", "statement", "description"],
+    )
+}
+
+pub fn statements(catalogue: &Catalogue, as_json: bool) -> Result<Status, Stop> {
+    listing(
+        as_json,
+        "statements",
+        catalogue.statements(),
+        &["name", "functionality", "claim", "description"],
     )
 }

@@ -4,10 +4,13 @@ use super::{
     options::{OutsideFlags, OverrideFlags},
     output::{print, print_json},
     run::status,
-    source,
+    source::{self, Job},
     status::{Status, Stop, usage},
 };
-use crate::report::{EntryResult, explain, json, mermaid, text::Palette};
+use crate::{
+    report::{EntryResult, explain, json, mermaid, text::Palette},
+    statements::catalogue::Catalogue,
+};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -23,20 +26,18 @@ pub struct Args {
     outside: OutsideFlags,
 }
 
-pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
-    let flags = [args.overrides.words(), args.outside.words()].concat();
-    let outside = args.outside.outside(args.overrides.overrides().scheme)?;
-    let overrides = args.overrides.overrides();
+pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, Stop> {
+    let job = Job::new(catalogue, &args.overrides, &args.outside)?;
     if args.path.is_dir() {
         return Err(usage(format_args!(
             "{} is a folder, and `explain` tells one scenario",
             args.path.display()
         )));
     }
-    let sources = source::gather(&[args.path], &args.outside, &outside, overrides)?;
+    let sources = source::gather(&[args.path], &job)?;
     let entries: Vec<_> = sources
         .iter()
-        .filter_map(|source| source.run(overrides, &outside, "", &flags))
+        .filter_map(|source| source.run(&job, ""))
         .collect();
     for entry in &entries {
         match &entry.result {

@@ -4,11 +4,12 @@ use super::{
     output::{pretty, write_file},
     status::Stop,
 };
-use crate::sim::{scenario::file::ScenarioFile, search::Finding};
+use crate::sim::search::Finding;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 struct File {
-    scenario: ScenarioFile,
+    scenario: Value,
     path: Result<PathBuf, Stop>,
     /// Only a file that this search has made is ever removed.
     is_new: bool,
@@ -59,8 +60,8 @@ impl Saved {
 }
 
 /// Under the finding's name, or a numbered one if another file has that.
-fn save(folder: &Path, scenario: &ScenarioFile) -> File {
-    let name = scenario.name.as_deref().unwrap_or("finding");
+fn save(folder: &Path, scenario: &Value) -> File {
+    let name = scenario["name"].as_str().unwrap_or("finding");
     let mut is_new = false;
     let path = pretty(scenario).and_then(|content| {
         let is_free = |path: &PathBuf| {

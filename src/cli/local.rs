@@ -5,7 +5,7 @@ use super::{
     status::Stop,
 };
 use crate::{
-    report::seedgen::{Document, Run},
+    bench::seedgen::{Document, Run},
     runtime::{
         mp_spdz::free_ports,
         network::Network,

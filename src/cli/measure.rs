@@ -1,80 +1,145 @@
-//! The measured run that `tbbs seedgen` and `tbbs party` share.
+//! `tbbs measure`.
 
-use super::status::Stop;
-use crate::{
-    crypto::bbs::{Message, Verifier},
-    report::{
-        json::in_hex,
-        seedgen::{Run, Signed},
-    },
-    runtime::{
-        ceremony::{Ceremony, Generated},
-        mp_spdz::Machinery,
-        network::Network,
-        process::peak_memory,
-    },
-    uc::{PartySet, Request, Session, SlotRequest},
+use super::{
+    output::{print, print_json},
+    progress::Progress,
+    salvage::{Shelf, salvaging},
+    status::{Status, Stop, good_if, usage},
+    units,
 };
-use std::time::Instant;
+use crate::{
+    input::suggestion::did_you_mean,
+    report::text::{bytes, table},
+    sim::{family::Measured, terms::Object},
+    statements::catalogue::Catalogue,
+    uc::Estimate,
+};
+use itertools::Itertools;
+use serde_json::{Value, json};
 
-pub const DEFAULT_ATTRIBUTE: &str = "tbbs";
+const MAX_RUNS: usize = 1000;
 
-/// Generates keys and seeds. With a message, the first t parties then expand their seeds and sign
-/// it in the last slot.
-pub fn measure(
-    mut run: Run,
-    mut ceremony: Ceremony<'_>,
-    session: &Session,
-    message: Option<Message>,
-    network: Network,
-    machinery: Option<Machinery>,
-) -> Result<Run, Stop> {
-    let start = Instant::now();
-    let Generated {
-        public_key,
-        traffic,
-        timeline,
-        warning,
-    } = ceremony.generate()?;
-    run.seconds_generation = Some(start.elapsed().as_secs_f64());
-    run.add_traffic(&traffic);
-    run.seconds_modelled = network
-        .is_described()
-        .then(|| timeline.duration_on(network).as_secs_f64());
-    run.rounds = Some(timeline.trips());
-    if let Some(Machinery { build, relays }) = machinery {
-        run.set_build(build.warned(warning));
-        run.add_relays(&relays);
-        // Without a relay, nobody has counted the machines' trips.
-        run.rounds_relayed = (!relays.0.is_empty()).then(|| relays.trips());
-        run.rounds = run.rounds_relayed.map(|relayed| relayed + timeline.trips());
+#[derive(clap::Args)]
+pub struct Args {
+    /// A name from `tbbs statements`
+    statement: String,
+    /// Set `parties`, `threshold` or a parameter. A list, as in parties=2,4,2^3, makes a sweep
+    #[arg(long, value_name = "NAME=VALUES", value_parser = assignment)]
+    set: Vec<Assignment>,
+}
+
+#[derive(Clone)]
+struct Assignment {
+    name: String,
+    values: Vec<u64>,
+}
+
+fn assignment(text: &str) -> Result<Assignment, String> {
+    let (name, values) = text
+        .split_once('=')
+        .ok_or("expected NAME=VALUES, such as parties=2,3")?;
+    let values = values.split(',').map(|value| units::slots(value.trim()));
+    Ok(Assignment {
+        name: name.trim().into(),
+        values: values.try_collect()?,
+    })
+}
+
+/// The settings of each run.
+fn sweep(catalogue: &Catalogue, Args { statement, set }: &Args) -> Result<Vec<Object>, String> {
+    let statements = catalogue.statements();
+    let parameters = statements
+        .iter()
+        .filter(|known| known.name == *statement)
+        .flat_map(|known| known.parameters.keys());
+    let known: Vec<_> = ["parties", "threshold"]
+        .into_iter()
+        .chain(parameters.map(String::as_str))
+        .collect();
+    let names = || set.iter().map(|assignment| assignment.name.as_str());
+    if let Some(name) = names().find(|name| !known.contains(name)) {
+        let hint = did_you_mean(name, known.clone());
+        return Err(format!(
+            "`{statement}` has no setting `{name}`, only {}{hint}",
+            known.join(", ")
+        ));
+    } else if let Some(name) = names().duplicates().next() {
+        return Err(format!(
+            "`{name}` is set twice; write a list, such as {name}=2,3"
+        ));
     }
+    let axes = set.iter().map(|Assignment { name, values }| {
+        values
+            .iter()
+            .map(|&value| (name.clone(), Value::from(value)))
+    });
+    let points: Vec<_> = axes
+        .multi_cartesian_product()
+        .take(MAX_RUNS + 1)
+        .map(Object::from_iter)
+        .collect();
+    if points.len() > MAX_RUNS {
+        return Err(format!("a sweep has at most {MAX_RUNS} runs"));
+    }
+    Ok(points)
+}
 
-    let committee = session.committee;
-    let signers: PartySet = committee.all().iter().take(committee.threshold()).collect();
-    if let Some(message) = message.filter(|_| !signers.and(ceremony.hosted).is_empty()) {
-        let start = Instant::now();
-        ceremony.expand(signers)?;
-        run.seconds_expansion = Some(start.elapsed().as_secs_f64());
+pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, Stop> {
+    let family = catalogue.family(Some(&args.statement)).map_err(usage)?;
+    // Every point is checked before the first one runs.
+    let points = sweep(catalogue, &args).map_err(usage)?;
+    let measurements = points
+        .iter()
+        .map(|settings| family.measurement(&args.statement, settings));
+    let measurements: Vec<_> = measurements.try_collect().map_err(usage)?;
 
-        let request = Request::new(
-            SlotRequest::new(session.pcg.slots() as u64 - 1, signers),
-            message.clone(),
-        );
-        let signatures = ceremony.sign(signers, request)?;
-        let verifier = Verifier::new(session.suite.clone(), public_key);
-        run.signature_valid = Some(
-            signatures
+    let work = |shelf: &Shelf<Vec<Measured>>| {
+        let progress = Progress::start(Some(points.len() as u64), Estimate::default());
+        for measurement in measurements {
+            let measured = measurement()?;
+            shelf.change(|runs| runs.push(measured));
+            progress.bar.inc(1);
+        }
+        Ok(())
+    };
+    salvaging(work, |runs, extent| {
+        let printed = match as_json {
+            true => print_json(
+                &json!({ "version": 1, "complete": extent.is_complete(), "statement": args.statement, "runs": runs }),
+            ),
+            false => print(&text(&runs)),
+        };
+        printed.map_or_else(Stop::report, |()| {
+            good_if(runs.iter().all(|run| run.checked))
+        })
+    })
+}
+
+fn text(runs: &[Measured]) -> String {
+    let header = [
+        "settings",
+        "most sent by a party",
+        "sent by all",
+        "rounds",
+        "seconds",
+        "outputs",
+    ];
+    let row = |run: &Measured| {
+        let sent = || run.bytes_sent.values().copied();
+        vec![
+            run.settings
                 .iter()
-                .all(|signature| verifier.verify(&message, signature)),
-        );
-        run.signed = signatures.first().map(|signature| Signed {
-            public_key: in_hex(&public_key),
-            generators: session.suite.generators().iter().map(in_hex).collect(),
-            message: message.scalars.iter().map(in_hex).collect(),
-            signature: hex::encode(signature.to_bytes()),
-        });
-    }
-    run.peak_memory_bytes = peak_memory().map(|peak| [peak.own, peak.child]);
-    Ok(run)
+                .map(|(name, value)| format!("{name}={value}"))
+                .join(" "),
+            bytes(sent().max().unwrap_or(0)),
+            bytes(sent().sum()),
+            run.rounds.to_string(),
+            format!("{:.4}", run.seconds),
+            if run.checked { "right" } else { "WRONG" }.into(),
+        ]
+    };
+    let rows = [header.map(String::from).into()]
+        .into_iter()
+        .chain(runs.iter().map(row));
+    table(&rows.collect::<Vec<_>>(), |_, _, cell| cell)
 }

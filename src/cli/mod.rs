@@ -7,6 +7,7 @@ mod explain;
 mod findings;
 mod local;
 mod measure;
+mod measured_run;
 mod messages;
 mod options;
 mod output;
@@ -23,12 +24,12 @@ mod sweep;
 mod units;
 mod verify;
 
-use crate::{report::text::plain, runtime::signals};
+use crate::{report::text::plain, runtime::signals, statements::catalogue::Catalogue};
 use clap::{Parser, Subcommand};
 use status::{Status, Stop, usage};
 use std::process::ExitCode;
 
-/// Runs threshold BBS+ in the real and the ideal world of its UC model.
+/// Runs threshold BBS+, and other protocols, in the real and the ideal world of the UC model.
 #[derive(Parser)]
 #[command(
     version,
@@ -67,6 +68,10 @@ enum Command {
     Search(search::Args),
     /// List the flaws that can be planted
     Flaws,
+    /// List the statements that scenarios can name
+    Statements,
+    /// Report the bytes, rounds and time of an honest run of a statement
+    Measure(measure::Args),
     /// Verify one signature
     Verify(verify::Args),
     /// Generate keys and seeds with no trusted party, sign, and report the traffic
@@ -88,8 +93,14 @@ fn parse() -> Cli {
     })
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
+impl Catalogue {
+    /// Runs the `tbbs` command line on the process's arguments, with these statements.
+    pub fn main(&self) -> ExitCode {
+        main(self)
+    }
+}
+
+fn main(catalogue: &Catalogue) -> ExitCode {
     let Cli {
         command,
         json,
@@ -102,14 +113,16 @@ pub fn main() -> ExitCode {
         .build_global()
         .map_err(usage);
     let status = pool.and_then(|()| match command {
-        Command::Run(args) => run::main(args, json),
-        Command::List => corpus::list(json),
+        Command::Run(args) => run::main(catalogue, args, json),
+        Command::List => corpus::list(catalogue, json),
         Command::Show { name } => corpus::show(&name),
-        Command::Explain(args) => explain::main(args, json),
-        Command::Messages(args) => messages::main(args, json),
-        Command::Schema => corpus::schema(),
-        Command::Search(args) => search::main(args, json),
-        Command::Flaws => corpus::flaws(json),
+        Command::Explain(args) => explain::main(catalogue, args, json),
+        Command::Messages(args) => messages::main(catalogue, args, json),
+        Command::Schema => corpus::schema(catalogue),
+        Command::Search(args) => search::main(catalogue, args, json),
+        Command::Flaws => corpus::flaws(catalogue, json),
+        Command::Statements => corpus::statements(catalogue, json),
+        Command::Measure(args) => measure::main(catalogue, args, json),
         Command::Verify(args) => verify::main(args, json),
         Command::Seedgen(args) => seedgen::main(args, json),
         Command::Committee(args) => committee::main(args, json),

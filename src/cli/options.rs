@@ -9,19 +9,26 @@ use crate::{
         bbs::Scheme,
         pcg::{PcgParams, Preset},
     },
-    protocols::seedgen::{Backend, MpcProtocol},
-    runtime::{
-        mp_spdz::Installation,
-        outside::{Feature, OutsideProgram},
+    input::stem,
+    protocols::{
+        interfaces::Primitive,
+        seedgen::{Backend, MpcProtocol},
     },
-    sim::{
-        run::Outside,
-        scenario::Overrides,
-        terms::{Engine, Flaw, Label, Model, name_of},
+    runtime::program::{Feature, Installation, Outside, OutsideProgram},
+    sim::terms::{Label, Object, members},
+    statements::{
+        bbs::terms::{Engine, Model},
+        catalogue::Catalogue,
     },
-    uc::{Committee, Primitive},
+    uc::Committee,
 };
-use std::{path::PathBuf, sync::Once, time::Duration};
+use serde::Serialize;
+use serde_json::Value;
+use std::{
+    path::PathBuf,
+    sync::{LazyLock, Once},
+    time::Duration,
+};
 
 pub fn backend(engine: Engine, protocol: Option<MpcProtocol>) -> Result<Backend, Stop> {
     match (engine, protocol) {
@@ -38,7 +45,7 @@ pub fn backend(engine: Engine, protocol: Option<MpcProtocol>) -> Result<Backend,
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Serialize)]
 pub struct OverrideFlags {
     /// Replace each scenario's seed
     #[arg(long)]
@@ -57,52 +64,41 @@ pub struct OverrideFlags {
     model: Option<Model>,
     /// Replace the scheme
     #[arg(long)]
-    scheme: Option<Scheme>,
+    pub scheme: Option<Scheme>,
     /// Replace the source of presignatures
     #[arg(long)]
     preprocessing: Option<Primitive>,
     /// Plant a flaw from `tbbs flaws` in the real world
-    #[arg(long, hide_possible_values = true)]
-    flaw: Option<Flaw>,
+    #[arg(long)]
+    flaw: Option<String>,
 }
 
 impl OverrideFlags {
-    pub fn overrides(&self) -> Overrides {
-        let Self {
-            seed,
-            samples,
-            engine,
-            protocol,
-            model,
-            scheme,
-            preprocessing,
-            flaw,
-        } = *self;
-        Overrides {
-            seed,
-            samples,
-            engine,
-            protocol,
-            model,
-            scheme,
-            preprocessing,
-            flaw,
-        }
-    }
-
     /// The flags as they would be typed.
     pub fn words(&self) -> Vec<String> {
-        words([
-            ("--seed", self.seed.map(|seed| seed.to_string())),
-            ("--samples", self.samples.map(|count| count.to_string())),
-            ("--engine", self.engine.as_ref().map(name_of)),
-            ("--protocol", self.protocol.as_ref().map(name_of)),
-            ("--model", self.model.as_ref().map(name_of)),
-            ("--scheme", self.scheme.as_ref().map(name_of)),
-            ("--preprocessing", self.preprocessing.as_ref().map(name_of)),
-            ("--flaw", self.flaw.as_ref().map(name_of)),
-        ])
+        let typed = |(key, value): (String, Value)| {
+            [
+                format!("--{key}"),
+                value.as_str().map_or(value.to_string(), String::from),
+            ]
+        };
+        given(self).into_iter().flat_map(typed).collect()
     }
+}
+
+fn given(flags: &impl Serialize) -> Object {
+    let mut given = members(flags);
+    given.retain(|_, value| !value.is_null());
+    given
+}
+
+/// The flags that are given, as the keys of a scenario that they replace.
+pub fn settings(catalogue: &Catalogue, flags: &impl Serialize) -> Result<Object, Stop> {
+    let settings = given(flags);
+    if let Some(flaw) = settings.get("flaw").and_then(Value::as_str) {
+        catalogue.flaw(flaw).map_err(usage)?;
+    }
+    Ok(settings)
 }
 
 pub fn words<const N: usize>(flags: [(&str, Option<String>); N]) -> Vec<String> {
@@ -282,5 +278,21 @@ impl PcgFlags {
             });
         }
         Ok(params)
+    }
+}
+
+/// The command that a user types. A crate with statements of its own has another name than `tbbs`.
+pub fn program() -> &'static str {
+    static NAME: LazyLock<String> = LazyLock::new(|| {
+        std::env::args_os()
+            .next()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into()
+    });
+    if stem(&NAME).starts_with("tbbs") {
+        "tbbs"
+    } else {
+        &NAME
     }
 }

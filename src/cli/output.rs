@@ -1,7 +1,6 @@
 //! Results on standard output and in files.
 
 use super::status::{Status, Stop, usage};
-
 use std::{
     io::{ErrorKind, Write},
     path::Path,

@@ -1,7 +1,7 @@
 //! `tbbs party`.
 
 use super::{
-    measure::{DEFAULT_ATTRIBUTE, measure},
+    measured_run::{DEFAULT_ATTRIBUTE, measure},
     options::{self, PcgFlags, ProgramFlags},
     output::{print, print_json},
     progress::Progress,
@@ -9,14 +9,15 @@ use super::{
     units,
 };
 use crate::{
+    bench::seedgen::{Document, Run},
     crypto::{
         bbs::{Attribute, Message, Suite},
+        codec::in_hex,
         pcg::Preset,
     },
-    protocols::seedgen::{self, Backend, MpcProtocol},
-    report::{
-        json::in_hex,
-        seedgen::{Document, Run},
+    protocols::{
+        interfaces::{Session, Tables},
+        seedgen::{self, Backend, MpcProtocol},
     },
     runtime::{
         ceremony::Ceremony,
@@ -25,8 +26,8 @@ use crate::{
         signals,
         tcp::{Exposure, Tcp, roster::Roster},
     },
-    sim::terms::Engine,
-    uc::{Estimate, Limits, Session, Tables, Tape},
+    statements::bbs::terms::Engine,
+    uc::{Estimate, Limits, Tape},
 };
 use serde_json::{Map, Value, json};
 use std::{net::IpAddr, path::PathBuf, time::Duration};

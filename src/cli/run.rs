@@ -6,12 +6,13 @@ use super::{
     progress::Progress,
     reports,
     salvage::{Shelf, salvaging},
-    source::{self, Source},
+    source::{self, Job, Source},
     status::{Status, Stop, good_if, usage},
 };
 use crate::{
     report::{Entry, EntryResult, html, json, junit, terminal, text::Palette},
-    sim::{run::in_parallel, terms::Label},
+    sim::{parallel::in_parallel, terms::Label},
+    statements::catalogue::Catalogue,
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -43,7 +44,7 @@ pub struct Args {
 pub fn status(entries: &[Entry], gate: Label) -> Status {
     let mut told = BTreeSet::new();
     let status = |entry: &Entry| match &entry.result {
-        EntryResult::Ran(report) => good_if(report.label() < Some(gate)),
+        EntryResult::Ran(report) => good_if(report.conclusion().label() < Some(gate)),
         EntryResult::Skipped(_) | EntryResult::Unfinished(_) => Status::Good,
         EntryResult::BadFile(error) => usage(error).report(),
         EntryResult::Fault(fault) if !told.insert(fault.to_string()) => Status::Outside,
@@ -54,31 +55,25 @@ pub fn status(entries: &[Entry], gate: Label) -> Status {
     entries.iter().map(status).max().unwrap_or(Status::Good)
 }
 
-pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
-    let outside = args.outside.outside(args.overrides.overrides().scheme)?;
-    let sources = source::gather(
-        &args.paths,
-        &args.outside,
-        &outside,
-        args.overrides.overrides(),
-    )?;
+pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, Stop> {
+    let job = Job::new(catalogue, &args.overrides, &args.outside)?;
+    let sources = source::gather(&args.paths, &job)?;
     let files: Vec<&Path> = sources.iter().filter_map(Source::path).collect();
     reports::check(args.junit.iter().chain(&args.html), &files)?;
 
-    let overrides = args.overrides.overrides();
     let filter = args.filter.as_deref().unwrap_or("");
-    let flags = [args.overrides.words(), args.outside.words()].concat();
+
     // By the index of the source. The filter may leave one out.
     let work = |shelf: &Shelf<BTreeMap<usize, Option<Entry>>>| {
         let estimate = sources
             .iter()
-            .filter_map(|source| source.estimate(overrides, filter))
+            .filter_map(|source| source.estimate(&job, filter))
             .sum();
         let progress = Progress::start(Some(sources.len() as u64), estimate);
         in_parallel(
             &sources.iter().enumerate().collect::<Vec<_>>(),
             |&(index, source)| {
-                let entry = source.run(overrides, &outside, filter, &flags);
+                let entry = source.run(&job, filter);
                 shelf.change(|finished| drop(finished.insert(index, entry)));
                 progress.bar.inc(1);
             },

@@ -2,23 +2,28 @@
 
 use super::{
     findings::Saved,
-    options::OutsideFlags,
+    options::{OutsideFlags, program, settings},
     output::{all_written, print, print_json},
     progress::Progress,
     salvage::{Extent, Shelf, salvaging},
     status::{Status, Stop, good_if, usage},
     units::seconds,
 };
-use crate::uc::{Estimate, Primitive};
 use crate::{
     crypto::bbs::Scheme,
+    protocols::interfaces::Primitive,
     report::text::{plain, wrap},
     sim::{
-        search::{Finding, Results, Search},
-        terms::{Engine, Flaw, Model, Statement, name_of},
+        search::{Brief, Budget, Finding, Results, Search},
+        terms::{members, name_of},
     },
+    statements::{
+        bbs::terms::{Engine, Model},
+        catalogue::Catalogue,
+    },
+    uc::Estimate,
 };
-
+use serde::Serialize;
 use serde_json::json;
 use std::{
     path::PathBuf,
@@ -29,24 +34,8 @@ const DEFAULT_RUNS: u64 = 10_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The model to attack
-    #[arg(long, default_value = "repaired")]
-    model: Model,
-    /// Attack only this statement [default: all; with --flaw, the flaw's; with --signer, `signing`]
-    #[arg(long)]
-    statement: Option<Statement>,
-    /// Attack only this scheme [default: all]
-    #[arg(long)]
-    scheme: Option<Scheme>,
-    /// Attack only this engine [default: all but mp-spdz; with --flaw, the fastest that has the flaw]
-    #[arg(long)]
-    engine: Option<Engine>,
-    /// Attack only this source of presignatures [default: both]
-    #[arg(long)]
-    preprocessing: Option<Primitive>,
-    /// Plant a flaw from `tbbs flaws`; the search is not told
-    #[arg(long, hide_possible_values = true)]
-    flaw: Option<Flaw>,
+    #[command(flatten)]
+    subject: Subject,
     /// The same seed and --runs give the same findings
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -66,85 +55,62 @@ pub struct Args {
     outside: OutsideFlags,
 }
 
-pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
-    let outside = args.outside.outside(args.scheme)?;
-    let committee = args.outside.committee()?;
-    let only = args
-        .statement
-        .or(args.flaw.map(|flaw| flaw.statements()[0]))
-        .or(outside.signer.as_ref().map(|_| Statement::Signing));
-    let engine = engine(&args, only, outside.signer.is_some())?;
-    if let Some(flaw) = args.flaw.filter(|flaw| {
-        args.model != Model::Repaired || only.is_some_and(|only| !flaw.statements().contains(&only))
-    }) {
-        let statements: Vec<_> = flaw.statements().iter().map(name_of).collect();
-        return Err(usage(format_args!(
-            "the flaw `{}` needs the `repaired` model and the statement {}",
-            name_of(&flaw),
-            statements.join(" or ")
-        )));
-    }
-    if outside.signer.is_some()
-        && (args.flaw.is_some()
-            || args.model != Model::Repaired
-            || only.is_some_and(|only| !only.has_signers()))
-    {
-        return Err(usage(
-            "--signer needs the `repaired` model, a statement with signers, and no --flaw",
-        ));
-    }
-    let has_protocols = engine != Some(Engine::Ideal) && args.model == Model::Repaired;
-    let is_pcf = args.preprocessing == Some(Primitive::Pcf);
-    let has_pcf = |statement| matches!(statement, Statement::Composed | Statement::Preprocessing);
-    if is_pcf
-        && (engine != Some(Engine::Ideal)
-            || args.model != Model::Repaired
-            || only.is_some_and(|only| !has_pcf(only)))
-    {
-        return Err(usage(
-            "the PCF needs the `ideal` engine, the `repaired` model, and the statement `composed` or `preprocessing`",
-        ));
-    }
-    let fits = |statement: &Statement| match statement {
-        _ if is_pcf => has_pcf(*statement),
-        Statement::Signing => engine.is_none_or(|engine| engine == Engine::Ideal),
-        Statement::Keygen | Statement::Seedgen => has_protocols,
-        Statement::Composed | Statement::Preprocessing => true,
-    };
-    let all = [
-        Statement::Signing,
-        Statement::Preprocessing,
-        Statement::Composed,
-        Statement::Keygen,
-        Statement::Seedgen,
-    ];
-    let statements = only.map_or_else(|| all.into_iter().filter(fits).collect(), |only| vec![only]);
-    let limit = args.runs.or(args.seconds.is_none().then_some(DEFAULT_RUNS));
-    let model = args.model;
-    let flaw = args.flaw;
-    let seed = args.seed;
-    let time = args.seconds;
-    let stop_at_first = args.first;
-    let search = Search {
-        model,
-        statements,
-        scheme: args.scheme,
-        engine,
-        preprocessing: args.preprocessing,
+#[derive(clap::Args, Serialize)]
+struct Subject {
+    /// The model to attack
+    #[arg(long, default_value = "repaired")]
+    model: Model,
+    /// Attack only this statement [default: those of threshold BBS+; with --flaw, the flaw's; with --signer, `signing`]
+    #[arg(long)]
+    statement: Option<String>,
+    /// Attack only this scheme [default: all]
+    #[arg(long)]
+    scheme: Option<Scheme>,
+    /// Attack only this engine [default: all but mp-spdz; with --flaw, the fastest that has the flaw]
+    #[arg(long)]
+    engine: Option<Engine>,
+    /// Attack only this source of presignatures [default: both]
+    #[arg(long)]
+    preprocessing: Option<Primitive>,
+    /// Plant a flaw from `tbbs flaws`; the search is not told
+    #[arg(long)]
+    flaw: Option<String>,
+}
+
+pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, Stop> {
+    let Subject {
+        statement,
         flaw,
-        committee,
-        seed,
+        scheme,
+        ..
+    } = &args.subject;
+    let settings = settings(catalogue, &args.subject)?;
+    let of_the_flaw = flaw
+        .as_deref()
+        .and_then(|name| catalogue.flaw(name).ok())
+        .map(|flaw| flaw.statement);
+    let family = catalogue.family(statement.as_deref().or(of_the_flaw.as_deref()));
+    let brief = Brief {
+        settings,
+        seed: args.seed,
+        outside: args.outside.outside(*scheme)?,
+        committee: args.outside.committee()?,
+    };
+    let search = family
+        .and_then(|family| family.search(brief))
+        .map_err(usage)?;
+    let limit = args.runs.or(args.seconds.is_none().then_some(DEFAULT_RUNS));
+    let budget = Budget {
         runs: limit.unwrap_or(u64::MAX),
-        time,
-        stop_at_first,
-        outside,
+        time: args.seconds,
+        stop_at_first: args.first,
     };
 
     let start = Instant::now();
     let work = |shelf: &Shelf<(Option<Results>, Saved)>| {
         let progress = Progress::start(limit, Estimate::default());
         progress.bar.set_message("(in the first runs)");
-        search.run(|results| {
+        search.run(budget, &|results| {
             shelf.change(|(latest, saved)| {
                 saved.update(&args.out, &results.findings);
                 *latest = Some(results.clone());
@@ -167,7 +133,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         // If a file cannot be written, its finding is still printed.
         let files = saved.files();
         let printed = if as_json {
-            print_json(&document(&search, &results, &files, extent))
+            print_json(&document(&*search, args.seed, &results, &files, extent))
         } else {
             let ending = if extent.is_complete() {
                 ""
@@ -178,6 +144,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
                 &(text(
                     &results,
                     &files,
+                    search.caveat(),
                     &args.outside.words(),
                     start.elapsed().as_secs_f64(),
                 ) + ending),
@@ -192,67 +159,44 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
 }
 
 fn document(
-    search: &Search,
+    search: &dyn Search,
+    seed: u64,
     results: &Results,
     files: &[Option<String>],
     extent: Extent,
 ) -> serde_json::Value {
     let finding = |(finding, file): (&Finding, _)| {
         json!({
-            "file": file,
-            "run": finding.run,
-            "label": finding.label,
-            "summary": finding.summary,
-            "violations": finding.violations,
-            "scenario": finding.scenario,
-        })
+                   "file": file,
+                   "run": finding.run,
+                   "label": finding.label,
+                   "summary": finding.summary,
+                   "violations": finding.violations,
+                   "scenario": finding.scenario,
+        "advantage": finding.advantage,
+               })
     };
-    json!({
-        "version": 1,
-        "complete": extent.is_complete(),
-        "model": search.model,
-        "statements": search.statements,
-        "scheme": search.scheme,
-        "engine": search.engine,
-        "flaw": search.flaw,
-        "seed": search.seed,
-        "runs": results.runs,
-        "findings": results.findings.iter().zip(files).map(finding).collect::<Vec<_>>(),
-        "coverage": results.coverage,
-        "unreached": results.coverage.unreached(),
-    })
+    let head = json!({ "version": 1, "complete": extent.is_complete() });
+    let tail = json!({
+    "seed": seed,
+           "runs": results.runs,
+           "findings": results.findings.iter().zip(files).map(finding).collect::<Vec<_>>(),
+           "coverage": results.coverage,
+           "unreached": results.coverage.unreached(),
+    });
+    [members(head), search.subject(), members(tail)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
-/// The one engine to attack, if there is to be only one.
-fn engine(args: &Args, only: Option<Statement>, has_signer: bool) -> Result<Option<Engine>, Stop> {
-    if only == Some(Statement::Signing) && args.engine.is_some_and(|engine| engine != Engine::Ideal)
-    {
-        return Err(usage(
-            "the `signing` statement runs over F_Prep, so it has no engine",
-        ));
-    }
-    match (
-        args.flaw.and_then(|flaw| flaw.part().engines()),
-        args.engine,
-    ) {
-        (Some(engines), Some(engine)) if !engines.contains(&engine) => {
-            let names: Vec<_> = engines.iter().map(name_of).collect();
-            Err(usage(format_args!(
-                "this flaw needs the engine {}",
-                names.join(" or ")
-            )))
-        }
-        (Some(engines), None) => Ok(Some(engines[0])),
-        (None, None)
-            if has_signer || args.flaw.is_some() || args.preprocessing == Some(Primitive::Pcf) =>
-        {
-            Ok(Some(Engine::Ideal))
-        }
-        (_, engine) => Ok(engine),
-    }
-}
-
-fn text(results: &Results, files: &[Option<String>], flags: &[String], seconds: f64) -> String {
+fn text(
+    results: &Results,
+    files: &[Option<String>],
+    caveat: Option<&str>,
+    flags: &[String],
+    seconds: f64,
+) -> String {
     let mut out = Vec::new();
     for (number, (finding, file)) in results.findings.iter().zip(files).enumerate() {
         let checks: Vec<_> = finding.violations.iter().map(name_of).collect();
@@ -272,7 +216,7 @@ fn text(results: &Results, files: &[Option<String>], flags: &[String], seconds: 
             Some(file) => format!(
                 "  {}\n",
                 plain(&shell_words::join(
-                    ["tbbs", "run", file]
+                    [program(), "run", file]
                         .into_iter()
                         .chain(flags.iter().map(String::as_str))
                 ))
@@ -310,9 +254,7 @@ fn text(results: &Results, files: &[Option<String>], flags: &[String], seconds: 
     }
     let runs = results.runs;
     let findings = results.findings.len();
-    if !flags.iter().any(|flag| flag == "--black-box") {
-        out.push("Search uses insecure toy PCG parameters.".into());
-    }
+    out.extend(caveat.map(String::from));
     out.push(format!(
         "{findings} finding{} in {runs} runs ({seconds:.1} s, {:.1} runs a second).\n",
         if findings == 1 { "" } else { "s" },

@@ -2,7 +2,7 @@
 
 use super::{
     local::run_over_tcp,
-    measure::{DEFAULT_ATTRIBUTE, measure},
+    measured_run::{DEFAULT_ATTRIBUTE, measure},
     options::{self, ProgramFlags},
     progress::Progress,
     salvage::{Shelf, salvaging},
@@ -11,23 +11,25 @@ use super::{
     units,
 };
 use crate::{
+    bench::seedgen::{Document, Figure, Interactive, Run, Setting, to_csv},
     crypto::{
         bbs::Suite,
         pcg::{PcgParams, Preset},
     },
     input::Text,
-    protocols::seedgen::{Backend, MpcProtocol},
-    report::{
-        seedgen::{Document, Figure, Interactive, Run, Setting, to_csv},
-        text::bytes,
+    protocols::{
+        interfaces::{Session, Tables},
+        seedgen::{Backend, MpcProtocol},
     },
+    report::text::bytes,
     runtime::{
         ceremony::{Ceremony, Nobody},
         mp_spdz::{self, Machinery, Programs},
         network::Network,
     },
-    sim::terms::{Engine, name_of},
-    uc::{Estimate, Limits, Session, Tables, Tape},
+    sim::terms::name_of,
+    statements::bbs::terms::Engine,
+    uc::{Estimate, Limits, Tape},
 };
 use itertools::iproduct;
 use std::{path::PathBuf, time::Duration};

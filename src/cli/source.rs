@@ -1,19 +1,17 @@
 //! Where scenarios come from: files, folders, the corpus and a black box's suite.
 
-use super::{options::OutsideFlags, status::Stop};
-use crate::input::is_json;
-use crate::input::problem::ScenarioError;
-use crate::input::suggestion::did_you_mean;
-use crate::input::{Text, USUAL_MIB};
-use crate::uc::Estimate;
+use super::{
+    options::{OutsideFlags, OverrideFlags, program, settings},
+    status::Stop,
+};
 use crate::{
+    crypto::bbs::Scheme,
+    input::{Text, USUAL_MIB, is_json, problem::ScenarioError, stem, suggestion::did_you_mean},
     report::{Entry, EntryResult},
-    sim::{
-        black_box,
-        run::{Outside, Report},
-        scenario::{Overrides, Scenario, corpus, stem},
-        search::Suite,
-    },
+    runtime::program::Outside,
+    sim::{scenario::Scenario, terms::Object},
+    statements::{bbs::black_box, catalogue::Catalogue, corpus},
+    uc::{Committee, Estimate},
 };
 use serde_json::Value;
 use std::{
@@ -21,11 +19,40 @@ use std::{
     path::{Path, PathBuf},
 };
 
+/// What the flags say of every scenario of one command.
+pub struct Job<'a> {
+    catalogue: &'a Catalogue,
+    settings: Object,
+    outside: Outside,
+    /// For a black box's suite.
+    committee: Option<Committee>,
+    scheme: Scheme,
+    /// The flags as they would be typed.
+    words: Vec<String>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        catalogue: &'a Catalogue,
+        overrides: &OverrideFlags,
+        outside: &OutsideFlags,
+    ) -> Result<Self, Stop> {
+        Ok(Self {
+            catalogue,
+            settings: settings(catalogue, overrides)?,
+            outside: outside.outside(overrides.scheme)?,
+            committee: outside.committee()?,
+            scheme: overrides.scheme.unwrap_or_default(),
+            words: [overrides.words(), outside.words()].concat(),
+        })
+    }
+}
+
 /// A scenario that is yet to be read.
 pub enum Source {
     File(PathBuf),
     BuiltIn(&'static corpus::Entry),
-    OfTheSuite(Box<Scenario>),
+    OfTheSuite(Scenario),
     Unreadable(PathBuf, String),
 }
 
@@ -58,51 +85,45 @@ impl Source {
         match self {
             Self::File(path) | Self::Unreadable(path, _) => path.display().to_string(),
             Self::BuiltIn(entry) => entry.path.into(),
-            Self::OfTheSuite(scenario) => scenario.name.clone(),
+            Self::OfTheSuite(scenario) => scenario.name().into(),
         }
     }
 
-    pub fn load(&self) -> Result<Scenario, ScenarioError> {
+    pub fn load(&self, catalogue: &Catalogue) -> Result<Scenario, ScenarioError> {
         match self {
-            Self::File(path) => Scenario::load(path),
-            Self::BuiltIn(entry) => entry.load(),
-            Self::OfTheSuite(scenario) => Ok((**scenario).clone()),
+            Self::File(path) => catalogue.load(path),
+            Self::BuiltIn(entry) => catalogue.read(&entry.text()?),
+            Self::OfTheSuite(scenario) => Ok(scenario.clone()),
             Self::Unreadable(_, cause) => Err(ScenarioError::whole(&self.file(), cause.clone())),
         }
     }
 
     fn is_wanted(&self, scenario: &Scenario, filter: &str) -> bool {
-        scenario.name.contains(filter) || self.file().contains(filter)
+        scenario.name().contains(filter) || self.file().contains(filter)
     }
 
     /// `None` if it will not run.
-    pub fn estimate(&self, overrides: Overrides, filter: &str) -> Option<Estimate> {
+    pub fn estimate(&self, job: &Job<'_>, filter: &str) -> Option<Estimate> {
         let scenario = self
-            .load()
+            .load(job.catalogue)
             .ok()
             .filter(|scenario| self.is_wanted(scenario, filter))?;
-        Some(scenario.with(overrides).ok()?.plan.estimate())
+        Some(scenario.0.overridden(&job.settings).ok()?.0.estimate())
     }
 
     /// `None` if the filter leaves it out. A bad file is never left out.
-    pub fn run(
-        &self,
-        overrides: Overrides,
-        outside: &Outside,
-        filter: &str,
-        flags: &[String],
-    ) -> Option<Entry> {
+    pub fn run(&self, job: &Job<'_>, filter: &str) -> Option<Entry> {
         let file = self.file();
         let argument = match self {
             Self::BuiltIn(entry) => entry.name(),
             _ => &file,
         };
         let command = shell_words::join(
-            ["tbbs", "run", argument]
+            [program(), "run", argument]
                 .into_iter()
-                .chain(flags.iter().map(String::as_str)),
+                .chain(job.words.iter().map(String::as_str)),
         );
-        let scenario = match self.load() {
+        let scenario = match self.load(job.catalogue) {
             Ok(scenario) => scenario,
             Err(error) => {
                 return Some(Entry {
@@ -116,17 +137,20 @@ impl Source {
         if !self.is_wanted(&scenario, filter) {
             return None;
         }
-        let applicable = scenario
-            .with(overrides)
-            .and_then(|scenario| scenario.fitted(outside));
-        let result = match applicable.map(|scenario| scenario.run_among_others(outside)) {
+        let applicable = (scenario.0.overridden(&job.settings))
+            .and_then(|scenario| scenario.0.fitted_to(&job.outside));
+        let result = match applicable.map(|scenario| scenario.run_among_others(&job.outside)) {
             Err(reason) => EntryResult::Skipped(reason),
-            Ok(Ok(report)) => unless_idle(report, outside),
+            // A run that says nothing about the program under test must not count as a pass.
+            Ok(Ok(report)) => match report.0.idleness() {
+                Some(reason) => EntryResult::Skipped(reason.into()),
+                None => EntryResult::Ran(report),
+            },
             Ok(Err(fault)) => EntryResult::Fault(fault),
         };
         Some(Entry {
             file,
-            name: scenario.name,
+            name: scenario.name().into(),
             command,
             result,
         })
@@ -170,12 +194,7 @@ fn is_schema(path: &Path) -> bool {
 }
 
 /// What `paths` name, sorted. With no path, the corpus, or a black box's suite.
-pub fn gather(
-    paths: &[PathBuf],
-    flags: &OutsideFlags,
-    outside: &Outside,
-    overrides: Overrides,
-) -> Result<Vec<Source>, Stop> {
+pub fn gather(paths: &[PathBuf], job: &Job<'_>) -> Result<Vec<Source>, Stop> {
     let mut sources = Vec::new();
     let mut visited = BTreeSet::new();
     for path in paths {
@@ -186,15 +205,14 @@ pub fn gather(
         }
     }
     let is_unknown = |source: &Source| matches!(source, Source::Unreadable(..));
-    match flags.committee()? {
+    match job.committee {
         Some(committee) if paths.is_empty() || sources.iter().any(is_unknown) => {
-            let suite = Suite::new(outside, committee, overrides.scheme.unwrap_or_default())?;
-            for scenario in black_box::scenarios(suite.files()) {
+            for scenario in black_box::suite(&job.outside, committee, job.scheme)? {
                 let named = sources
                     .iter()
-                    .position(|source| is_unknown(source) && source.file() == scenario.name);
+                    .position(|source| is_unknown(source) && source.file() == scenario.name());
                 if named.map(|place| sources.remove(place)).is_some() || paths.is_empty() {
-                    sources.push(Source::OfTheSuite(scenario.into()));
+                    sources.push(Source::OfTheSuite(scenario));
                 }
             }
         }
@@ -204,26 +222,4 @@ pub fn gather(
     sources.sort_by_cached_key(Source::file);
     sources.dedup_by_key(|source| source.file());
     Ok(sources)
-}
-
-/// A run that would say nothing about the program under test must not count as a pass.
-fn unless_idle(report: Report, outside: &Outside) -> EntryResult {
-    let trace = &report.real.trace;
-    let lacks_its_step = report
-        .scenario
-        .plan
-        .all_meddlings()
-        .filter_map(|meddling| meddling.at.step)
-        .any(|step| trace.steps()[step].start.is_none());
-    if outside.signer.is_some()
-        && report
-            .sessions()
-            .all(|session| session.real.trace.public_key().is_none())
-    {
-        EntryResult::Skipped("setup aborts, so the signer is never started".into())
-    } else if lacks_its_step {
-        EntryResult::Skipped("it tampers with signing, and the program does not sign".into())
-    } else {
-        EntryResult::Ran(report.into())
-    }
 }

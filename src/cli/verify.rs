@@ -4,7 +4,7 @@ use super::{
     output::{print, print_json},
     status::{Status, Stop, good_if, usage},
 };
-use crate::sim::scenario::signed;
+use crate::statements::bbs::scenario::signed;
 use serde_json::json;
 use std::path::PathBuf;
 

@@ -211,6 +211,11 @@ pub fn decode_with_curve_point<T>(
     Ok((decode(&patched)?, point.into()))
 }
 
+/// As results have it.
+pub fn in_hex(value: &impl Wire) -> String {
+    hex::encode(value.encode())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,10 +2,8 @@
 
 use crate::{
     crypto::shamir::interpolate,
-    uc::{
-        Abort, Body, ByParty, Committee, Fault, Frame, Functionality::KeyGen, KeyShare, Node,
-        Outbox, PartyId, PartySet, Port, Tape,
-    },
+    protocols::interfaces::{Body, Frame, Interface::KeyGen, KeyShare, Outbox, Port},
+    uc::{Abort, ByParty, Committee, Fault, Node, PartyId, PartySet, Tape},
 };
 use blstrs::{G2Projective, Scalar};
 use group::Group;
@@ -47,7 +45,7 @@ impl FKeyGen {
     }
 }
 
-impl Node for FKeyGen {
+impl Node<Body> for FKeyGen {
     fn ports(&self) -> Vec<Port> {
         KeyGen.ports(self.all)
     }

@@ -5,7 +5,8 @@
 
 use crate::{
     crypto::{codec::decode_with, fields::Fields},
-    uc::{ByEnd, End, Fault, Helper, Outbox, PartySet, RandomOts, Service, Tape},
+    protocols::interfaces::{ByEnd, End, Outbox, RandomOts, Service},
+    uc::{Fault, Helper, PartySet, Tape},
 };
 
 pub struct FRandomOt {
@@ -46,7 +47,7 @@ impl FRandomOt {
 }
 
 impl Service for FRandomOt {
-    const HELPER: Helper = Helper::RandomOt;
+    const HELPER: Helper = Helper::RANDOM_OT;
 
     fn answer(&mut self, calls: ByEnd, _: &mut Outbox) -> Result<ByEnd, Fault> {
         let mut replies = ByEnd::new();

@@ -2,10 +2,11 @@
 
 use crate::{
     crypto::bbs::{Presignature, TupleValues},
-    uc::{
-        Admission, Admit, Admitted, Body, ByParty, Fault, Frame, Functionality::Prep, Node, Outbox,
-        PartyId, PartySet, Port, Refusal, Sealed, Session, SlotRequest, Tape, TupleFn,
+    protocols::interfaces::{
+        Admission, Admit, Admitted, Body, Frame, Interface::Prep, Outbox, Port, Refusal, Sealed,
+        Session, SlotRequest, TupleFn,
     },
+    uc::{ByParty, Fault, Node, PartyId, PartySet, Tape},
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
@@ -155,7 +156,7 @@ impl FPrep {
     }
 }
 
-impl Node for FPrep {
+impl Node<Body> for FPrep {
     fn ports(&self) -> Vec<Port> {
         Prep.ports(self.admission.keys().copied().collect())
     }

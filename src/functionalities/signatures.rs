@@ -2,7 +2,8 @@
 
 use crate::{
     crypto::bbs::{Message, Signature, Verifier},
-    uc::{Body, Functionality::Tsig, Outbox, PartySet, Port, Refusal, Tables, Verdict},
+    protocols::interfaces::{Body, Interface::Tsig, Outbox, Port, Refusal, Tables, Verdict},
+    uc::PartySet,
 };
 use std::{collections::BTreeMap, sync::Arc};
 

@@ -3,11 +3,11 @@
 use super::tsig::FTsig;
 use crate::{
     crypto::bbs::{Message, Signature, Verifier},
-    uc::{
-        Abort, AbortReason, Admitted, Body, Frame, Functionality::Tsig, Objection, PartyId, Pen,
-        Port, Query, Registration, Rejection, Request, Router, Seat, Session, SignOutput,
-        SlotRequest, Tables,
+    protocols::interfaces::{
+        AbortReason, Admitted, Body, Frame, Interface::Tsig, Objection, Pen, Port, Query,
+        Registration, Rejection, Request, Router, Session, SignOutput, SlotRequest, Tables,
     },
+    uc::{Abort, PartyId, Seat},
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;

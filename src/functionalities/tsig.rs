@@ -5,11 +5,11 @@
 use super::signatures::Signatures;
 use crate::{
     crypto::bbs::{Message, Signature},
-    uc::{
-        AbortReason, Admission, Admitted, Body, ByParty, Committee, Fault, Frame,
-        Functionality::Tsig, Guard, Node, Outbox, PartyId, PartySet, Port, Refusal, Registration,
-        Rejection, Request, SignOutput, Tables,
+    protocols::interfaces::{
+        AbortReason, Admission, Admitted, Body, Frame, Guard, Interface::Tsig, Outbox, Port,
+        Refusal, Registration, Rejection, Request, SignOutput, Tables,
     },
+    uc::{ByParty, Committee, Fault, Node, PartyId, PartySet},
 };
 use std::collections::BTreeMap;
 
@@ -170,7 +170,7 @@ impl FTsig {
     }
 }
 
-impl Node for FTsig {
+impl Node<Body> for FTsig {
     fn ports(&self) -> Vec<Port> {
         [self.signatures.ports(), vec![Port::Client]].concat()
     }

@@ -7,10 +7,10 @@
 
 use crate::{
     crypto::{codec::decode_with, fields::Fields},
-    uc::{
-        Binding, Bound, ByEnd, ByParty, Challenges, End, Fault, Helper, KeySum, Outbox, PartyId,
-        PartySet, Service, Tape, Tested,
+    protocols::interfaces::{
+        Binding, Bound, ByEnd, Challenges, End, KeySum, Outbox, Service, Tested,
     },
+    uc::{ByParty, Fault, Helper, PartyId, PartySet, Tape},
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
@@ -94,7 +94,7 @@ impl FZero {
 }
 
 impl Service for FZero {
-    const HELPER: Helper = Helper::ZeroTest;
+    const HELPER: Helper = Helper::ZERO_TEST;
 
     fn answer(&mut self, calls: ByEnd, _: &mut Outbox) -> Result<ByEnd, Fault> {
         if self.bindings.is_empty() {

@@ -14,3 +14,11 @@ pub fn is_json(path: &std::path::Path) -> bool {
         .iter()
         .any(|known| extension.eq_ignore_ascii_case(known))
 }
+
+/// A path's file name without its extension.
+pub fn stem(origin: &str) -> &str {
+    std::path::Path::new(origin)
+        .file_stem()
+        .and_then(|stem| stem.to_str())
+        .unwrap_or(origin)
+}

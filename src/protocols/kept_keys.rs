@@ -1,9 +1,7 @@
 //! In place of key generation, for a session that keeps an earlier one's key.
 
-use crate::uc::{
-    Abort, Body, ByParty, Cause, Fault, Frame, Functionality::KeyGen, KeyShare, Node, Outbox,
-    PartySet, Port,
-};
+use super::interfaces::{Body, Cause, Frame, Interface::KeyGen, KeyShare, Outbox, Port};
+use crate::uc::{Abort, ByParty, Fault, Node, PartySet};
 
 /// Each of `parties` gets back its own share, or aborts if it has none.
 pub struct KeptKeys {
@@ -11,7 +9,7 @@ pub struct KeptKeys {
     pub shares: ByParty<KeyShare>,
 }
 
-impl Node for KeptKeys {
+impl Node<Body> for KeptKeys {
     fn ports(&self) -> Vec<Port> {
         self.parties.iter().map(|party| KeyGen.of(party)).collect()
     }

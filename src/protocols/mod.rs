@@ -2,6 +2,7 @@
 
 pub mod dkg;
 pub mod draws;
+pub mod interfaces;
 pub mod kept_keys;
 pub mod party;
 pub mod prep;

@@ -4,16 +4,16 @@
 use super::{
     dkg::{self, Dealer, Dealing},
     draws::Draws,
-    prep::{self, Layout, PrepRules, Preprocessing, Screen},
+    interfaces::{
+        Admit, Guard, KeyGen, KeyShare, Layout, Router, Session, Setup, SetupInput, Tables, Task,
+    },
+    prep::{self, PrepRules, Preprocessing, Screen},
     seedgen::{self, Backend, Feed, Generator, SeedRules, Truthful},
     signing::{Signer, SigningRules},
 };
 use crate::{
     crypto::{hash::Digest, pcg::Noise},
-    uc::{
-        Admit, Conduct, Guard, KeyGen, KeyShare, PartyId, Router, Session, Setup, SetupInput,
-        Tables, Tape, Task,
-    },
+    uc::{Conduct, PartyId, Tape},
 };
 use std::rc::Rc;
 
@@ -165,11 +165,12 @@ mod tests {
     use crate::{
         crypto::pcg::{PcgParams, Preset},
         functionalities::keygen::random_sharing,
-        uc::{
-            Body, ByParty, Frame,
-            Functionality::{KeyGen, Prep},
+        protocols::interfaces::{
+            Body, Frame,
+            Interface::{KeyGen, Prep},
             Pen,
         },
+        uc::ByParty,
     };
 
     #[test]

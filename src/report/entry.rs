@@ -1,10 +1,10 @@
 //! One file of a `tbbs run`, and what came of it.
 
 use super::text;
-use crate::input::problem::ScenarioError;
 use crate::{
+    input::problem::ScenarioError,
     sim::{
-        run::Report,
+        account::Report,
         terms::{Label, name_of},
     },
     uc::Fault,
@@ -21,7 +21,7 @@ pub struct Entry {
 }
 
 pub enum EntryResult {
-    Ran(Box<Report>),
+    Ran(Report),
     Skipped(String),
     BadFile(ScenarioError),
     Fault(Fault),
@@ -69,7 +69,7 @@ impl Entry {
 
     /// That of its worst failure.
     pub fn label(&self) -> Option<Label> {
-        self.report()?.label()
+        self.report()?.conclusion().label()
     }
 
     /// Why it did not pass.
@@ -87,12 +87,8 @@ impl Entry {
 }
 
 impl Report {
-    pub(crate) fn label(&self) -> Option<Label> {
-        self.labels.iter().copied().max()
-    }
-
     pub(super) fn labelled_failures(&self) -> Vec<String> {
-        let failures = self.labels.iter().zip(&self.failures);
+        let failures = self.conclusion().labels.iter().zip(self.failures());
         failures
             .map(|(label, failure)| format!("[{}] {}", name_of(label), text::plain(failure)))
             .collect()

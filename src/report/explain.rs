@@ -2,32 +2,34 @@
 
 use super::{
     entry::Verdict,
-    line::Line,
-    story::{outline, round_title},
     terminal::{ink, notes, traffic},
     text::{Ink, Palette, pad, plain, wrap},
 };
-use crate::sim::{run::Report, terms::name_of};
+use crate::sim::{
+    account::Report,
+    conclusion::Conclusion,
+    story::{Chapter, Line, round_title},
+    terms::name_of,
+};
 
 const WIDTH: usize = 100;
 const COLUMN: usize = 46;
 const MARKS: &str = "! marks tampering, and > where a check first trips.";
-/// The fields that are worth their space here. The page shows all.
-const IN_WORDS: [&str; 5] = ["message", "cause", "missing", "dropped", "F_tsig refuses"];
 
 pub fn story(report: &Report, palette: Palette) -> String {
     let mut lines = heading(report, palette);
-    for session in report.sessions() {
-        lines.extend(
-            session
-                .session_title()
-                .map(|title| format!("\n{}", palette.paint(Ink::Bold, &plain(&title)))),
-        );
-        lines.extend(columns(session, palette));
+    for chapter in report.0.chapters() {
+        let bold = |title: &String| format!("\n{}", palette.paint(Ink::Bold, &plain(title)));
+        lines.extend(chapter.title.as_ref().map(bold));
+        lines.extend(columns(&chapter, palette));
     }
-    [lines, checks(report, palette), conclusion(report, palette)]
-        .concat()
-        .join("\n")
+    [
+        lines,
+        checks(report.conclusion(), palette),
+        conclusion(report, palette),
+    ]
+    .concat()
+    .join("\n")
         + "\n"
 }
 
@@ -42,21 +44,22 @@ fn heading(report: &Report, palette: Palette) -> Vec<String> {
             .map(|line| palette.paint(ink, line))
             .collect()
     };
-    let mut out = painted(Ink::Bold, &report.scenario.name);
-    if let Some(description) = &report.scenario.file.description {
+    let setting = report.0.setting();
+    let mut out = painted(Ink::Bold, setting.name);
+    if let Some(description) = setting.description {
         out.extend(wrap(description, WIDTH, 0));
     }
-    out.extend(painted(Ink::Faint, &report.facts().join("; ")));
-    let cast = match report.ideal {
-        Ok(_) => "Z is the environment and S the simulator.",
-        Err(_) => "Z is the environment.",
+    out.extend(painted(Ink::Faint, &setting.facts.join("; ")));
+    let cast = match report.conclusion().no_ideal_world {
+        None => "Z is the environment and S the simulator.",
+        Some(_) => "Z is the environment.",
     };
     out.extend(painted(Ink::Faint, &format!("{cast} {MARKS}")));
     out
 }
 
-fn columns(report: &Report, palette: Palette) -> Vec<String> {
-    let ideal = if report.ideal.is_ok() {
+fn columns(chapter: &Chapter, palette: Palette) -> Vec<String> {
+    let ideal = if chapter.lifelines.len() > 1 {
         "IDEAL WORLD"
     } else {
         "(no ideal world)"
@@ -66,13 +69,14 @@ fn columns(report: &Report, palette: Palette) -> Vec<String> {
 
     let blank = pad("", COLUMN + 2);
     let mut round = None;
-    for row in outline(report) {
+    for row in chapter.outline() {
         if round.replace(row.round) != Some(row.round) {
             out.push(rule(&round_title(row.round), palette));
         }
-        let cells = row
-            .lines
-            .map(|line| line.map_or(Vec::new(), |line| cell(&line, palette)));
+        let cells = row.lines.each_ref().map(|line| {
+            line.as_ref()
+                .map_or(Vec::new(), |line| cell(line, chapter.in_words, palette))
+        });
         for index in 0..cells[0].len().max(cells[1].len()) {
             let [left, right] = cells
                 .each_ref()
@@ -83,11 +87,11 @@ fn columns(report: &Report, palette: Palette) -> Vec<String> {
     out
 }
 
-fn checks(report: &Report, palette: Palette) -> Vec<String> {
+fn checks(conclusion: &Conclusion, palette: Palette) -> Vec<String> {
     let mut out = vec![rule("Checks", palette)];
-    for (check, &instances) in &report.instances {
+    for (check, &instances) in &conclusion.instances {
         let name = name_of(check);
-        let tripped: Vec<_> = report
+        let tripped: Vec<_> = conclusion
             .violations
             .iter()
             .filter(|violation| violation.check == *check)
@@ -125,7 +129,7 @@ fn conclusion(report: &Report, palette: Palette) -> Vec<String> {
     } else {
         Verdict::Fail
     };
-    let worlds = match report.worlds_word() {
+    let worlds = match report.conclusion().worlds_word() {
         "not-compared" => String::new(),
         word => format!("; the worlds {word}"),
     };
@@ -143,7 +147,7 @@ fn conclusion(report: &Report, palette: Palette) -> Vec<String> {
 }
 
 /// Lines of exactly the column's width, with a gutter.
-fn cell(line: &Line, palette: Palette) -> Vec<String> {
+fn cell(line: &Line, in_words: &[&str], palette: Palette) -> Vec<String> {
     let mut out = Vec::new();
     let mut write = |mut gutter: char, ink: Option<Ink>, text: String| {
         for text in wrap(&text, COLUMN, 4) {
@@ -170,7 +174,7 @@ fn cell(line: &Line, palette: Palette) -> Vec<String> {
     for (name, value) in caption
         .fields
         .iter()
-        .filter(|(name, _)| IN_WORDS.contains(name))
+        .filter(|(name, _)| in_words.contains(&&**name))
     {
         write(' ', Some(Ink::Faint), format!("  {name}: {value}"));
     }

@@ -1,11 +1,11 @@
 //! `tbbs explain --mermaid`: both worlds as one sequence diagram.
 
-use super::{
-    actor::Actor,
-    story::{outline, round_title},
-    text::plain,
+use super::text::plain;
+use crate::sim::{
+    account::Report,
+    story::{Actor, Chapter, round_title},
+    terms::World,
 };
-use crate::sim::{run::Report, trace::World};
 
 /// Anything that could be syntax or markup becomes one of Mermaid's numeric entities.
 fn escape(text: &str) -> String {
@@ -24,22 +24,27 @@ fn escape(text: &str) -> String {
 
 /// One for each session.
 pub fn diagram(report: &Report) -> String {
-    report
-        .sessions()
-        .map(of_session)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let chapters = report.0.chapters();
+    let diagrams: Vec<_> = chapters
+        .iter()
+        .map(|chapter| of_chapter(report, chapter))
+        .collect();
+    diagrams.join("\n")
 }
 
-fn of_session(report: &Report) -> String {
+fn of_chapter(report: &Report, chapter: &Chapter) -> String {
+    let setting = report.0.setting();
     let id = |world: World, actor: Actor| format!("{world:?}{actor}");
     let mut out = vec!["sequenceDiagram".to_owned()];
     let mut everyone = Vec::new();
-    for cast in report.worlds().map(|record| report.cast(record)) {
-        out.push(format!("    box transparent {:?} world", cast.world));
-        for actor in cast.lifelines() {
-            let id = id(cast.world, actor);
-            let corrupt = if cast.is_corrupt(actor) {
+    for (world, lifelines) in [World::Real, World::Ideal]
+        .into_iter()
+        .zip(&chapter.lifelines)
+    {
+        out.push(format!("    box transparent {world:?} world"));
+        for &actor in lifelines {
+            let id = id(world, actor);
+            let corrupt = if setting.corrupt.iter().any(|party| actor == party.into()) {
                 " corrupt"
             } else {
                 ""
@@ -57,11 +62,11 @@ fn of_session(report: &Report) -> String {
             escape(text)
         )
     };
-    out.push(banner(&format!("Scenario {}", report.scenario.name)));
+    out.push(banner(&format!("Scenario {}", setting.name)));
 
-    out.extend(report.session_title().map(|title| banner(&title)));
+    out.extend(chapter.title.as_deref().map(banner));
     let mut round = None;
-    for row in outline(report) {
+    for row in chapter.outline() {
         if round.replace(row.round) != Some(row.round) {
             out.push(banner(&round_title(row.round)));
         }
@@ -95,6 +100,6 @@ fn of_session(report: &Report) -> String {
             );
         }
     }
-    out.extend(report.headline().map(|violation| banner(&violation.detail)));
+    out.extend(chapter.headline.as_deref().map(banner));
     out.join("\n") + "\n"
 }

@@ -1,55 +1,12 @@
-//! `tbbs messages`: the messages of key and seed generation, as read from a router's log.
+//! The table that `tbbs messages` prints.
 
 use super::text::table;
 use crate::{
     crypto::fields::Field,
-    sim::{
-        terms::name_of,
-        trace::{Event, Trace},
-    },
-    uc::{Body, PartyId, PartySet, Tag},
+    sim::{scenario::Sending, terms::name_of},
 };
-use serde::Serialize;
 
-#[derive(Serialize)]
-pub struct Listed {
-    tag: Tag,
-    /// Of setup, from 1.
-    round: u64,
-    from: PartyId,
-    to: PartyId,
-    bytes: usize,
-    fields: Vec<Field>,
-    /// To a hybrid or a program, about the peer `to`.
-    #[serde(skip)]
-    pub is_call: bool,
-}
-
-pub fn sent_by(senders: PartySet, trace: &Trace) -> Vec<Listed> {
-    let listed = |event: &Event| {
-        let frame = event.frame();
-        let (packet, to) = match &frame.body {
-            Body::Packet(packet) => (packet, frame.to.party()?),
-            Body::Call { peer, input } => (input, *peer),
-            _ => return None,
-        };
-        Some(Listed {
-            tag: packet.tag,
-            round: event.entry.round,
-            from: frame
-                .from
-                .party()
-                .filter(|&sender| senders.contains(sender))?,
-            to,
-            is_call: frame.to.party().is_none(),
-            bytes: event.entry.bytes,
-            fields: packet.content.fields.clone(),
-        })
-    };
-    trace.events().iter().filter_map(listed).collect()
-}
-
-pub fn text(messages: &[Listed]) -> String {
+pub fn text(messages: &[Sending]) -> String {
     let field = |Field {
                      name, kind, count, ..
                  }: &Field| match count {

@@ -2,16 +2,14 @@
 
 use super::{
     entry::{Entry, EntryResult, Verdict, count},
-    json::phases,
     text::{Ink, Palette, bytes, plain, table, wrap},
 };
 use crate::sim::{
-    run::{Report, Uncompared},
-    terms::{Label, OutcomeKind, name_of},
+    account::{Report, SessionTraffic, Setting},
+    terms::{Label, name_of},
 };
-use crate::uc::Primitive;
 use itertools::Itertools;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 pub fn results(entries: &[Entry], palette: Palette) -> String {
     let header = [
@@ -126,17 +124,16 @@ fn row(entry: &Entry) -> Vec<String> {
             return vec![verdict.to_uppercase(), name];
         }
     };
-    let plan = &report.scenario.plan;
-    let committee = report.scenario.plan.session.committee;
-    let corrupt = if plan.corrupt.len() > 3 {
-        format!("{} of {}", plan.corrupt.len(), committee.size())
-    } else {
-        plan.corrupt.to_string()
+    let Setting {
+        committee, corrupt, ..
+    } = report.0.setting();
+    let corrupt = match corrupt.len() {
+        count @ 4.. => format!("{count} of {}", committee.size()),
+        _ => corrupt.to_string(),
     };
-    let worlds = if report.ideal.is_ok() || report.worlds_differ() {
-        report.worlds_word()
-    } else {
-        "-"
+    let worlds = match report.conclusion().worlds_word() {
+        "not-compared" => "-",
+        word => word,
     };
     let verdict = if report.passed() {
         verdict
@@ -149,66 +146,34 @@ fn row(entry: &Entry) -> Vec<String> {
         format!("{}/{}", committee.threshold(), committee.size()),
         corrupt,
         worlds.into(),
-        happened(report),
+        report.0.happened(),
     ]
-}
-
-fn happened(report: &Report) -> String {
-    if report
-        .sessions()
-        .all(|session| session.real.trace.setup().value.is_err())
-    {
-        return "setup aborts".into();
-    }
-    let mut counts = BTreeMap::<OutcomeKind, usize>::new();
-    for output in report
-        .sessions()
-        .flat_map(|session| session.real.trace.steps())
-        .flat_map(|step| step.outputs.values())
-    {
-        *counts.entry(output.value.kind()).or_default() += 1;
-    }
-    let phrase = |(kind, count): (OutcomeKind, usize)| {
-        let plural = count > 1 && !matches!(kind, OutcomeKind::Ignored | OutcomeKind::Pending);
-        format!(
-            "{count} {}{}",
-            name_of(&kind),
-            if plural { "s" } else { "" }
-        )
-    };
-    if counts.is_empty() {
-        "setup succeeds".into()
-    } else {
-        counts
-            .into_iter()
-            .map(phrase)
-            .collect::<Vec<_>>()
-            .join(", ")
-    }
 }
 
 /// Messages and bytes between parties, by session, phase and sender.
 pub fn traffic(report: &Report) -> String {
-    let titled = |session: &Report| match session.session_title() {
-        Some(title) => format!("{}\n{}", plain(&title), session_traffic(session)),
+    let titled = |session: &SessionTraffic| match &session.title {
+        Some(title) => format!("{}\n{}", plain(title), session_traffic(session)),
         None => session_traffic(session),
     };
-    report.sessions().map(titled).collect::<Vec<_>>().join("\n")
+    report.0.traffic_by_session().iter().map(titled).join("\n")
 }
 
-fn session_traffic(report: &Report) -> String {
-    let phases = phases(&report.traffic());
-    let senders: BTreeSet<_> = phases.iter().flat_map(|(_, costs)| costs.keys()).collect();
+fn session_traffic(SessionTraffic { phases, .. }: &SessionTraffic) -> String {
+    let senders: BTreeSet<_> = phases
+        .iter()
+        .flat_map(|phase| phase.senders.keys())
+        .collect();
     if senders.is_empty() {
         return "No party sent a message to another.\n".into();
     }
     let header = std::iter::once("sent by")
-        .chain(phases.iter().map(|(name, _)| *name))
+        .chain(phases.iter().map(|phase| phase.name))
         .map(String::from)
         .collect();
     let rows = senders.into_iter().map(|sender| {
-        let cells = phases.iter().map(|(_, costs)| {
-            costs.get(sender).map_or("-".into(), |cost| {
+        let cells = phases.iter().map(|phase| {
+            phase.senders.get(sender).map_or("-".into(), |cost| {
                 format!("{} in {} msg", bytes(cost.bytes), cost.messages)
             })
         });
@@ -224,43 +189,37 @@ fn session_traffic(report: &Report) -> String {
 /// have left out.
 pub fn notes(reports: &[&Report]) -> Vec<String> {
     if let [report] = reports {
-        let parameters = parameters(report).map(|note| format!("{note}."));
-        let gaps = report.gaps.iter().into_group_map_by(|gap| &gap.reason);
+        let parameters = report.0.setting().caveat.map(|note| format!("{note}."));
+        let gaps = report
+            .conclusion()
+            .gaps
+            .iter()
+            .into_group_map_by(|gap| &gap.reason);
         let gaps = gaps.into_iter().map(|(reason, gaps)| {
             let checks = gaps.iter().map(|gap| name_of(&gap.check)).join(", ");
             format!("Left out of {checks}: {reason}")
         });
         return (parameters
             .into_iter()
-            .chain([report.strength()])
+            .chain([report.conclusion().strength()])
             .chain(gaps.sorted()))
         .collect();
     }
     let notes = reports.iter().flat_map(|report| {
-        let comparison = match (&report.ideal, &report.sampled) {
-            (Err(Uncompared::Uncovered(_)), _) => {
-                "No simulator covers a changed message, so the worlds are not compared".into()
-            }
-            (Err(why), _) => why.to_string(),
-            (Ok(_), None) => "The worlds are compared on one coupled run".into(),
-            (Ok(_), Some(_)) => "The worlds are compared on independent samples too".into(),
+        let comparison = match (
+            &report.conclusion().no_ideal_world,
+            &report.conclusion().sampled,
+        ) {
+            (Some(lack), _) => lack.in_general.clone(),
+            (None, None) => "The worlds are compared on one coupled run".into(),
+            (None, Some(_)) => "The worlds are compared on independent samples too".into(),
         };
-        let gaps = (!report.gaps.is_empty())
+        let gaps = (!report.conclusion().gaps.is_empty())
             .then(|| "A check has left something out, which `tbbs explain` names".into());
-        [parameters(report), Some(comparison), gaps]
+        [report.0.setting().caveat, Some(comparison), gaps]
     });
     let counts = notes.flatten().counts().into_iter().sorted();
     counts
         .map(|(note, count)| format!("{note} ({count} of the scenarios)."))
         .collect()
-}
-
-fn parameters(report: &Report) -> Option<String> {
-    let plan = &report.scenario.plan;
-    match plan.session.preprocessing {
-        Primitive::Pcf => Some("PCF: insecure toy parameters".into()),
-        Primitive::Pcg => plan
-            .has_pcg()
-            .then(|| format!("PCG: {}", plan.session.pcg.security())),
-    }
 }

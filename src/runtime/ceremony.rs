@@ -4,13 +4,16 @@
 use super::{mp_spdz::Programs, network::Timeline};
 use crate::{
     crypto::bbs::Signature,
-    protocols::{party::Rules, seedgen::Backend},
-    uc::{
-        Abort, Body, ByParty, Execution, Fault, Frame,
-        Functionality::{Prep, Tsig},
-        Log, Objection, Opponent, PartyId, PartySet, Port, Request, Router, Seat, Served,
-        SignOutput, Tables, Tape, Traffic, warning_in,
+    protocols::{
+        interfaces::{
+            Body, Execution, Frame,
+            Interface::{Prep, Tsig},
+            Log, Objection, Port, Request, Router, Served, SignOutput, Tables, Traffic, warning_in,
+        },
+        party::Rules,
+        seedgen::Backend,
     },
+    uc::{Abort, ByParty, Fault, Opponent, PartyId, PartySet, Seat, Tape},
 };
 use blstrs::G2Projective;
 
@@ -27,12 +30,12 @@ pub enum Failure {
 /// The opponent when every party is in this process.
 pub struct Nobody;
 
-impl Opponent for Nobody {
-    fn receive(&mut self, _: Frame, _: &mut dyn Seat) -> Result<(), Fault> {
+impl Opponent<Body> for Nobody {
+    fn receive(&mut self, _: Frame, _: &mut dyn Seat<Body>) -> Result<(), Fault> {
         Ok(())
     }
 
-    fn last_move(&mut self, _: &mut dyn Seat) -> Result<(), Fault> {
+    fn last_move(&mut self, _: &mut dyn Seat<Body>) -> Result<(), Fault> {
         Ok(())
     }
 }
@@ -48,7 +51,7 @@ pub struct Generated {
 
 pub struct Ceremony<'a> {
     pub hosted: PartySet,
-    execution: Execution<Box<dyn Opponent + 'a>>,
+    execution: Execution<Box<dyn Opponent<Body> + 'a>>,
     log: Log,
 }
 
@@ -59,7 +62,7 @@ impl<'a> Ceremony<'a> {
         hosted: PartySet,
         backend: Backend,
         programs: Option<Served<Programs>>,
-        others: impl Opponent + 'a,
+        others: impl Opponent<Body> + 'a,
     ) -> Result<Self, Fault> {
         let session = tables.session();
         let rules = Rules::safe(tables);
@@ -77,7 +80,7 @@ impl<'a> Ceremony<'a> {
             .into_iter()
             .for_each(|programs| router.host(programs));
 
-        let opponent: Box<dyn Opponent> = Box::new(others);
+        let opponent: Box<dyn Opponent<Body>> = Box::new(others);
         let execution = Execution { router, opponent };
         Ok(Self {
             hosted,

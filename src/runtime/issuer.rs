@@ -1,14 +1,16 @@
 //! A whole committee in one process, for programs that want credentials and no scenario.
 
 use super::ceremony::{Ceremony, Nobody};
-use crate::uc::{Estimate, Limits};
 use crate::{
     crypto::{
         bbs::{Attribute, Scheme, Signature, Suite, Verifier},
         pcg::{PcgParams, Preset},
     },
-    protocols::seedgen::Backend,
-    uc::{Committee, Refusal, Request, Session, SlotRequest, Tables, Tape},
+    protocols::{
+        interfaces::{Refusal, Request, Session, SlotRequest, Tables},
+        seedgen::Backend,
+    },
+    uc::{Committee, Estimate, Limits, Tape},
 };
 
 /// Why an [`Issuer`] could not do what was asked.

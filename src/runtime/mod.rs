@@ -7,6 +7,7 @@ pub mod mp_spdz;
 pub mod network;
 pub mod outside;
 pub mod process;
+pub mod program;
 mod reactor;
 pub mod relay;
 pub mod relays;

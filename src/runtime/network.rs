@@ -1,6 +1,9 @@
 //! A network as a user describes it, and the time that a run would take on it.
 
-use crate::uc::{ByParty, Entry, PartyId, PartySet, Port};
+use crate::{
+    protocols::interfaces::{Entry, Port},
+    uc::{ByParty, PartyId, PartySet, Payload},
+};
 use std::{collections::BTreeMap, time::Duration};
 
 /// Each pair has a link of its own, with this latency and bandwidth in each direction.

@@ -1,33 +1,20 @@
-//! The scenario engine: one environment and one adversary, run in both worlds and compared.
+//! The scenario engine: one environment and one adversary, run in both worlds and compared. It names
+//! no protocol. Each reaches it through [`family::Family`].
 
-pub mod adversary;
-pub mod black_box;
+pub mod account;
 pub mod chance;
-pub mod checks;
-mod coupled;
-mod coupling;
-pub mod environment;
-mod expectations;
-mod flaws;
-mod inheritance;
-mod lax;
-pub mod observed;
-mod outcome;
-pub mod outline;
-mod parallel;
-mod printed;
-mod report;
-pub mod run;
-mod sampling;
+pub mod conclusion;
+pub mod expectation;
+pub mod family;
+pub mod file;
+pub mod parallel;
+pub mod sampling;
 pub mod scenario;
+pub mod script;
 pub mod search;
-mod secrecy;
-mod simulators;
-mod stack;
+pub mod secrecy;
+pub mod story;
+pub mod tamper;
 pub mod terms;
-pub mod trace;
-mod weighing;
-mod wiring;
-
-#[cfg(test)]
-mod tests;
+pub mod view;
+pub mod violation;

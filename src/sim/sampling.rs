@@ -4,28 +4,21 @@
 //! their own coins. No sample is ever left out, since the choice of which to keep would bias the rest.
 
 use super::{
-    adversary::{Adversary, Ending, InHybridModel},
     chance::{Advantage, Ledger, Tally},
-    checks::{self, Facts, SessionFact},
-    coupling::Coverage,
-    environment,
-    scenario::plan::Plan,
-    stack::{Outside, Stack},
-    trace::World,
+    terms::{Check, World},
+    violation::{Findings, Gap, IN_THE_SAMPLES, Judgement},
 };
-use crate::uc::{Fault, Limits};
+use crate::uc::{Fault, Limits, Tape};
+use std::{collections::BTreeSet, fmt};
 
 /// The most that are taken unless the scenario names a number.
 const MOST_BY_DEFAULT: u64 = 256;
 
-/// Whose bit is measured.
-pub type Distinguisher<A> = fn(&mut A, &Ending<'_>) -> Result<bool, String>;
-
 /// What the samples have shown.
 pub struct Sampled {
     pub samples: u64,
-    /// A fact that is more likely in one world, beyond chance.
-    pub difference: Option<(SessionFact, Tally)>,
+    /// Whether some fact is more likely in one world, beyond chance.
+    pub has_difference: bool,
     /// If the adversary has a distinguisher.
     pub advantage: Option<Advantage>,
     /// No fact, and not the distinguisher's bit, has a greater advantage than this.
@@ -36,39 +29,100 @@ pub struct Sampled {
 
 impl Sampled {
     pub fn tell_the_worlds_apart(&self) -> bool {
-        self.difference.is_some() || self.advantage.is_some_and(|bit| bit.is_significant())
+        self.has_difference || self.advantage.is_some_and(|bit| bit.is_significant())
+    }
+
+    /// The check that a gap in the samples is a gap in.
+    pub fn check(&self) -> Check {
+        self.advantage
+            .map_or(Check::SameOutcomes, |_| Check::Advantage)
+    }
+
+    /// Adds the distinguisher's advantage, and the runs in which the adversary failed.
+    pub fn amend(&self, judgement: &mut Judgement) {
+        if let Some(advantage) = self.advantage {
+            let mut findings = Findings::new(Check::Advantage);
+            findings.instances = self.samples as usize;
+            if advantage.is_significant() {
+                findings.differ(IN_THE_SAMPLES, 0, [None; 2], advantage.to_string());
+            }
+            judgement.add(findings);
+        }
+        if let Some((runs, cause)) = &self.failures {
+            let reason = format!(
+                "The adversary failed in {runs} runs of the samples, which count as they ended. The first error was: {cause}."
+            );
+            judgement.gaps.insert(Gap::new(self.check(), reason));
+        }
+    }
+}
+
+/// A fact that is more likely in one world, beyond chance.
+pub struct Difference<F> {
+    pub fact: F,
+    pub tally: Tally,
+}
+
+impl<F> Difference<F> {
+    /// `clause` states the fact.
+    pub fn sentence(&self, clause: impl fmt::Display) -> String {
+        let Tally {
+            samples,
+            real_only,
+            ideal_only,
+            ..
+        } = self.tally;
+        format!(
+            "Of {samples} independent samples, {real_only} have it only in the real world and {ideal_only} only in the ideal one that {clause}."
+        )
     }
 }
 
 /// What the environment has seen of one run.
-struct Observation {
-    facts: Facts,
-    bit: bool,
-    complaint: Option<String>,
+pub struct Observation<F> {
+    pub facts: BTreeSet<F>,
+    /// The distinguisher's, if there is one.
+    pub bit: bool,
+    /// What the adversary was to do and could not.
+    pub complaint: Option<String>,
 }
 
-pub struct Sampler<'a, A> {
-    pub plan: &'a Plan,
-    pub outside: &'a Outside,
-    pub adversary: &'a dyn Fn() -> A,
-    pub distinguisher: Option<Distinguisher<A>>,
+pub struct Sampling {
+    /// The scenario's.
+    pub tape: Tape,
+    /// How many samples the scenario names.
+    pub wanted: Option<u64>,
+    /// Of one sample.
+    pub work: u128,
+    pub has_distinguisher: bool,
 }
 
-impl<A: Adversary> Sampler<'_, A> {
-    /// Takes as many samples as the scenario names, or else as many as a verdict needs.
-    pub fn run(&self) -> Result<Sampled, Fault> {
-        let affordable = Limits::SCENARIO.work() / self.plan.estimate().work.max(1);
-        let most = (self.plan.samples).unwrap_or(affordable.min(MOST_BY_DEFAULT.into()) as u64);
+impl Sampling {
+    /// The seed of one run.
+    pub fn seed(&self, sample: u64, world: World) -> u64 {
+        let digest = self
+            .tape
+            .at("sample")
+            .numbered(&(sample, world as u64))
+            .bytes();
+        u64::from_le_bytes(*digest.first_chunk().expect("a digest is longer"))
+    }
 
+    /// Takes as many samples as the scenario names, or else as many as a verdict needs. `observe` plays
+    /// one world on a seed.
+    pub fn run<F: Ord + Clone>(
+        &self,
+        mut observe: impl FnMut(World, u64) -> Result<Observation<F>, Fault>,
+    ) -> Result<(Sampled, Option<Difference<F>>), Fault> {
+        let affordable = Limits::SCENARIO.work() / self.work.max(1);
+        let most = (self.wanted).unwrap_or(affordable.min(MOST_BY_DEFAULT.into()) as u64);
         let mut ledger = Ledger::new();
         let mut bits = Tally::default();
         let mut difference = None;
         let mut failures = None;
         while bits.samples < most {
-            let mut worlds = [
-                self.observe(World::Real, bits.samples)?,
-                self.observe(World::Ideal, bits.samples)?,
-            ];
+            let mut observe = |world| observe(world, self.seed(bits.samples, world));
+            let mut worlds = [observe(World::Real)?, observe(World::Ideal)?];
             for complaint in worlds.iter_mut().filter_map(|world| world.complaint.take()) {
                 failures.get_or_insert((0, complaint)).0 += 1;
             }
@@ -77,8 +131,8 @@ impl<A: Adversary> Sampler<'_, A> {
             difference = ledger.difference().or(difference);
 
             let differ = difference.is_some() || bits.advantage().is_significant();
-            let agree = ledger.tallies().chain([bits]).all(Tally::is_unremarkable);
-            if self.plan.samples.is_none() && (differ || agree) {
+            let agree = || ledger.tallies().chain([bits]).all(Tally::is_unremarkable);
+            if self.wanted.is_none() && (differ || agree()) {
                 break;
             }
         }
@@ -86,34 +140,16 @@ impl<A: Adversary> Sampler<'_, A> {
             .tallies()
             .chain([bits])
             .map(Tally::greatest_advantage);
-        Ok(Sampled {
+        let sampled = Sampled {
             samples: bits.samples,
             greatest_advantage: advantages.fold(0.0, f64::max),
-            advantage: self.distinguisher.map(|_| bits.advantage()),
-            difference,
+            advantage: self.has_distinguisher.then(|| bits.advantage()),
+            has_difference: difference.is_some(),
             failures,
-        })
-    }
-
-    fn observe(&self, world: World, sample: u64) -> Result<Observation, Fault> {
-        let tape = self.plan.tape().at("sample");
-        let seed = tape.numbered(&(sample, world as u64)).bytes();
-        let seed = u64::from_le_bytes(*seed.first_chunk().expect("a digest is longer"));
-        let plan = self.plan.reseeded(seed).within_the_simulators();
-
-        let stacks: Vec<_> = (plan.sessions())
-            .map(|session| Stack::new(session, self.outside))
-            .collect();
-        let mut adversary = InHybridModel::new((self.adversary)(), Coverage::of(&plan).alike());
-        let sessions = environment::play_sessions(&stacks, world, &mut adversary)?;
-
-        let ending = adversary.restrict(sessions[0].ending(&plan));
-        let bit = (self.distinguisher).map_or(Ok(false), |bit| bit(&mut adversary.inner, &ending));
-        let mut complaints = sessions.iter().flat_map(|session| &session.complaints);
-        Ok(Observation {
-            facts: checks::facts(&stacks, world, &sessions),
-            complaint: complaints.next().cloned().or(bit.clone().err()),
-            bit: bit == Ok(true),
-        })
+        };
+        Ok((
+            sampled,
+            difference.map(|(fact, tally)| Difference { fact, tally }),
+        ))
     }
 }

@@ -4,7 +4,7 @@
 //! the state machine. It waits only in an exchange, and whoever polls it carries the messages.
 
 use super::{
-    abort::{Abort, Cause},
+    abort::{Abort, Grounds},
     packet::{Packet, Tag},
     party::{ByParty, PartyId, PartySet},
     port::Helper,
@@ -67,12 +67,7 @@ pub struct Channel {
 }
 
 impl Channel {
-    pub(super) fn new(
-        me: PartyId,
-        all: PartySet,
-        conduct: Conduct,
-        desk: Rc<RefCell<Desk>>,
-    ) -> Self {
+    pub fn new(me: PartyId, all: PartySet, conduct: Conduct, desk: Rc<RefCell<Desk>>) -> Self {
         Self {
             me,
             peers: all.minus(me),
@@ -136,7 +131,7 @@ impl Channel {
     pub async fn agree(&self, tag: Tag, digest: Digest) -> Result<(), Abort> {
         let echoes = self.broadcast(tag, Echo { digest }).await?;
         let agreed = echoes.values().all(|echo| echo.digest == digest);
-        self.require(agreed, Abort::new(Cause::Disagreement, tag))
+        self.require(agreed, Abort::new(Grounds::DISAGREEMENT, tag))
     }
 
     pub fn require(&self, holds: bool, abort: Abort) -> Result<(), Abort> {
@@ -202,17 +197,22 @@ impl Link<'_> {
     }
 
     /// Feeds the program that this party runs with the peer, and returns what the program printed.
-    pub async fn call(&self, tag: Tag, content: Encoded) -> Result<Vec<u8>, Abort> {
-        self.channel.desk.borrow_mut().callee = Some(Helper::Programs);
+    pub async fn call(
+        &self,
+        program: Helper,
+        tag: Tag,
+        content: Encoded,
+    ) -> Result<Vec<u8>, Abort> {
+        self.channel.desk.borrow_mut().callee = Some(program);
         self.trade(Packet { tag, content }).await
     }
 
     /// Blames the peer for its message `at`, unless the check `holds`.
-    pub fn require(&self, holds: bool, cause: Cause, at: Tag) -> Result<(), Abort> {
+    pub fn require(&self, holds: bool, cause: impl Into<Grounds>, at: Tag) -> Result<(), Abort> {
         self.channel.require(holds, self.blame(cause, at))
     }
 
-    pub fn blame(&self, cause: Cause, at: Tag) -> Abort {
+    pub fn blame(&self, cause: impl Into<Grounds>, at: Tag) -> Abort {
         Abort::caught(self.peer, cause, at)
     }
 
@@ -226,7 +226,7 @@ impl Link<'_> {
         let content = sent.encoded();
         let answer = self.trade(Packet { tag, content }).await.and_then(|bytes| {
             decode_with(&bytes, |reader| shape.read_like(reader))
-                .map_err(|_| self.blame(Cause::Malformed, tag))
+                .map_err(|_| self.blame(Grounds::MALFORMED, tag))
         });
         answer.or_else(|abort| self.channel.require(false, abort).map(|()| shape.clone()))
     }

@@ -1,13 +1,12 @@
 //! What sending costs.
 
-use super::{packet::Stage, party::PartyId};
 use serde::{Deserialize, Serialize};
 use std::{iter::Sum, ops::AddAssign};
 
 /// Bytes are payload: framing and TLS are not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cost {
-    /// MP-SPDZ does not count its messages, so they are not in here.
+    /// An outside program may not count its messages, and they are then not in here.
     pub messages: u64,
     pub bytes: u64,
     pub rounds: u64,
@@ -15,7 +14,7 @@ pub struct Cost {
 }
 
 impl Cost {
-    /// What is left after `part`. MP-SPDZ's figures are rounded, so a part can seem the larger.
+    /// What is left after `part`. An outside program's figures are rounded, so a part can seem the larger.
     pub fn without(self, part: Self) -> Self {
         Self {
             messages: self.messages.saturating_sub(part.messages),
@@ -51,15 +50,4 @@ impl Sum for Cost {
         costs.for_each(|cost| total += cost);
         total
     }
-}
-
-/// What one party's MP-SPDZ machine toward one peer says that it sent.
-#[derive(Clone, Debug)]
-pub struct Usage {
-    pub party: PartyId,
-    pub stages: Vec<(Stage, Cost)>,
-    /// The part of all that which went into preprocessing.
-    pub preprocessing: Cost,
-    /// Its warning that it is insecure.
-    pub warning: Option<String>,
 }

@@ -1,37 +1,40 @@
 //! The only thing that moves: a frame, from one port to another.
 
-use super::{
-    abort::Abort,
-    admission::{Refusal, SlotRequest},
-    correlation::Correlation,
-    cost::Usage,
-    foreign::{Crash, GaveUp, Opaque},
-    packet::{Packet, Tag},
-    party::{ByParty, PartyId},
-    port::Port,
-    relaxed::{Influence, Leakage},
-    sealed::Sealed,
-    setup::{Guess, KeyShare, PcgKeys, SetupInput},
-    signing::{
-        Conclusion, Dropped, Query, Registration, Rejection, Request, SignOutput, TupleFn, Verdict,
-    },
-};
-use crate::crypto::bbs::{Presignature, Signature};
-use blstrs::{G2Projective, Scalar};
+use super::port::Port;
+use std::fmt::Debug;
+
+/// What the frames of one family of protocols carry.
+pub trait Payload: Clone + 'static {
+    /// Names its functionalities, and the protocols in their place.
+    type Interface: Copy + Ord + Debug;
+    /// Why a frame had no effect on its recipient.
+    type Objection: Copy;
+
+    /// The bytes, if this is a message on the network.
+    fn on_the_wire(&self) -> Option<&[u8]>;
+
+    /// Whether this is a simulator's `fail`, the one thing that it may tell the environment.
+    fn is_failure(&self) -> bool {
+        false
+    }
+
+    /// What a log keeps of it.
+    fn abridged(&self) -> Self;
+}
 
 #[derive(Clone)]
-pub struct Frame {
-    pub from: Port,
-    pub to: Port,
-    pub body: Body,
+pub struct Frame<B: Payload> {
+    pub from: Port<B::Interface>,
+    pub to: Port<B::Interface>,
+    pub body: B,
     /// The scenario step that caused it. What a node sends in answer inherits this.
     pub step: Option<usize>,
     /// How the adversary says that it tampered. Only the log gets these.
     pub notes: Vec<String>,
 }
 
-impl Frame {
-    pub fn new(from: Port, to: Port, body: Body) -> Self {
+impl<B: Payload> Frame<B> {
+    pub fn new(from: Port<B::Interface>, to: Port<B::Interface>, body: B) -> Self {
         Self {
             from,
             to,
@@ -42,7 +45,7 @@ impl Frame {
     }
 
     /// An input from whoever runs the router.
-    pub fn input(to: Port, body: Body) -> Self {
+    pub fn input(to: Port<B::Interface>, body: B) -> Self {
         Self::new(Port::Environment, to, body)
     }
 
@@ -53,131 +56,5 @@ impl Frame {
 
     pub fn noted(self, notes: Vec<String>) -> Self {
         Self { notes, ..self }
-    }
-}
-
-#[derive(Clone)]
-pub enum Body {
-    // Initialisation, at every interface.
-    /// The paper's `keygen` and `init`.
-    Init,
-    /// F_KG's output.
-    Key(Box<KeyShare>),
-    /// F_Setup's input.
-    Seeds(Box<SetupInput>),
-    /// F_Setup's output.
-    Keys(Sealed<PcgKeys>),
-    /// The relaxed F_Setup's output, which is already expanded.
-    Correlation(Sealed<Correlation>),
-    /// F_Prep's and F_tsig's output: the public key.
-    Ready(G2Projective),
-    /// An output in place of the three above, or the adversary's order to give it. What it says
-    /// about the cause is for reports.
-    Abort(Abort),
-
-    // Tuples and signing.
-    /// Has π_Prep expand its keys now, and not at its first tuple.
-    Expand,
-    AskTuple(SlotRequest),
-    Tuple(Sealed<Presignature>),
-    Sign(Request),
-    Signed(SignOutput),
-    /// A signer has sent the client its share.
-    Answered,
-    Ignored(Refusal),
-    Restart,
-    Verify(Box<Query>),
-    Verdict(Verdict),
-
-    // Between parties.
-    Packet(Packet),
-    Share(Vec<u8>),
-    BlindRequest(Vec<u8>),
-
-    // Of outside programs.
-    Opaque(Opaque),
-    /// A black box's public key, on any curve.
-    ForeignKey(Vec<u8>),
-    GaveUp(GaveUp),
-    Crashed(Crash),
-    /// What the signer writes to disk after its next share has left will be lost.
-    Fuse,
-
-    // Between a party and a helper.
-    Call {
-        peer: PartyId,
-        input: Packet,
-    },
-    /// One for all of a round's calls. It lacks each peer that made no matching call.
-    Replies {
-        tag: Tag,
-        by_peer: ByParty<Vec<u8>>,
-    },
-    /// What the programs report when they end.
-    Usage(Vec<Usage>),
-
-    // At the adversarial interfaces.
-    /// F_KG's `corruptedShares`, for one party.
-    ChosenShare(PartyId, Scalar),
-    /// pk_1 to pk_n, which are public.
-    PublicShares(Vec<G2Projective>),
-    Guess(Guess),
-    Influence(Influence),
-    Leakage(Leakage),
-    /// From F_Prep, or to F_tsig in place of the algorithm Verify_pk.
-    PublicKey(G2Projective),
-    /// F_Prep's (ok, Tuple).
-    Ok(Sealed<TupleFn>),
-    Register(Box<Registration>),
-    Deliver(PartyId, SignOutput),
-    /// To the client of the frame's step.
-    DeliverToClient(SignOutput),
-    /// A simulator's `fail`, with the forgery that it saw.
-    Fail(Signature),
-
-    // At the adversarial interface of F_tsig as the paper prints it.
-    CorruptSign(PartyId, Request),
-    /// Every signer has made this request.
-    Complete(Request),
-    Sig(Box<Conclusion>),
-
-    // From a port to itself, to put on record that something does not happen.
-    /// A corrupt party sends nothing.
-    Withheld,
-    /// The environment stops waiting for this party.
-    Unanswered(PartyId),
-    /// Likewise, in a black box's key generation.
-    Stalled(PartyId),
-    NothingToVerify,
-}
-
-impl Body {
-    /// The bytes, if this is a message on the network.
-    pub fn on_the_wire(&self) -> Option<&[u8]> {
-        match self {
-            Self::Packet(packet) => Some(&packet.content.bytes),
-            Self::Opaque(message) => Some(&message.bytes),
-            Self::Share(bytes) | Self::BlindRequest(bytes) => Some(bytes),
-            _ => None,
-        }
-    }
-}
-
-/// Why a frame had no effect on its recipient.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Objection {
-    Dropped(Dropped),
-    Rejected(Rejection),
-}
-
-impl From<Dropped> for Objection {
-    fn from(dropped: Dropped) -> Self {
-        Self::Dropped(dropped)
-    }
-}
-
-impl From<Rejection> for Objection {
-    fn from(rejection: Rejection) -> Self {
-        Self::Rejected(rejection)
     }
 }

@@ -1,42 +1,42 @@
 //! The record of every frame that a router carried. No protocol, simulator or adversary can write it.
 
-use super::{
-    frame::{Body, Frame, Objection},
-    packet::Packet,
-    party::ByParty,
-};
-use crate::crypto::fields::Encoded;
+use super::frame::{Frame, Payload};
 use std::{
     cell::RefCell,
     rc::{Rc, Weak},
     time::Duration,
 };
 
-/// Of a longer packet, the log keeps the tag, the fields and the length.
-const LONGEST_KEPT: usize = 4096;
-
 #[derive(Clone)]
-pub struct Entry {
+pub struct Entry<B: Payload> {
     /// On the router's own clock, from 1.
     pub round: u64,
     /// 0 in the world itself, 1 in a simulator's copy of a world, 2 in a simulator within that.
     pub depth: usize,
-    pub frame: Frame,
+    pub frame: Frame<B>,
     /// What it weighs on the network.
     pub bytes: usize,
     /// How long its sender took. Of one turn's frames, the first gets the whole time.
     pub work: Duration,
-    pub objection: Option<Objection>,
+    pub objection: Option<B::Objection>,
 }
 
 /// The reading end.
-#[derive(Default)]
-pub struct Log {
-    entries: Rc<RefCell<Vec<Entry>>>,
+pub struct Log<B: Payload> {
+    entries: Rc<RefCell<Vec<Entry<B>>>>,
     complete: bool,
 }
 
-impl Log {
+impl<B: Payload> Default for Log<B> {
+    fn default() -> Self {
+        Self {
+            entries: Rc::default(),
+            complete: false,
+        }
+    }
+}
+
+impl<B: Payload> Log<B> {
     /// One that keeps every byte, for small runs.
     pub fn complete() -> Self {
         Self {
@@ -45,7 +45,7 @@ impl Log {
         }
     }
 
-    pub fn pen(&self) -> Pen {
+    pub fn pen(&self) -> Pen<B> {
         Pen {
             log: Rc::downgrade(&self.entries),
             depth: 0,
@@ -54,20 +54,26 @@ impl Log {
     }
 
     /// The entries since the last call.
-    pub fn drain(&self) -> Vec<Entry> {
+    pub fn drain(&self) -> Vec<Entry<B>> {
         self.entries.take()
     }
 }
 
 /// The writing end, which only a router or a witness can use. The default one belongs to no log.
-#[derive(Clone, Default)]
-pub struct Pen {
-    log: Weak<RefCell<Vec<Entry>>>,
+#[derive(Clone)]
+pub struct Pen<B: Payload> {
+    log: Weak<RefCell<Vec<Entry<B>>>>,
     depth: usize,
     complete: bool,
 }
 
-impl Pen {
+impl<B: Payload> Default for Pen<B> {
+    fn default() -> Self {
+        Log::default().pen()
+    }
+}
+
+impl<B: Payload> Pen<B> {
     /// For the router of a simulator that runs within this pen's world.
     pub fn within(&self) -> Self {
         Self {
@@ -77,11 +83,11 @@ impl Pen {
     }
 
     /// The entry for a frame that is about to be delivered.
-    pub(super) fn draft(&self, round: u64, frame: &Frame, work: Duration) -> Entry {
+    pub(super) fn draft(&self, round: u64, frame: &Frame<B>, work: Duration) -> Entry<B> {
         let body = if self.complete {
             frame.body.clone()
         } else {
-            abridged(&frame.body)
+            frame.body.abridged()
         };
         let copy = Frame::new(frame.from, frame.to, body);
         Entry {
@@ -94,34 +100,9 @@ impl Pen {
         }
     }
 
-    pub(super) fn write(&self, entry: Entry) {
+    pub(super) fn write(&self, entry: Entry<B>) {
         if let Some(log) = self.log.upgrade() {
             log.borrow_mut().push(entry);
         }
-    }
-}
-
-/// Seed generation can send gigabytes, and a call is a party's secret input.
-fn abridged(body: &Body) -> Body {
-    let outline = |Packet { tag, content }: &Packet| Packet {
-        tag: *tag,
-        content: Encoded {
-            bytes: Vec::new(),
-            fields: content.fields.clone(),
-        },
-    };
-    match body {
-        Body::Packet(packet) if packet.content.bytes.len() > LONGEST_KEPT => {
-            Body::Packet(outline(packet))
-        }
-        Body::Call { peer, input } => Body::Call {
-            peer: *peer,
-            input: outline(input),
-        },
-        Body::Replies { tag, .. } => Body::Replies {
-            tag: *tag,
-            by_peer: ByParty::new(),
-        },
-        other => other.clone(),
     }
 }

@@ -1,27 +1,24 @@
-//! The messages of key and seed generation, and the tags that name them.
+//! The messages of a protocol of many rounds, and the tags that name them.
 
 use crate::crypto::fields::Encoded;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 use std::fmt;
 
-/// The part of a run that traffic is charged to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Stage {
-    Keygen,
-    /// Base OTs and PRF keys.
-    Pairing,
-    Positions,
-    Tree,
-    Payloads,
-    Checks,
-    Signing,
+/// Of a longer packet, a log keeps the tag, the fields and the length.
+const LONGEST_KEPT: usize = 4096;
+
+/// The part of a protocol that a message belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Topic {
+    /// Its place among the parts.
+    pub rank: usize,
+    pub name: &'static str,
 }
 
-impl Stage {
+impl Topic {
     pub const fn tag(self, name: &'static str) -> Tag {
         Tag {
-            stage: self,
+            topic: self,
             name,
             number: None,
         }
@@ -31,7 +28,7 @@ impl Stage {
 /// Names one message of one link, such as `keygen/reveal` or `tree/correction-words/3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Tag {
-    pub stage: Stage,
+    pub topic: Topic,
     name: &'static str,
     number: Option<usize>,
 }
@@ -56,8 +53,7 @@ impl Tag {
 
 impl fmt::Display for Tag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.stage.serialize(&mut *f)?;
-        write!(f, "/{}", self.name)?;
+        write!(f, "{}/{}", self.topic.name, self.name)?;
         self.number.map_or(Ok(()), |number| write!(f, "/{number}"))
     }
 }
@@ -76,6 +72,26 @@ pub struct Packet {
 }
 
 impl Packet {
+    /// Without its bytes.
+    pub fn outline(&self) -> Self {
+        let fields = self.content.fields.clone();
+        Self {
+            tag: self.tag,
+            content: Encoded {
+                bytes: Vec::new(),
+                fields,
+            },
+        }
+    }
+
+    pub fn abridged(&self) -> Self {
+        if self.content.bytes.len() > LONGEST_KEPT {
+            self.outline()
+        } else {
+            self.clone()
+        }
+    }
+
     /// Bytes of which no fields are known.
     pub fn opaque(tag: Tag, bytes: Vec<u8>) -> Self {
         let fields = Vec::new();

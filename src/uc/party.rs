@@ -1,11 +1,6 @@
 //! Parties, sets of parties, and the committee that they form.
 
-use crate::crypto::{
-    codec::{DecodeError, Reader, Wire},
-    dpf::Side,
-    shamir,
-};
-use blstrs::Scalar;
+use crate::crypto::codec::{DecodeError, Reader, Wire};
 use serde::{Serialize, Serializer};
 use std::fmt;
 
@@ -33,11 +28,6 @@ impl PartyId {
 
     pub(crate) fn index(self) -> usize {
         usize::from(self.0) - 1
-    }
-
-    /// In every DPF of a pair, the lower-numbered party is side 0.
-    pub(crate) fn side_toward(self, peer: Self) -> Side {
-        if self < peer { Side::Zero } else { Side::One }
     }
 
     pub(crate) fn label(self) -> u32 {
@@ -132,11 +122,6 @@ impl PartySet {
             higher.map(move |high| [low, high])
         })
     }
-
-    /// L_{j,T} for each member j, in ascending order.
-    pub(crate) fn lagrange(self) -> Vec<Scalar> {
-        shamir::lagrange(&self.iter().map(PartyId::number).collect::<Vec<_>>(), 0)
-    }
 }
 
 impl From<PartyId> for PartySet {
@@ -193,7 +178,7 @@ pub enum CommitteeError {
     Threshold { threshold: u64, parties: u64 },
 }
 
-/// n parties, of which any t can sign.
+/// n parties, with the threshold t.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Committee {
     parties: usize,

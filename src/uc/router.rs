@@ -5,7 +5,7 @@
 
 use super::{
     fault::Fault,
-    frame::{Body, Frame, Objection},
+    frame::{Frame, Payload},
     log::{Entry, Pen},
     node::{Node, Opponent, Outbox, Seat},
     port::Port,
@@ -16,25 +16,25 @@ use std::{
 };
 
 /// A frame, and how long its sender took.
-struct Sent {
-    frame: Frame,
+struct Sent<B: Payload> {
+    frame: Frame<B>,
     work: Duration,
 }
 
-pub struct Router {
-    nodes: Vec<Box<dyn Node>>,
-    hosts: BTreeMap<Port, usize>,
-    pen: Pen,
+pub struct Router<B: Payload> {
+    nodes: Vec<Box<dyn Node<B>>>,
+    hosts: BTreeMap<Port<B::Interface>, usize>,
+    pen: Pen<B>,
     round: u64,
     /// While a round ends: the messages that wait for the next one.
-    postponed: Option<Vec<Sent>>,
+    postponed: Option<Vec<Sent<B>>>,
     /// Frames for the environment and the opponent. Each is logged when it is taken.
-    leaving: VecDeque<(Frame, Entry)>,
+    leaving: VecDeque<(Frame<B>, Entry<B>)>,
     idle_since: Instant,
 }
 
-impl Router {
-    pub fn new(pen: Pen) -> Self {
+impl<B: Payload> Router<B> {
+    pub fn new(pen: Pen<B>) -> Self {
         Self {
             nodes: Vec::new(),
             hosts: BTreeMap::new(),
@@ -46,7 +46,7 @@ impl Router {
         }
     }
 
-    pub fn host(&mut self, node: impl Node + 'static) {
+    pub fn host(&mut self, node: impl Node<B> + 'static) {
         for port in node.ports() {
             let earlier = self.hosts.insert(port, self.nodes.len());
             assert!(earlier.is_none(), "two nodes want {port:?}");
@@ -55,7 +55,7 @@ impl Router {
     }
 
     /// Delivers a frame from whoever runs this router, and every frame that it causes.
-    pub fn input(&mut self, frame: Frame) -> Result<Option<Objection>, Fault> {
+    pub fn input(&mut self, frame: Frame<B>) -> Result<Option<B::Objection>, Fault> {
         let work = self.idle_since.elapsed();
         let objection = self.deliver(Sent { frame, work })?;
         self.idle_since = Instant::now();
@@ -63,14 +63,14 @@ impl Router {
     }
 
     /// The next frame for a port that no node hosts.
-    pub fn next_leaving(&mut self) -> Option<Frame> {
+    pub fn next_leaving(&mut self) -> Option<Frame<B>> {
         let (frame, entry) = self.leaving.pop_front()?;
         self.pen.write(entry);
         Some(frame)
     }
 
     /// The frame that [`Self::next_leaving`] will give.
-    pub fn peek_leaving(&self) -> Option<&Frame> {
+    pub fn peek_leaving(&self) -> Option<&Frame<B>> {
         self.leaving.front().map(|(frame, _)| frame)
     }
 
@@ -90,13 +90,16 @@ impl Router {
         Ok(())
     }
 
-    fn deliver_all(&mut self, sent: Vec<Sent>) -> Result<(), Fault> {
+    fn deliver_all(&mut self, sent: Vec<Sent<B>>) -> Result<(), Fault> {
         sent.into_iter()
             .try_for_each(|sent| self.deliver(sent).map(drop))
     }
 
     /// Depth first, so a party that calls a subroutine has the answer before it hears anything else.
-    fn deliver(&mut self, Sent { mut frame, work }: Sent) -> Result<Option<Objection>, Fault> {
+    fn deliver(
+        &mut self,
+        Sent { mut frame, work }: Sent<B>,
+    ) -> Result<Option<B::Objection>, Fault> {
         if let (Some(postponed), Some(_)) = (&mut self.postponed, frame.body.on_the_wire()) {
             postponed.push(Sent { frame, work });
             return Ok(None);
@@ -121,10 +124,10 @@ impl Router {
     }
 
     /// Channels are authenticated, and only a party itself can call its subroutines.
-    fn opponent_may_send(&self, Frame { from, to, body, .. }: &Frame) -> bool {
+    fn opponent_may_send(&self, Frame { from, to, body, .. }: &Frame<B>) -> bool {
         let allowed = match (from, to) {
             (Port::Adversary, Port::Backdoor(_)) => true,
-            (Port::Adversary, Port::Environment) => matches!(body, Body::Fail(_)),
+            (Port::Adversary, Port::Environment) => body.is_failure(),
             (Port::Party(_, sender), Port::Party(_, recipient)) if sender == recipient => true,
             (Port::Party(..), Port::Party(..) | Port::Client) => body.on_the_wire().is_some(),
             (Port::Party(..), Port::Helper(_)) => true,
@@ -134,8 +137,8 @@ impl Router {
     }
 }
 
-impl Seat for Router {
-    fn send(&mut self, frame: Frame) -> Result<Option<Objection>, Fault> {
+impl<B: Payload> Seat<B> for Router<B> {
+    fn send(&mut self, frame: Frame<B>) -> Result<Option<B::Objection>, Fault> {
         if !self.opponent_may_send(&frame) {
             let Frame { from, to, .. } = frame;
             return Err(Fault(format!(
@@ -153,12 +156,14 @@ impl Seat for Router {
 }
 
 /// What one call of a node came to.
-struct Turn {
-    sent: Vec<Sent>,
-    objection: Option<Objection>,
+struct Turn<B: Payload> {
+    sent: Vec<Sent<B>>,
+    objection: Option<B::Objection>,
 }
 
-fn turn(act: impl FnOnce(&mut Outbox) -> Result<(), Fault>) -> Result<Turn, Fault> {
+fn turn<B: Payload>(
+    act: impl FnOnce(&mut Outbox<B>) -> Result<(), Fault>,
+) -> Result<Turn<B>, Fault> {
     let start = Instant::now();
     let mut out = Outbox::default();
     act(&mut out)?;
@@ -174,19 +179,19 @@ fn turn(act: impl FnOnce(&mut Outbox) -> Result<(), Fault>) -> Result<Turn, Faul
 }
 
 /// A router with its opponent. Each method returns the frames that reached the environment.
-pub struct Execution<O> {
-    pub router: Router,
+pub struct Execution<B: Payload, O> {
+    pub router: Router<B>,
     pub opponent: O,
 }
 
-impl<O: Opponent> Execution<O> {
-    pub fn input(&mut self, frame: Frame) -> Result<Vec<Frame>, Fault> {
+impl<B: Payload, O: Opponent<B>> Execution<B, O> {
+    pub fn input(&mut self, frame: Frame<B>) -> Result<Vec<Frame<B>>, Fault> {
         self.router.input(frame)?;
         self.hand_over()
     }
 
     /// The opponent moves, and the round ends.
-    pub fn finish_round(&mut self) -> Result<Vec<Frame>, Fault> {
+    pub fn finish_round(&mut self) -> Result<Vec<Frame<B>>, Fault> {
         self.opponent.last_move(&mut self.router)?;
         let mut outputs = self.hand_over()?;
         self.router.end_round()?;
@@ -194,7 +199,7 @@ impl<O: Opponent> Execution<O> {
         Ok(outputs)
     }
 
-    fn hand_over(&mut self) -> Result<Vec<Frame>, Fault> {
+    fn hand_over(&mut self) -> Result<Vec<Frame<B>>, Fault> {
         let mut outputs = Vec::new();
         while let Some(frame) = self.router.next_leaving() {
             match frame.to {
@@ -209,37 +214,57 @@ impl<O: Opponent> Execution<O> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::uc::{log::Log, party::PartyId, port::Functionality::Tsig};
+    use crate::uc::{log::Log, party::PartyId};
 
-    fn port(number: u8) -> Port {
-        Tsig.of(PartyId::new(number).unwrap())
+    #[derive(Clone)]
+    enum Body {
+        Share,
+        Restart,
+        Answered,
     }
 
-    fn share(from: u8, to: u8) -> Frame {
-        Frame::new(port(from), port(to), Body::Share(Vec::new()))
+    impl Payload for Body {
+        type Interface = ();
+        type Objection = ();
+
+        fn on_the_wire(&self) -> Option<&[u8]> {
+            matches!(self, Self::Share).then_some(&[])
+        }
+
+        fn abridged(&self) -> Self {
+            self.clone()
+        }
+    }
+
+    fn port(number: u8) -> Port<()> {
+        Port::Party((), PartyId::new(number).unwrap())
+    }
+
+    fn share(from: u8, to: u8) -> Frame<Body> {
+        Frame::new(port(from), port(to), Body::Share)
     }
 
     /// P1, who hands on whatever it gets, and sends P2 a share whenever a round ends.
     struct Chatty;
 
-    impl Node for Chatty {
-        fn ports(&self) -> Vec<Port> {
+    impl Node<Body> for Chatty {
+        fn ports(&self) -> Vec<Port<()>> {
             vec![port(1)]
         }
 
-        fn receive(&mut self, frame: Frame, out: &mut Outbox) -> Result<(), Fault> {
+        fn receive(&mut self, frame: Frame<Body>, out: &mut Outbox<Body>) -> Result<(), Fault> {
             out.post(Frame::new(port(1), Port::Environment, frame.body).noted(frame.notes));
             Ok(())
         }
 
-        fn end_round(&mut self, out: &mut Outbox) -> Result<(), Fault> {
+        fn end_round(&mut self, out: &mut Outbox<Body>) -> Result<(), Fault> {
             out.post(share(1, 2));
             out.output(port(1), Body::Answered);
             Ok(())
         }
     }
 
-    fn router(log: &Log) -> Router {
+    fn router(log: &Log<Body>) -> Router<Body> {
         let mut router = Router::new(log.pen());
         router.host(Chatty);
         router

@@ -2,21 +2,21 @@
 
 use super::{
     fault::Fault,
-    frame::{Frame, Objection},
+    frame::{Frame, Payload},
     log::Pen,
     node::{Opponent, Seat},
 };
 use std::time::Duration;
 
-pub struct Witnessed<O> {
+pub struct Witnessed<B: Payload, O> {
     opponent: O,
-    pen: Pen,
+    pen: Pen<B>,
     /// As the opponent itself would count them.
     round: u64,
 }
 
-impl<O> Witnessed<O> {
-    pub fn new(opponent: O, pen: Pen) -> Self {
+impl<B: Payload, O> Witnessed<B, O> {
+    pub fn new(opponent: O, pen: Pen<B>) -> Self {
         Self {
             opponent,
             pen,
@@ -25,28 +25,28 @@ impl<O> Witnessed<O> {
     }
 }
 
-struct WitnessedSeat<'a> {
-    seat: &'a mut dyn Seat,
-    pen: &'a Pen,
+struct WitnessedSeat<'a, B: Payload> {
+    seat: &'a mut dyn Seat<B>,
+    pen: &'a Pen<B>,
     round: u64,
 }
 
-impl WitnessedSeat<'_> {
-    fn record(&self, frame: &Frame) {
+impl<B: Payload> WitnessedSeat<'_, B> {
+    fn record(&self, frame: &Frame<B>) {
         self.pen
             .write(self.pen.draft(self.round, frame, Duration::ZERO));
     }
 }
 
-impl Seat for WitnessedSeat<'_> {
-    fn send(&mut self, frame: Frame) -> Result<Option<Objection>, Fault> {
+impl<B: Payload> Seat<B> for WitnessedSeat<'_, B> {
+    fn send(&mut self, frame: Frame<B>) -> Result<Option<B::Objection>, Fault> {
         self.record(&frame);
         self.seat.send(frame)
     }
 }
 
-impl<O: Opponent> Opponent for Witnessed<O> {
-    fn receive(&mut self, frame: Frame, seat: &mut dyn Seat) -> Result<(), Fault> {
+impl<B: Payload, O: Opponent<B>> Opponent<B> for Witnessed<B, O> {
+    fn receive(&mut self, frame: Frame<B>, seat: &mut dyn Seat<B>) -> Result<(), Fault> {
         let mut seat = WitnessedSeat {
             seat,
             pen: &self.pen,
@@ -56,7 +56,7 @@ impl<O: Opponent> Opponent for Witnessed<O> {
         self.opponent.receive(frame, &mut seat)
     }
 
-    fn last_move(&mut self, seat: &mut dyn Seat) -> Result<(), Fault> {
+    fn last_move(&mut self, seat: &mut dyn Seat<B>) -> Result<(), Fault> {
         let mut seat = WitnessedSeat {
             seat,
             pen: &self.pen,

@@ -1,6 +1,5 @@
 use super::{
-    kernel::reference_hash,
-    kernel::{CHILD_KEYS, LANES, LEAF_KEYS, Row},
+    kernel::{CHILD_KEYS, LANES, LEAF_KEYS, Row, reference_hash},
     *,
 };
 use crate::crypto::{

@@ -80,7 +80,7 @@ impl Noise {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::crypto::{hash::Oracle, pcg::Preset};
+    use crate::crypto::{hash::Oracle, pcg::params::Preset};
 
     fn params(preset: Preset, slots: u64, c: u64, tau: u64) -> PcgParams {
         PcgParams::new(preset, slots, Some(c), Some(tau)).unwrap()

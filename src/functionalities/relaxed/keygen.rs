@@ -4,10 +4,10 @@
 
 use crate::{
     crypto::shamir::{evaluate, evaluate_in_exponent},
-    uc::{
-        Abort, Body, ByParty, Cause, Committee, Fault, Frame, Functionality::KeyGen, Influence,
-        KeyShare, Leakage, Node, Outbox, PartyId, PartySet, Port, Tape,
+    protocols::interfaces::{
+        Body, Cause, Frame, Influence, Interface::KeyGen, KeyShare, Leakage, Outbox, Port,
     },
+    uc::{Abort, ByParty, Committee, Fault, Node, PartyId, PartySet, Tape},
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
@@ -114,7 +114,7 @@ impl RelaxedKeyGen {
     }
 }
 
-impl Node for RelaxedKeyGen {
+impl Node<Body> for RelaxedKeyGen {
     fn ports(&self) -> Vec<Port> {
         KeyGen.ports(self.committee.all().minus(self.corrupt))
     }

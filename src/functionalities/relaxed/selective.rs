@@ -1,7 +1,10 @@
 //! F_Prep or F_tsig with one more power for the adversary: before the key is out, it may stop single
 //! parties. Such a party outputs abort, and from then on takes no request.
 
-use crate::uc::{Abort, Body, ByParty, Fault, Frame, Influence, Node, Outbox, Port, Refusal};
+use crate::{
+    protocols::interfaces::{Body, Frame, Influence, Outbox, Port, Refusal},
+    uc::{Abort, ByParty, Fault, Node},
+};
 
 pub struct Selective<N> {
     inner: N,
@@ -32,7 +35,7 @@ impl<N> Selective<N> {
     }
 }
 
-impl<N: Node> Node for Selective<N> {
+impl<N: Node<Body>> Node<Body> for Selective<N> {
     fn ports(&self) -> Vec<Port> {
         self.inner.ports()
     }

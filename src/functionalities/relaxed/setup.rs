@@ -5,11 +5,11 @@
 
 use crate::{
     crypto::pcg::{RingCoin, Term},
-    uc::{
-        Abort, Body, ByParty, Cause, Correlation, Fault, Frame, Functionality::Setup, Influence,
-        Leakage, Node, Offsets, Outbox, PartyId, PartySet, PeerColumns, Port, Predicate, Sealed,
-        SetupInput, Tables, Tape,
+    protocols::interfaces::{
+        Body, Cause, Correlation, Frame, Influence, Interface::Setup, Leakage, Offsets, Outbox,
+        PeerColumns, Port, Predicate, Sealed, SetupInput, Tables,
     },
+    uc::{Abort, ByParty, Fault, Node, PartyId, PartySet, Tape},
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
@@ -162,7 +162,7 @@ impl LeakySetup {
     }
 }
 
-impl Node for LeakySetup {
+impl Node<Body> for LeakySetup {
     fn ports(&self) -> Vec<Port> {
         Setup.ports(self.honest())
     }

@@ -1,8 +1,10 @@
 //! Steps 1(a) to 1(c) of F_Setup: a trusted dealer's keys for every pair.
 
+use crate::protocols::interfaces::correlations;
 use crate::{
     crypto::{dpf::random_bytes, pcg::RingCoin},
-    uc::{ByParty, PairKeys, PartyId, PcgKeys, Session, SetupInput, Tape, correlations},
+    protocols::interfaces::{PairKeys, PcgKeys, Session, SetupInput},
+    uc::{ByParty, PartyId, Tape},
 };
 use zeroize::Zeroizing;
 

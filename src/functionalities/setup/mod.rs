@@ -10,10 +10,11 @@ pub use deal::deal;
 
 use crate::{
     crypto::pcg::ole,
-    uc::{
-        Abort, Body, ByParty, Cause, Fault, Frame, Functionality::Setup, Guess, Node, Outbox,
-        PartyId, PartySet, PcgKeys, Port, Sealed, Session, SetupInput, Tape,
+    protocols::interfaces::{
+        Body, Cause, Frame, Guess, Interface::Setup, Outbox, PcgKeys, Port, Sealed, Session,
+        SetupInput,
     },
+    uc::{Abort, ByParty, Fault, Node, PartyId, PartySet, Tape},
 };
 use blstrs::G2Projective;
 use group::Group;
@@ -91,7 +92,7 @@ pub fn key_shares_match(inputs: &ByParty<SetupInput>, parties: PartySet) -> bool
     lists.iter().all(|list| *list == lists[0]) && parties.iter().all(listed)
 }
 
-impl Node for FSetup {
+impl Node<Body> for FSetup {
     fn ports(&self) -> Vec<Port> {
         Setup.ports(self.session.committee.all())
     }

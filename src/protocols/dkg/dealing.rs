@@ -7,8 +7,11 @@ use crate::{
         hash::{Digest, Oracle},
         shamir,
     },
-    protocols::draws::{Draw, Draws},
-    uc::{Abort, Cause, Link, PartyId, Session, Stage, Tag, Tape},
+    protocols::{
+        draws::{Draw, Draws},
+        interfaces::{Cause, Session, Stage},
+    },
+    uc::{Abort, Link, PartyId, Tag, Tape},
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;

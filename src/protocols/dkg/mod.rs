@@ -8,11 +8,11 @@ mod dealing;
 
 pub use dealing::{COMMITMENT, Dealer, Dealing, Opening, PROOF, Proof, REVEAL, Reveal};
 
+use super::interfaces::{KeyShare, Session, Stage};
 use crate::{
     crypto::{codec::encode_all, fields::message, hash::Digest, shamir},
-    uc::{Abort, Channel, KeyShare, Link, Session, Stage, Tag},
+    uc::{Abort, Channel, Link, Tag},
 };
-
 use zeroize::{Zeroize, Zeroizing};
 
 pub const COMMIT: Tag = Stage::Keygen.tag("commit");

@@ -3,18 +3,20 @@
 
 mod store;
 
-pub use crate::uc::Layout;
+pub use super::interfaces::Layout;
 pub use store::{Store, tuple_function};
 
+use super::{
+    draws::{Draw, Draws},
+    interfaces::{
+        Admission, Body, Frame, Holding,
+        Interface::{KeyGen, Prep, Setup},
+        KeyShare, Outbox, Port, Refusal, Sealed, Seeded, SetupInput, SlotRequest, Tables,
+    },
+};
 use crate::{
     crypto::{bbs::Presignature, pcg::Seed},
-    protocols::draws::{Draw, Draws},
-    uc::{
-        Admission, Body, Fault, Frame,
-        Functionality::{KeyGen, Prep, Setup},
-        Holding, KeyShare, Node, Outbox, PartyId, PartySet, Port, Refusal, Sealed, Seeded,
-        SetupInput, SlotRequest, Tables, Tape,
-    },
+    uc::{Fault, Node, PartyId, PartySet, Tape},
 };
 use blstrs::{G2Projective, Scalar};
 use std::{cell::LazyCell, rc::Rc};
@@ -138,7 +140,7 @@ impl Preprocessing {
     }
 }
 
-impl Node for Preprocessing {
+impl Node<Body> for Preprocessing {
     fn ports(&self) -> Vec<Port> {
         vec![Prep.of(self.me)]
     }

@@ -3,6 +3,7 @@
 //!
 //! The shares are additive, so where the paper subtracts c_{i,j,0}, this code adds.
 
+use crate::protocols::interfaces::correlations;
 use crate::{
     crypto::{
         bbs::TupleValues,
@@ -10,10 +11,10 @@ use crate::{
         hash::prf,
         pcg::{Ring, RingCoin},
     },
-    uc::{
-        ByParty, Columns, Correlation, Holding, Layout, PartyId, PartySet, PeerColumns, Secrets,
-        Slots, TupleFn, correlations,
+    protocols::interfaces::{
+        Columns, Correlation, Holding, Layout, PeerColumns, Secrets, Slots, TupleFn,
     },
+    uc::{ByParty, PartyId, PartySet},
 };
 use blstrs::Scalar;
 use ff::Field;

@@ -8,7 +8,7 @@ use crate::{
         dpf::{DpfKey, Point, Side},
         pcg::{Forest, Noise, ole::OleKey, vole::VoleKey},
     },
-    uc::{CrossKeys, PairKeys, PartyNoise},
+    protocols::interfaces::{CrossKeys, PairKeys, PartyNoise},
 };
 use blstrs::Scalar;
 use zeroize::Zeroizing;

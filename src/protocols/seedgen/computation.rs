@@ -3,7 +3,8 @@
 use super::batch::PairInput;
 use crate::{
     crypto::dpf::{Block, LeafSums, Side},
-    uc::{Abort, Stage, Tag},
+    protocols::interfaces::Stage,
+    uc::{Abort, Tag},
 };
 use blstrs::Scalar;
 use zeroize::Zeroize;

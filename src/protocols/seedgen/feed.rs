@@ -7,7 +7,8 @@ use crate::{
         hash::Oracle,
         ot::{digits::Vector, extension::Column, punctured::Seeds},
     },
-    uc::{PartyId, RandomOts},
+    protocols::interfaces::RandomOts,
+    uc::PartyId,
 };
 use blstrs::{G1Projective, Scalar};
 use std::rc::Rc;

@@ -1,10 +1,13 @@
 //! What every step of seed generation has at hand.
 
-use super::{feed::Feed, rules::SeedRules};
+use super::{Feed, rules::SeedRules};
 use crate::{
     crypto::hash::Oracle,
-    protocols::draws::{Draw, Draws, Stream},
-    uc::{Abort, ByParty, Channel, Link, PartyId, Session, Tape},
+    protocols::{
+        draws::{Draw, Draws, Stream},
+        interfaces::Session,
+    },
+    uc::{Abort, ByParty, Channel, Link, PartyId, Tape},
 };
 use std::rc::Rc;
 

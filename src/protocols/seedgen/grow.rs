@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     crypto::dpf::{self, DpfKey, Kernel, Prg},
-    protocols::draws::Draw,
-    uc::{Abort, PairKeys},
+    protocols::{draws::Draw, interfaces::PairKeys},
+    uc::Abort,
 };
 use rayon::prelude::*;
 use zeroize::Zeroizing;

@@ -23,7 +23,8 @@ pub use generator::Generator;
 pub use grow::DPF_PRG;
 pub use rules::SeedRules;
 
-use crate::uc::{Abort, PcgKeys, Session, SetupInput};
+use super::interfaces::{PcgKeys, Session, SetupInput};
+use crate::uc::Abort;
 use checks::{Encrypted, IdealZeroTest, PUBLIC_SHARES};
 use generator::Pair;
 use grow::grow;

@@ -4,13 +4,15 @@
 use super::{collector::Collector, rules::SigningRules};
 use crate::{
     crypto::bbs::{Message, Share, Verifier, blind::BlindMessage},
-    protocols::draws::{Draw, Draws},
-    uc::{Admitted, BlindRequest, Dropped, PartyId, PartySet, Session, SignOutput, Tape},
+    protocols::{
+        draws::{Draw, Draws},
+        interfaces::{Admitted, BlindRequest, Dropped, Session, SignOutput},
+    },
+    uc::{PartyId, PartySet, Tape},
 };
 use blstrs::{G1Projective, Scalar};
 use ff::Field;
 use group::Group;
-
 use std::sync::Arc;
 
 pub struct Client(Collector);

@@ -3,7 +3,8 @@
 use super::{client::Client, rules::SigningRules};
 use crate::{
     crypto::bbs::Verifier,
-    uc::{Body, Dropped, Fault, Frame, Node, Outbox, PartyId, Port, Session},
+    protocols::interfaces::{Body, Dropped, Frame, Outbox, Port, Session},
+    uc::{Fault, Node, PartyId},
 };
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -45,7 +46,7 @@ impl Clients {
     }
 }
 
-impl Node for Clients {
+impl Node<Body> for Clients {
     fn ports(&self) -> Vec<Port> {
         vec![Port::Client]
     }

@@ -3,7 +3,8 @@
 use super::rules::SigningRules;
 use crate::{
     crypto::bbs::{Message, Share, Signature, Verifier},
-    uc::{AbortReason, Admitted, ByParty, Dropped, PartyId, PartySet, Session, SignOutput},
+    protocols::interfaces::{AbortReason, Admitted, Dropped, Session, SignOutput},
+    uc::{ByParty, PartyId, PartySet},
 };
 use std::{
     collections::{BTreeMap, VecDeque, btree_map::Entry},
@@ -172,7 +173,7 @@ impl Collector {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::uc::ShareMessage;
+    use crate::protocols::interfaces::ShareMessage;
     use blstrs::{G1Projective, G2Projective, Scalar};
     use group::Group;
 

@@ -6,7 +6,7 @@ use crate::{
         codec::DecodeError,
         hash::Oracle,
     },
-    uc::{Session, ShareMessage},
+    protocols::interfaces::{Session, ShareMessage},
 };
 
 #[derive(Clone, Copy)]

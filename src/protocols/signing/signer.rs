@@ -3,11 +3,12 @@
 use super::{collector::Collector, rules::SigningRules};
 use crate::{
     crypto::bbs::{Message, Presignature},
-    uc::{
-        Admission, Admitted, BlindRequest, Body, Fault, Frame,
-        Functionality::{Prep, Tsig},
-        Node, Outbox, PartyId, Port, Refusal, Request, ShareMessage, SlotRequest, Tables,
+    protocols::interfaces::{
+        Admission, Admitted, BlindRequest, Body, Frame,
+        Interface::{Prep, Tsig},
+        Outbox, Port, Refusal, Request, ShareMessage, SlotRequest, Tables,
     },
+    uc::{Fault, Node, PartyId},
 };
 use blstrs::G1Projective;
 
@@ -128,7 +129,7 @@ impl Signer {
     }
 }
 
-impl Node for Signer {
+impl Node<Body> for Signer {
     fn ports(&self) -> Vec<Port> {
         vec![self.port()]
     }

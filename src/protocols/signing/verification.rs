@@ -1,10 +1,13 @@
 //! Verify of Construction 1, which anyone can run.
 
-use crate::uc::{Body, Fault, Frame, Node, Outbox, Port, Query, Tables, Verdict};
+use crate::{
+    protocols::interfaces::{Body, Frame, Outbox, Port, Query, Tables, Verdict},
+    uc::{Fault, Node},
+};
 
 pub struct Verification(pub Tables);
 
-impl Node for Verification {
+impl Node<Body> for Verification {
     fn ports(&self) -> Vec<Port> {
         vec![Port::Verifier]
     }

@@ -1,26 +1,22 @@
 //! `tbbs run --html`: one page that needs nothing else. The data goes in as JSON, and the page's
 //! script puts every string in as text.
 
-mod picture;
-
 use super::{
-    actor::Actor,
     entry::{Entry, is_complete},
-    json::phases,
-    line::Line,
-    story::{self, Row, views},
     terminal::notes,
     text::{plain, plain_lines},
 };
 use crate::{
     sim::{
-        run::Report,
+        account::{Phase, Report, SessionTraffic},
+        story::{Actor, Chapter, Line, Row, View},
         terms::{Check, name_of},
     },
     uc::{Address, Cost},
 };
 use serde_json::{Value, json};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use strum::EnumMessage;
 
 /// Most strings and lines recur, in the other world if nowhere else, so they are referred to by number.
 #[derive(Default)]
@@ -55,9 +51,15 @@ pub fn page(entries: &[Entry]) -> String {
         })
     };
     let scenarios: Vec<Value> = entries.iter().map(entry).collect();
+    let checks = entries
+        .iter()
+        .filter_map(Entry::report)
+        .flat_map(|report| report.conclusion().instances.keys());
+    let meanings: BTreeMap<_, _> = checks
+        .map(|check| (check, check.get_documentation()))
+        .collect();
     // Inside a script element, only `<` can end the data early.
-    let data =
-        json!({ "scenarios": scenarios, "shared": shared.list, "complete": is_complete(entries) })
+    let data = json!({ "scenarios": scenarios, "meanings": meanings, "shared": shared.list, "complete": is_complete(entries) })
             .to_string()
             .replace('<', "\\u003c");
     let script = [
@@ -78,9 +80,9 @@ pub fn page(entries: &[Entry]) -> String {
 }
 
 fn run(report: &Report, shared: &mut Shared) -> Value {
-    let plan = &report.scenario.plan;
+    let (setting, conclusion) = (report.0.setting(), report.conclusion());
     let check = |(check, instances): (&Check, &usize)| {
-        let violations = report
+        let violations = conclusion
             .violations
             .iter()
             .filter(|violation| violation.check == *check);
@@ -89,7 +91,12 @@ fn run(report: &Report, shared: &mut Shared) -> Value {
             .collect();
         json!({ "name": check, "instances": instances, "details": details })
     };
-    let headline = report.headline().map(|violation| {
+    let sessions = report
+        .0
+        .chapters()
+        .into_iter()
+        .zip(report.0.traffic_by_session());
+    let headline = conclusion.headline().map(|violation| {
         format!(
             "{} ({})",
             plain(&violation.detail),
@@ -97,48 +104,46 @@ fn run(report: &Report, shared: &mut Shared) -> Value {
         )
     });
     json!({
-        "description": report.scenario.file.description.as_deref().map(plain),
-        "facts": report.facts(),
+        "description": setting.description.map(plain),
+        "facts": setting.facts,
         "notes": notes(&[report]).iter().map(|note| plain(note)).collect::<Vec<_>>(),
-        "advantage": report.sampled.as_ref().and_then(|sampled| sampled.advantage),
-        "script": plan.script.as_deref().map(plain_lines),
-        "honest": plan.honest(),
-        "corrupt": plan.corrupt,
-        "worlds": report.worlds_word(),
-        "uncompared": report.ideal.as_ref().err().map(|why| format!("{why}.")),
+        "advantage": conclusion.sampled.as_ref().and_then(|sampled| sampled.advantage),
+        "script": setting.script.map(plain_lines),
+        "honest": setting.committee.all().minus(setting.corrupt),
+        "corrupt": setting.corrupt,
+        "worlds": conclusion.worlds_word(),
+        "uncompared": conclusion.no_ideal_world.as_ref().map(|lack| format!("{}.", lack.why)),
         "headline": headline,
-        "checks": report.instances.iter().map(check).collect::<Vec<_>>(),
-        "sessions": report.sessions().map(|each| session(each, shared)).collect::<Vec<_>>(),
+        "checks": conclusion.instances.iter().map(check).collect::<Vec<_>>(),
+        "sessions": sessions.map(|(chapter, traffic)| session(chapter, &traffic, shared)).collect::<Vec<_>>(),
     })
 }
 
-fn session(report: &Report, shared: &mut Shared) -> Value {
-    let plan = &report.scenario.plan;
-    let lanes: Vec<_> = report
-        .worlds()
-        .map(|record| report.cast(record).lifelines())
-        .collect();
+fn session(chapter: Chapter, traffic: &SessionTraffic, shared: &mut Shared) -> Value {
+    let lanes = &chapter.lifelines;
     let as_real = vec![lanes[0].clone(); lanes.len()];
-    let mut views = json!({ "everything": view(story::rows(report), &lanes, shared) });
-    // Only an adversary that also faces a simulator keeps a record.
-    if !plan.black_box {
-        views["adversary"] = view(views::adversary(report), &as_real, shared);
+    let mut views = json!({ "everything": view(chapter.everything, lanes, shared) });
+    for (name, narrower) in [
+        ("adversary", chapter.adversary),
+        ("environment", chapter.compared),
+    ] {
+        if let Some(View { rows, legend }) = narrower {
+            views[name] = view(rows, &as_real, shared);
+            views[name]["legend"] = legend.into();
+        }
     }
-    if report.ideal.is_ok() {
-        views["environment"] = view(views::compared(report), &as_real, shared);
-    }
-    let traffic = phases(&report.traffic()).map(|(phase, costs)| {
+    let phase = |Phase { name, senders }: &Phase| {
         let sender = |(sender, cost): (&Address, &Cost)| {
             json!([sender.to_string(), cost.bytes, cost.messages])
         };
-        json!({ "phase": phase, "senders": costs.iter().map(sender).collect::<Vec<_>>() })
-    });
+        json!({ "phase": name, "senders": senders.iter().map(sender).collect::<Vec<_>>() })
+    };
     json!({
-        "name": plain(&plan.lineage.name),
-        "title": report.session_title().as_deref().map(plain),
-        "pictures": report.worlds().map(|record| picture::of(plan, record.world)).collect::<Vec<_>>(),
+        "name": plain(&chapter.name),
+        "title": chapter.title.as_deref().map(plain),
+        "pictures": chapter.pictures,
         "views": views,
-        "traffic": traffic,
+        "traffic": traffic.phases.iter().map(phase).collect::<Vec<_>>(),
     })
 }
 

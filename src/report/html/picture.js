@@ -9,7 +9,7 @@ function picture(run, { protocols, boxes, simulators }, world) {
 
   const adversary = box("corrupt", "Adversary", html("div", {}, named(run.corrupt) || "no party"));
   const opponent = simulators.reduceRight((inner, { name, job, plays }) =>
-    box("simulator", `Simulator ${name}`, html("div", { class: "faint" }, `${job}, and acts as`), chips(plays, "trusted"), inner), adversary);
+    box("simulator", `Simulator ${name}`, html("div", { class: "faint" }, plays.length ? `${job}, and acts as` : job), chips(plays, "trusted"), inner), adversary);
   const honest = box("", named(run.honest),
     protocols.length ? chips(protocols, "") : html("div", { class: "faint" }, "only pass inputs and outputs on"));
   return html("figure", { class: world ? "picture ideal" : "picture" },

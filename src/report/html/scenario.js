@@ -1,26 +1,6 @@
 // The page of one scenario.
 
 const MARKS = { pass: "✓", fail: "✗", error: "!", skipped: "–" };
-const MEANINGS = {
-  "completeness": "Signers who agree, and get correct shares in time, get their result.",
-  "validity": "Every signature that is output verifies on its own message.",
-  "unforgeability": "Nothing verifies that a signer set did not ask for.",
-  "single-use": "No honest party releases two values for one slot.",
-  "same-outcomes": "Both worlds give the same outputs in the same rounds.",
-  "same-transcript": "The environment's views are equal byte for byte.",
-  "same-setup": "The key shares have degree t − 1, and Tuple matches the corrupt keys.",
-  "same-relations": "The honest tuples satisfy the same relations in both worlds.",
-  "key-agreement": "Honest parties that get a key get the same one, with shares of it.",
-  "no-crash": "No honest program crashes or hangs over what its peers do.",
-  "freshness": "Seeds, keys and presignatures are not those of another session or run.",
-  "blame": "No honest party is named as a culprit.",
-  "correlation": "After a success, the expanded shares multiply out.",
-  "tamper-evidence": "No honest party ignores a change to a message of setup.",
-  "secrecy": "No generic distinguisher finds an honest secret in a passive adversary's view.",
-  "binding": "Each commitment, challenge and echo is hashed from all that it should be.",
-  "same-messages": "In setup, the adversary gets messages of the same tags and lengths in both worlds.",
-  "advantage": "The script's distinguisher outputs 1 as often in one world as in the other.",
-};
 const VIEWS = { everything: "Everything", adversary: "What the adversary sees", environment: "What the environment compares" };
 const verdict = (scenario, kind = "") =>
   html("span", { class: `${scenario.verdict} ${kind}` }, `${MARKS[scenario.verdict]} ${scenario.verdict}`);
@@ -38,7 +18,7 @@ function checks(run) {
     return html("tr", {},
       html("td", { class: `short ${style}` }, words),
       html("td", { class: "short" }, name),
-      html("td", { class: details.length ? "" : "faint" }, details.join(" ") || MEANINGS[name]));
+      html("td", { class: details.length ? "" : "faint" }, details.join(" ") || DATA.meanings[name]));
   }));
 }
 
@@ -52,24 +32,12 @@ function advantage({ real, ideal, samples, low, high }) {
       row("Advantage, real less ideal", `between ${low.toFixed(3)} and ${high.toFixed(3)}`)));
 }
 
-function legend(run, view) {
-  const has = (name) => run.checks.some((check) => check.name === name);
+function legend({ legend }, view) {
   if (view === "adversary") {
-    return "What reaches the corrupt parties, what they send, and the requests and outputs that the environment passes on. " +
-      "It cannot see a simulator, so both sides have the same actors." +
-      (run.facts.some((fact) => /^engine (native|mp-spdz)/.test(fact)) && run.worlds !== "not-compared"
-        ? " The simulators are for the hybrid model, so on the ideal side calls to F_ROT and F_zero replace their protocols." : "");
+    return "What reaches the corrupt parties, what they send, and the inputs and outputs that the environment passes on. " +
+      `It cannot see a simulator, so both sides have the same actors. ${legend}`;
   }
-  if (view === "environment") {
-    return [
-      has("same-transcript")
-        ? "These are compared byte for byte."
-        : "Each world has its own keys, so outputs are compared by kind and round, and not by their bytes.",
-      "The reason for an abort or a refusal is not compared.",
-      has("same-messages") && "The tags and lengths of setup messages are compared too: see the adversary's view.",
-      has("same-relations") && "So are the relations among the tuples.",
-    ].filter(Boolean).join(" ");
-  }
+  if (view === "environment") return `${legend} The reason for an abort or a refusal is not compared.`;
   return "Z is the environment and S the simulators. Dashed boxes are corrupt, ⚠ marks tampering, and ◆ is where a check first trips. " +
     "A step is an entry of the file, and takes some rounds. Move with the ← and → keys, or click a row.";
 }
@@ -112,7 +80,7 @@ function scenarioPage(scenario, place, link) {
       run.uncompared && html("p", { class: "faint" }, run.uncompared)),
     html("h3", {}, "Round by round"),
     html("div", { class: "tools" }, Object.keys(session.views).map((id) => tab(`view-${id}`, id === view, { view: id }, VIEWS[id]))),
-    html("p", { id: "legend", class: "faint" }, legend(run, view)),
+    html("p", { id: "legend", class: "faint" }, legend(session.views[view], view)),
     stepper.node,
     html("div", { class: "pair" },
       html("div", {}, html("h3", {}, "Checks"), checks(run)),

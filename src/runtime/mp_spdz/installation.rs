@@ -3,12 +3,16 @@
 
 use super::{build::Build, route::Route};
 use crate::{
-    protocols::seedgen::{MpcProtocol, mp_spdz},
+    protocols::{
+        interfaces::Session,
+        seedgen::{MpcProtocol, mp_spdz},
+    },
     runtime::{
         process::{Program, Scratch},
+        program::Installation,
         reactor::reactor,
     },
-    uc::{Doing, Fault, PartyId, Session},
+    uc::{Doing, Fault, PartyId},
 };
 use std::{
     fs, io,
@@ -21,25 +25,6 @@ const REMEDY: &str = "install MP-SPDZ (https://github.com/data61/MP-SPDZ) and na
     folder with --mp-spdz or MP_SPDZ_HOME, or use the native engine";
 /// The names under which OpenSSL looks for the certificates of CN=P0 and CN=P1.
 const CERTIFICATE_HASHES: [&str; 2] = ["690ad341.0", "0c19e31f.0"];
-
-#[derive(Clone, Debug)]
-pub struct Installation {
-    pub home: Option<PathBuf>,
-    /// For compiling, and for each answer of a virtual machine.
-    pub timeout: Duration,
-    /// For the virtual machines.
-    pub options: Vec<String>,
-}
-
-impl Default for Installation {
-    fn default() -> Self {
-        Self {
-            home: std::env::var_os("MP_SPDZ_HOME").map(PathBuf::from),
-            timeout: Duration::from_secs(600),
-            options: Vec::new(),
-        }
-    }
-}
 
 /// The program for one session's parameters, ready to run.
 pub struct Compiled {

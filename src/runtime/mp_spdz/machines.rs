@@ -7,9 +7,12 @@ use super::{
     statistics::Statistics,
 };
 use crate::{
-    protocols::seedgen::mp_spdz::{CHECK_FAILURE, MAC_FAILURE, TIMED_STAGES},
+    protocols::{
+        interfaces::{ByEnd, End, Stage, Usage},
+        seedgen::mp_spdz::{CHECK_FAILURE, MAC_FAILURE, TIMED_STAGES},
+    },
     runtime::{process::Program, reactor::reactor},
-    uc::{ByEnd, Doing, End, Fault, Stage, Usage},
+    uc::{Doing, Fault},
 };
 use std::{collections::BTreeMap, time::Duration};
 use tokio::{task::JoinSet, time::timeout};

@@ -9,6 +9,5 @@ mod route;
 mod statistics;
 
 pub use build::Build;
-pub use installation::Installation;
 pub use programs::{Machinery, Programs};
 pub use route::{Encryption, Route, Routes, free_ports, on_loopback, relayed};

@@ -1,9 +1,11 @@
 //! The service that carries parties' calls to their virtual machines, and the replies back.
 
-use super::build::Build;
-use super::{installation::Compiled, machines::Machines, route::Routes};
-use crate::runtime::relays::Relays;
-use crate::uc::{Body, ByEnd, Fault, Helper, Outbox, Port, Served, Service};
+use super::{build::Build, installation::Compiled, machines::Machines, route::Routes};
+use crate::{
+    protocols::interfaces::{Body, ByEnd, Outbox, Port, Served, Service},
+    runtime::relays::Relays,
+    uc::{Fault, Helper},
+};
 use std::cell::LazyCell;
 
 type Prepare = Box<dyn FnOnce() -> Result<Machines, Fault>>;
@@ -21,7 +23,7 @@ impl Programs {
 }
 
 impl Service for Programs {
-    const HELPER: Helper = Helper::Programs;
+    const HELPER: Helper = Helper::PROGRAMS;
 
     fn answer(&mut self, calls: ByEnd, out: &mut Outbox) -> Result<ByEnd, Fault> {
         let machines = self.0.as_mut().map_err(|fault| fault.clone())?;

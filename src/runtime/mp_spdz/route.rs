@@ -1,12 +1,13 @@
 //! How the virtual machines of a pair reach each other.
 
 use crate::{
+    protocols::interfaces::End,
     runtime::{
         network::Network,
         relay::{Flip, Relay},
         relays::Relays,
     },
-    uc::{Doing, End, Fault, PartySet},
+    uc::{Doing, Fault, PartySet},
 };
 use std::{
     collections::BTreeMap,

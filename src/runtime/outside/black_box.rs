@@ -1,17 +1,17 @@
 //! One whole party of someone else's protocol, over the JSON-lines protocol of docs/black-boxes.md.
 
 use super::{
-    command::OutsideProgram,
     dialogue::{Dialogue, Protocol, Trouble},
     lines,
 };
 use crate::{
     crypto::{bbs::Signature, hash::Digest},
-    runtime::process::Scratch,
-    uc::{
-        Body, Fault, Frame, Functionality::Tsig, GaveUp, Hint, Node, Opaque, Outbox, PartyId, Port,
-        Refusal, Session, SignOutput, Stage,
+    protocols::interfaces::{
+        Body, Frame, GaveUp, Hint, Interface::Tsig, Opaque, Outbox, Port, Refusal, Session,
+        SignOutput, Stage,
     },
+    runtime::{process::Scratch, program::OutsideProgram},
+    uc::{Fault, Node, PartyId},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -200,7 +200,7 @@ impl BlackBox {
     }
 }
 
-impl Node for BlackBox {
+impl Node<Body> for BlackBox {
     fn ports(&self) -> Vec<Port> {
         vec![self.port()]
     }

@@ -1,12 +1,14 @@
 //! What both protocols share: the harness writes a line of JSON, and the program answers up to `done`.
 
-use super::{
-    command::{Feature, OutsideProgram},
-    last_words,
-};
+use super::last_words;
 use crate::{
-    runtime::{process::Program, reactor::reactor},
-    uc::{Crash, Fault},
+    protocols::interfaces::Crash,
+    runtime::{
+        process::Program,
+        program::{Feature, OutsideProgram},
+        reactor::reactor,
+    },
+    uc::Fault,
 };
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;

@@ -1,6 +1,6 @@
 //! The line of a crashed program's standard error that says why it crashed.
 
-use crate::uc::Crash;
+use crate::protocols::interfaces::Crash;
 
 const LONGEST_LINE: usize = 300;
 

@@ -1,15 +1,12 @@
 //! The lines that are the same, or nearly, in both protocols.
 
 use crate::{
-    crypto::codec::Wire,
-    uc::{PartyId, Request, Session},
+    crypto::codec::in_hex,
+    protocols::interfaces::{Request, Session},
+    uc::PartyId,
 };
 use serde_json::{Value, json};
 use std::path::Path;
-
-pub fn in_hex(value: &impl Wire) -> String {
-    hex::encode(value.encode())
-}
 
 /// Each protocol adds keys of its own.
 pub fn init(version: u64, me: PartyId, session: &Session, state: &Path) -> Value {

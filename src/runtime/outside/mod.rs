@@ -1,7 +1,6 @@
 //! Other people's programs as parties: a signer in our protocol, or a black box with its own.
 
 mod black_box;
-mod command;
 mod dialogue;
 mod last_words;
 mod lines;
@@ -9,5 +8,4 @@ mod signer;
 mod state;
 
 pub use black_box::BlackBox;
-pub use command::{Feature, OutsideProgram};
 pub use signer::OutsideSigner;

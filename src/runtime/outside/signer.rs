@@ -1,18 +1,22 @@
 //! An outside program as an honest signer, over the JSON-lines protocol of docs/outside-signers.md.
 
 use super::{
-    command::{Feature, OutsideProgram},
     dialogue::{Dialogue, Protocol, Trouble},
-    lines::{self, in_hex},
+    lines,
     state::StateDir,
 };
 use crate::{
-    crypto::bbs::{Signature, TupleValues},
-    uc::{
-        AbortReason, Admission, Body, Fault, Frame,
-        Functionality::{Prep, Tsig},
-        Guard, Node, Outbox, PartyId, Port, Refusal, Request, Session, SignOutput, SlotRequest,
+    crypto::{
+        bbs::{Signature, TupleValues},
+        codec::in_hex,
     },
+    protocols::interfaces::{
+        AbortReason, Admission, Body, Frame, Guard,
+        Interface::{Prep, Tsig},
+        Outbox, Port, Refusal, Request, Session, SignOutput, SlotRequest,
+    },
+    runtime::program::{Feature, OutsideProgram},
+    uc::{Fault, Node, PartyId},
 };
 use blstrs::G2Projective;
 use group::Group;
@@ -276,7 +280,7 @@ impl OutsideSigner {
     }
 }
 
-impl Node for OutsideSigner {
+impl Node<Body> for OutsideSigner {
     fn ports(&self) -> Vec<Port> {
         vec![self.port()]
     }

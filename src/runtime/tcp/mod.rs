@@ -13,7 +13,8 @@ use super::{
 };
 use crate::{
     crypto::hash::{Digest, Oracle},
-    uc::{ByParty, Doing, End, Fault, PartyId, Tape},
+    protocols::interfaces::End,
+    uc::{ByParty, Doing, Fault, PartyId, Tape},
 };
 use frames::Connections;
 use peers::Peers;

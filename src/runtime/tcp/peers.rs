@@ -5,9 +5,12 @@
 
 use super::frames::{Connections, Incoming};
 use crate::{
-    protocols::seedgen::checks::encrypted::PUZZLE,
+    protocols::{
+        interfaces::{Body, Frame, Port},
+        seedgen::checks::encrypted::PUZZLE,
+    },
     runtime::reactor::reactor,
-    uc::{Body, ByParty, Fault, Frame, Opponent, Packet, PartyId, PartySet, Port, Seat},
+    uc::{ByParty, Fault, Opponent, Packet, PartyId, PartySet, Seat},
 };
 use std::sync::{
     Arc,
@@ -73,7 +76,7 @@ impl<'a> Peers<'a> {
         &mut self,
         peer: PartyId,
         incoming: Incoming,
-        seat: &mut dyn Seat,
+        seat: &mut dyn Seat<Body>,
     ) -> Result<Option<String>, Fault> {
         let Some(mut awaited) = self.awaited.remove(&peer) else {
             return Ok(None);
@@ -102,11 +105,11 @@ impl<'a> Peers<'a> {
     }
 }
 
-impl Opponent for Peers<'_> {
+impl Opponent<Body> for Peers<'_> {
     fn receive(
         &mut self,
         Frame { from, to, body, .. }: Frame,
-        _: &mut dyn Seat,
+        _: &mut dyn Seat<Body>,
     ) -> Result<(), Fault> {
         let Port::Party(_, peer) = to else {
             return Ok(());
@@ -137,7 +140,7 @@ impl Opponent for Peers<'_> {
         Ok(())
     }
 
-    fn last_move(&mut self, seat: &mut dyn Seat) -> Result<(), Fault> {
+    fn last_move(&mut self, seat: &mut dyn Seat<Body>) -> Result<(), Fault> {
         let outgoing = std::mem::take(&mut self.outgoing);
         let awaited: PartySet = self.awaited.keys().copied().collect();
         let round = self.connections.round(outgoing, awaited, self.largest);

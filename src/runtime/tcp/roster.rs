@@ -1,11 +1,13 @@
 //! The committee file and the parties' TLS identities.
 
-use crate::input::{
-    Text, USUAL_MIB,
-    json::VERSION,
-    problem::{At, Problem, ScenarioError},
+use crate::{
+    input::{
+        Text, USUAL_MIB,
+        json::VERSION,
+        problem::{At, Problem, ScenarioError},
+    },
+    uc::{ByParty, Committee, PartyId},
 };
-use crate::uc::{ByParty, Committee, PartyId};
 use rcgen::{CertificateParams, DnType, KeyPair};
 use serde::{Deserialize, Serialize};
 use std::{fs, io::Write, path::Path};

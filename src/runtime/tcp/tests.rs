@@ -5,11 +5,9 @@ use super::{
     roster::{FILE_NAME, Roster, identity_file},
 };
 use crate::{
+    protocols::interfaces::{Body, Dropped, Frame, Interface::Tsig, Objection},
     runtime::{mp_spdz::free_ports, reactor::reactor},
-    uc::{
-        Body, Committee, Dropped, Fault, Frame, Functionality::Tsig, Objection, Opponent, PartyId,
-        PartySet, Seat,
-    },
+    uc::{Committee, Fault, Opponent, PartyId, PartySet, Payload, Seat},
 };
 use std::{net::Ipv4Addr, time::Duration};
 
@@ -54,7 +52,7 @@ struct Signer {
     usable: usize,
 }
 
-impl Seat for Signer {
+impl Seat<Body> for Signer {
     fn send(&mut self, frame: Frame) -> Result<Option<Objection>, Fault> {
         if frame.body.on_the_wire() != Some(USABLE) {
             return Ok(Some(Dropped::OtherSession.into()));

@@ -1,5 +1,6 @@
 //! The search's random choices.
 
+use crate::uc::Tape;
 use clap::ValueEnum;
 use rand_chacha::ChaCha20Rng;
 use rand_core::Rng;
@@ -7,6 +8,11 @@ use rand_core::Rng;
 pub struct Dice(pub ChaCha20Rng);
 
 impl Dice {
+    /// For one candidate of the search with this seed.
+    pub fn new(seed: u64, index: u64) -> Self {
+        Self(Tape::from_seed(seed).at("search").numbered(&index).rng())
+    }
+
     pub fn below(&mut self, bound: u64) -> u64 {
         self.0.next_u64() % bound
     }

@@ -1,7 +1,7 @@
 //! `binding`: each hash that is sent covers all that it should. A commitment that names no sender can
 //! be copied, and a proof whose challenge leaves out the statement can be made for a false one.
 
-use super::sample::{Item, Leak, Place, Role, Sample, Verdict, leak};
+use super::sample::{Item, Leak, Place, Role, Sample, Tested, leak};
 use crate::{
     crypto::{codec::Wire, fields::Kind, watch::Query},
     uc::Address,
@@ -71,7 +71,7 @@ fn hashes(query: &Query, part: &[u8]) -> bool {
 }
 
 /// A lone digest that is not a hash with the session must be its sender's random choice.
-fn is_drawn(sample: &Sample, item: &Item) -> Verdict {
+fn is_drawn(sample: &Sample, item: &Item) -> Tested {
     let mut draws = sample.with(|role| role == Role::Fresh);
     if item.kind == Kind::Digest
         && item.count() == 1
@@ -89,7 +89,7 @@ fn is_drawn(sample: &Sample, item: &Item) -> Verdict {
 }
 
 /// An input is the sender's number, or a pair of numbers with it.
-fn names_sender(query: &Query, item: &Item) -> Verdict {
+fn names_sender(query: &Query, item: &Item) -> Tested {
     let Address::Party(sender) = item.owner else {
         return Ok(());
     };
@@ -109,7 +109,7 @@ fn names_sender(query: &Query, item: &Item) -> Verdict {
 }
 
 /// A proof is about the fields before its challenge, the last of `fields`, other than those of another proof.
-fn covers_statement(query: &Query, fields: &[(&Item, &Place)]) -> Verdict {
+fn covers_statement(query: &Query, fields: &[(&Item, &Place)]) -> Tested {
     let parent = |place: &Place| {
         place
             .field
@@ -135,7 +135,7 @@ fn covers_statement(query: &Query, fields: &[(&Item, &Place)]) -> Verdict {
 }
 
 /// An echo that covers a part of a message covers all of it.
-fn covers_whole_messages(query: &Query, echo: &Item, sent: &[(&Item, &Place)]) -> Verdict {
+fn covers_whole_messages(query: &Query, echo: &Item, sent: &[(&Item, &Place)]) -> Tested {
     let is_covered = |item: &Item| item.entries().all(|entry| hashes(query, entry));
     let received = || {
         sent.iter()

@@ -1,6 +1,6 @@
 //! Relations among scalars, and between scalars and points.
 
-use super::sample::{Item, Role, Sample, Verdict, leak};
+use super::sample::{Item, Role, Sample, Tested, leak};
 use crate::crypto::{codec::Wire, linear::Span};
 use blstrs::{G1Projective, G2Projective, Scalar};
 use group::Group;
@@ -70,7 +70,7 @@ fn span_of(columns: &[Column<'_>]) -> Span {
 }
 
 /// No secret, and no combination of inputs, is an affine function of neighbouring scalars of the view.
-pub fn spans(samples: &[Sample]) -> Verdict {
+pub fn spans(samples: &[Sample]) -> Tested {
     let secrets = columns(samples, Role::is_secret);
     let inputs = columns(samples, |role| role == Role::Input);
     // One run is the reference, and one more keeps a random column out of the span.
@@ -122,7 +122,7 @@ pub fn spans(samples: &[Sample]) -> Verdict {
 }
 
 /// No affine function of neighbouring scalars is constant only while the honest inputs are `kept`.
-pub fn two_arms(kept: &[Sample], varied: &[Sample]) -> Verdict {
+pub fn two_arms(kept: &[Sample], varied: &[Sample]) -> Tested {
     let size = kept.len().min(varied.len()) - 1;
     let [kept, varied] = [kept, varied].map(|arm| columns(arm, Role::is_in_view));
     for (kept, varied) in windows(&kept, size).zip(windows(&varied, size)) {
@@ -151,7 +151,7 @@ fn few(sample: &Sample, wanted: fn(Role) -> bool) -> BTreeMap<Scalar, &Item> {
 
 /// A proof's response is nonce + challenge·secret. For any received response and challenge and any
 /// secret, the nonce that this implies is not that secret, and occurs for no other response.
-pub fn nonces(samples: &[Sample]) -> Verdict {
+pub fn nonces(samples: &[Sample]) -> Tested {
     let mut implied = HashMap::new();
     for sample in &samples[..2] {
         let received = few(sample, |role| role == Role::Received);
@@ -182,7 +182,7 @@ pub fn nonces(samples: &[Sample]) -> Verdict {
 }
 
 /// The adversary has the logarithm of no point of its view, and no honest input is the logarithm of one.
-pub fn logarithms(sample: &Sample) -> Verdict {
+pub fn logarithms(sample: &Sample) -> Tested {
     let points: HashMap<&[u8], &Item> = sample
         .with(Role::is_in_view)
         .flat_map(|(_, item)| item.entries().map(move |entry| (entry, item)))

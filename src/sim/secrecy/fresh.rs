@@ -1,13 +1,13 @@
 //! Whatever is to be random is new in each run and each place.
 
-use super::sample::{Item, Role, Sample, Verdict, leak};
+use super::sample::{Item, Role, Sample, Tested, leak};
 use crate::crypto::fields::Kind;
 use std::collections::{BTreeMap, HashMap};
 
 /// In three runs, this many random bytes are the same with probability 2^−64.
 const CHUNK: usize = 4;
 
-pub fn values(samples: &[Sample]) -> Verdict {
+pub fn values(samples: &[Sample]) -> Tested {
     let first = &samples[0];
     let random = first
         .with(|role| !matches!(role, Role::Known | Role::Echoed))
@@ -62,7 +62,7 @@ pub fn values(samples: &[Sample]) -> Verdict {
 }
 
 /// For as many runs as a test on single bits needs.
-pub fn bits(samples: &[Sample]) -> Verdict {
+pub fn bits(samples: &[Sample]) -> Tested {
     for (index, item) in samples[0]
         .with(Role::is_secret)
         .filter(|(_, item)| item.kind == Kind::Bit)
@@ -83,7 +83,7 @@ pub fn bits(samples: &[Sample]) -> Verdict {
 }
 
 /// No long run of received bits occurs twice, as it is or inverted. It would if a pad came round again.
-pub fn runs_of_bits(sample: &Sample) -> Verdict {
+pub fn runs_of_bits(sample: &Sample) -> Tested {
     // Among a million random bits, two such runs are equal with probability below 10^−6.
     const LENGTH: usize = 60;
     let mut seen = HashMap::new();

@@ -1,7 +1,7 @@
 //! No honest party hashes only what the adversary knows, unless the adversary hashes it too. Such a
 //! hash would pass for a secret: it is fresh, and in no linear relation.
 
-use super::sample::{Role, Sample, Verdict, leak};
+use super::sample::{Role, Sample, Tested, leak};
 use crate::crypto::watch::Query;
 use std::collections::HashSet;
 
@@ -14,7 +14,7 @@ fn words(queries: &[Query]) -> impl Iterator<Item = &[u8]> {
         .flat_map(|input| input.chunks_exact(WORD))
 }
 
-pub fn check(samples: &[Sample]) -> Verdict {
+pub fn check(samples: &[Sample]) -> Tested {
     let Sample {
         honest_queries,
         corrupt_queries,

@@ -10,6 +10,9 @@ use crate::{
 };
 use blstrs::Scalar;
 
+/// A test on single bits needs this many runs, which give a column of 64 differences.
+pub const MANY_RUNS: u64 = 65;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     /// An honest party's secret input.
@@ -151,8 +154,8 @@ pub struct Leak {
     pub detail: String,
 }
 
-pub type Verdict = Result<(), Leak>;
+pub type Tested = Result<(), Leak>;
 
-pub fn leak(code: &'static str, detail: String) -> Verdict {
+pub fn leak(code: &'static str, detail: String) -> Tested {
     Err(Leak { code, detail })
 }

@@ -4,9 +4,8 @@
 //! zero, and the XOR of two values has the XOR of their columns.
 
 use super::{
-    experiment::MANY_RUNS,
     fresh,
-    sample::{Item, Role, Sample, Verdict, leak},
+    sample::{Item, MANY_RUNS, Role, Sample, Tested, leak},
 };
 use crate::crypto::fields::Kind;
 use std::collections::HashMap;
@@ -86,7 +85,7 @@ fn none_shows(
     view: &[Column<'_>],
     unit: &str,
     in_pairs: impl Fn(&Item) -> bool,
-) -> Verdict {
+) -> Tested {
     let view = by_changes(view);
     let secrets = || secrets.iter().filter(|secret| secret.changes != 0);
     for Column { item, changes } in secrets() {
@@ -116,7 +115,7 @@ fn none_shows(
     Ok(())
 }
 
-pub fn words(samples: &[Sample]) -> Verdict {
+pub fn words(samples: &[Sample]) -> Tested {
     none_shows(
         &word_columns(samples, Role::is_secret),
         &word_columns(samples, Role::is_in_view),
@@ -126,7 +125,7 @@ pub fn words(samples: &[Sample]) -> Verdict {
 }
 
 /// As [`words`], without the pairs, of which a large run has too many.
-pub fn copied_words(samples: &[Sample]) -> Verdict {
+pub fn copied_words(samples: &[Sample]) -> Tested {
     let [secrets, view] =
         [Role::is_secret, Role::is_in_view].map(|role| word_columns(samples, role));
     none_shows(&secrets, &view, "a word", |_| false)
@@ -136,7 +135,7 @@ fn has_enough_for_bits(samples: &[Sample]) -> bool {
     samples.len() as u64 >= MANY_RUNS
 }
 
-pub fn bits(samples: &[Sample]) -> Verdict {
+pub fn bits(samples: &[Sample]) -> Tested {
     if !has_enough_for_bits(samples) {
         return Ok(());
     }
@@ -150,7 +149,7 @@ pub fn bits(samples: &[Sample]) -> Verdict {
 }
 
 /// No value of the view, and no XOR of two, is constant only while the honest inputs are `kept`.
-pub fn two_arms(kept: &[Sample], varied: &[Sample]) -> Verdict {
+pub fn two_arms(kept: &[Sample], varied: &[Sample]) -> Tested {
     compare(
         &word_columns(kept, Role::is_in_view),
         &word_columns(varied, Role::is_in_view),
@@ -164,7 +163,7 @@ pub fn two_arms(kept: &[Sample], varied: &[Sample]) -> Verdict {
     Ok(())
 }
 
-fn compare(kept: &[Column<'_>], varied: &[Column<'_>]) -> Verdict {
+fn compare(kept: &[Column<'_>], varied: &[Column<'_>]) -> Tested {
     let mut firsts = HashMap::new();
     for (kept, varied) in kept.iter().zip(varied) {
         let name = &varied.item.name;

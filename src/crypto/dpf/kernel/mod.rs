@@ -10,7 +10,7 @@ mod table;
 mod x86;
 
 #[cfg(test)]
-pub use portable::hash_block as reference_hash;
+pub use crate::crypto::dpf::kernel::portable::hash_block as reference_hash;
 pub use prg::{CHILD_KEYS, LEAF_KEYS, Prg};
 pub use row::{Block, LANES, Row, RowSum, control_mask};
 pub use table::Kernel;

@@ -7,8 +7,12 @@ use crate::{
         fields::{Fields, message},
         hash::Oracle,
     },
-    protocols::{draws::Draw, seedgen::generator::Generator},
-    uc::{Abort, ByParty, Cause, PartyId, Stage, Tag},
+    protocols::{
+        draws::Draw,
+        interfaces::{Cause, Stage},
+        seedgen::generator::Generator,
+    },
+    uc::{Abort, ByParty, PartyId, Tag},
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;

@@ -10,8 +10,12 @@ use crate::{
         hash::{Digest, Oracle},
         pcg::RingCoin,
     },
-    protocols::{draws::Draw, seedgen::generator::Generator},
-    uc::{Abort, ByParty, Cause, PartyId, Session, Stage, Tag},
+    protocols::{
+        draws::Draw,
+        interfaces::{Cause, Session, Stage},
+        seedgen::generator::Generator,
+    },
+    uc::{Abort, ByParty, PartyId, Tag},
 };
 
 pub const COMMIT: Tag = Stage::Checks.tag("coin-commit");

@@ -20,9 +20,10 @@ use crate::{
     },
     protocols::{
         draws::Draw,
+        interfaces::{Cause, Challenges, SetupInput, Stage},
         seedgen::generator::{Generator, Pair},
     },
-    uc::{Abort, Cause, Challenges, PartyId, SetupInput, Stage, Tag},
+    uc::{Abort, PartyId, Tag},
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;

@@ -8,7 +8,7 @@ use crate::{
         hash::Oracle,
         pcg::{Noise, PcgParams, Probe},
     },
-    uc::{CrossKeys, PartyNoise, Session},
+    protocols::interfaces::{CrossKeys, PartyNoise, Session},
 };
 use blstrs::Scalar;
 use ff::Field;

@@ -22,7 +22,8 @@ pub use zero_test::IdealZeroTest;
 use super::generator::{Generator, Pair};
 use crate::{
     crypto::pcg::RingCoin,
-    uc::{Abort, ByParty, PairKeys, PartyNoise, SetupInput, Stage, Tag},
+    protocols::interfaces::{PairKeys, PartyNoise, SetupInput, Stage},
+    uc::{Abort, ByParty, Tag},
 };
 use zero_test::ZeroTest;
 use zeroize::Zeroizing;

@@ -3,10 +3,11 @@
 use super::fold::Folded;
 use crate::{
     crypto::hash::Oracle,
-    protocols::seedgen::generator::{Generator, Pair},
-    uc::{
-        Abort, Binding, Bound, Cause, Challenges, Helper, KeySum, SetupInput, Stage, Tag, Tested,
+    protocols::{
+        interfaces::{Binding, Bound, Cause, Challenges, KeySum, SetupInput, Stage, Tested},
+        seedgen::generator::{Generator, Pair},
     },
+    uc::{Abort, Helper, Tag},
 };
 use blstrs::Scalar;
 
@@ -51,7 +52,7 @@ impl ZeroTest for IdealZeroTest {
         };
         let bind = async |pair: Pair<'_>| {
             pair.link
-                .consult(Helper::ZeroTest, BIND, &binding, &shape)
+                .consult(Helper::ZERO_TEST, BIND, &binding, &shape)
                 .await
         };
         let mut challenges = Challenges::default();
@@ -72,7 +73,7 @@ impl ZeroTest for IdealZeroTest {
         let shape = Tested { holds: vec![true] };
         let tested = pair
             .link
-            .consult(Helper::ZeroTest, TEST, &KeySum { z: *z }, &shape)
+            .consult(Helper::ZERO_TEST, TEST, &KeySum { z: *z }, &shape)
             .await?;
         pair.link.require(tested.holds[0], Cause::KeyCheck, TEST)
     }

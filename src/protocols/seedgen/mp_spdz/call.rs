@@ -3,7 +3,8 @@
 
 use crate::{
     crypto::fields::{Encoded, Field, Kind},
-    uc::{Abort, Cause, Link, Stage, Tag},
+    protocols::interfaces::{Cause, Stage},
+    uc::{Abort, Helper, Link, Tag},
 };
 use blstrs::Scalar;
 use num_bigint::{BigInt, BigUint, Sign};
@@ -51,7 +52,7 @@ async fn converse<T>(
     count: usize,
     parse: impl Fn(&str) -> Option<T>,
 ) -> Result<Vec<T>, Abort> {
-    let reply = link.call(tag, inputs).await?;
+    let reply = link.call(Helper::PROGRAMS, tag, inputs).await?;
     if reply == MAC_FAILURE {
         return Err(link.blame(Cause::MacCheck, tag));
     } else if reply == CHECK_FAILURE {

@@ -6,8 +6,11 @@
 
 use crate::{
     crypto::{dpf::Block, fields::message},
-    protocols::seedgen::computation::{CorrectionWord, LevelShare},
-    uc::{Abort, Link, Stage, Tag},
+    protocols::{
+        interfaces::Stage,
+        seedgen::computation::{CorrectionWord, LevelShare},
+    },
+    uc::{Abort, Link, Tag},
 };
 
 pub const CONTROL_GAPS: Tag = Stage::Tree.tag("control-gaps");

@@ -1,7 +1,9 @@
 //! The party's end of mpc/seedgen_mascot.mpc.
 
-use super::call::{OFFSETS, PRF_KEY, call, call_binary, decimal, parse_scalar, unusable};
-use super::control;
+use super::{
+    call::{OFFSETS, PRF_KEY, call, call_binary, decimal, parse_scalar, unusable},
+    control,
+};
 use crate::{
     crypto::dpf::{Block, LeafSums, random_block},
     protocols::{

@@ -12,7 +12,7 @@ pub use semi::SIGNS;
 pub(super) use semi::Semi;
 
 use super::backend::MpcProtocol;
-use crate::uc::{Session, Stage};
+use crate::protocols::interfaces::{Session, Stage};
 use blstrs::Scalar;
 use num_bigint::BigUint;
 

@@ -1,7 +1,9 @@
 //! The party's end of mpc/seedgen_semi.mpc.
 
-use super::call::{OFFSETS, PRF_KEY, call, decimal, parse_scalar, unusable};
-use super::control;
+use super::{
+    call::{OFFSETS, PRF_KEY, call, decimal, parse_scalar, unusable},
+    control,
+};
 use crate::{
     crypto::{
         codec::{bit_at, pack_bits},
@@ -9,6 +11,7 @@ use crate::{
     },
     protocols::{
         draws::{Draw, Stream},
+        interfaces::Stage,
         seedgen::{
             batch::PairInput,
             computation::{
@@ -17,12 +20,11 @@ use crate::{
             generator::Pair,
         },
     },
-    uc::{Abort, Link, Stage, Tag},
+    uc::{Abort, Link, Tag},
 };
 use blstrs::Scalar;
 use ff::Field;
 use num_bigint::{BigInt, BigUint};
-
 use subtle::{Choice, ConditionallySelectable};
 
 pub const SIGNS: Tag = Stage::Payloads.tag("signs");

@@ -7,8 +7,11 @@
 use super::transfers::Transfers;
 use crate::{
     crypto::{dpf::Side, fields::message},
-    protocols::seedgen::{batch::PairInput, generator::Pair},
-    uc::{Abort, Stage, Tag},
+    protocols::{
+        interfaces::Stage,
+        seedgen::{batch::PairInput, generator::Pair},
+    },
+    uc::{Abort, Tag},
 };
 use zeroize::Zeroizing;
 

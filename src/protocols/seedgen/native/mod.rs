@@ -13,20 +13,16 @@ pub mod summand;
 mod transfers;
 pub mod tree;
 
-pub use random_ot::{IdealOt, RandomOt};
-pub use softspoken::SoftSpoken;
-pub use transfers::SUMMANDS;
-
 use super::{
     batch::PairInput,
     computation::{CorrectionWord, LevelShare, PairComputation},
     generator::Pair,
 };
-use crate::{
-    crypto::dpf::LeafSums,
-    uc::{Abort, Session},
-};
+use crate::{crypto::dpf::LeafSums, protocols::interfaces::Session, uc::Abort};
 use blstrs::Scalar;
+pub use random_ot::{IdealOt, RandomOt};
+pub use softspoken::SoftSpoken;
+pub use transfers::SUMMANDS;
 use transfers::Transfers;
 use tree::Level;
 use zeroize::Zeroizing;
@@ -114,9 +110,9 @@ impl PairComputation for Native<'_> {
 pub async fn from_step_10(
     pair: Pair<'_>,
     input: &PairInput,
-    ots: crate::uc::RandomOts,
+    ots: RandomOts,
     payloads: &[Scalar],
-) -> Result<crate::uc::PairKeys, Abort> {
+) -> Result<PairKeys, Abort> {
     let native = Native {
         pair,
         transfers: Transfers::new(pair, ots),

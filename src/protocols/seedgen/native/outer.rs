@@ -18,12 +18,13 @@ use crate::{
     },
     protocols::{
         draws::Draw,
+        interfaces::{Cause, Stage},
         seedgen::{
             batch::{Meeting, PairInput},
             generator::Pair,
         },
     },
-    uc::{Abort, Cause, Stage, Tag},
+    uc::{Abort, Tag},
 };
 use blstrs::Scalar;
 use ff::Field;

@@ -1,8 +1,12 @@
 //! The interface of random OT, and the call to its functionality.
 
 use crate::{
-    protocols::{draws::Draw, seedgen::generator::Pair},
-    uc::{Abort, Helper, RandomOts, Stage, Tag},
+    protocols::{
+        draws::Draw,
+        interfaces::{RandomOts, Stage},
+        seedgen::generator::Pair,
+    },
+    uc::{Abort, Helper, Tag},
 };
 
 pub const CALL: Tag = Stage::Pairing.tag("random-ot");
@@ -19,7 +23,7 @@ impl RandomOt for IdealOt {
     async fn run(pair: Pair<'_>, count: usize) -> Result<RandomOts, Abort> {
         let proposal = RandomOts::random(count, &mut pair.rng(Draw::Computation));
         pair.link
-            .consult(Helper::RandomOt, CALL, &proposal, &proposal)
+            .consult(Helper::RANDOM_OT, CALL, &proposal, &proposal)
             .await
     }
 }

@@ -15,8 +15,12 @@ use crate::{
             punctured::{self, BITS, Openings, Tree},
         },
     },
-    protocols::{draws::Draw, seedgen::generator::Pair},
-    uc::{Abort, Cause, RandomOts, Stage, Tag},
+    protocols::{
+        draws::Draw,
+        interfaces::{Cause, RandomOts, Stage},
+        seedgen::generator::Pair,
+    },
+    uc::{Abort, Tag},
 };
 use blstrs::G1Projective;
 use rayon::prelude::*;

@@ -3,8 +3,8 @@
 use super::summand::Summand;
 use crate::{
     crypto::{dpf::Block, fields::message, hash::Digest},
-    protocols::seedgen::generator::Pair,
-    uc::{Abort, RandomOts, Tag},
+    protocols::{interfaces::RandomOts, seedgen::generator::Pair},
+    uc::{Abort, Tag},
 };
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 

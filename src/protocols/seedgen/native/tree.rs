@@ -9,11 +9,14 @@ use crate::{
         dpf::{Block, LeafSums, Side},
         fields::message,
     },
-    protocols::seedgen::{
-        computation::{CORRECTION_WORDS, CorrectionWord, LAST_CORRECTIONS, LevelShare},
-        generator::Pair,
+    protocols::{
+        interfaces::Stage,
+        seedgen::{
+            computation::{CORRECTION_WORDS, CorrectionWord, LAST_CORRECTIONS, LevelShare},
+            generator::Pair,
+        },
     },
-    uc::{Abort, Stage, Tag},
+    uc::{Abort, Tag},
 };
 use blstrs::Scalar;
 use ff::Field;

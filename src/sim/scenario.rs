@@ -1,0 +1,118 @@
+//! A scenario of any statement.
+
+use super::{account::Report, terms::Object};
+use crate::{
+    crypto::fields::Field,
+    runtime::program::Outside,
+    uc::{Estimate, Fault, PartyId, Tag},
+};
+use serde::Serialize;
+use serde_json::Value;
+use std::{
+    any::Any,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+/// A run that needs more memory than this has the process to itself.
+const LARGE_RUN: u64 = 128 << 20;
+
+/// What the engine needs of a scenario that has been read and checked.
+pub trait Experiment: Any + Send + Sync {
+    fn name(&self) -> &str;
+
+    /// As it would be saved.
+    fn file(&self) -> Value;
+
+    /// Its entry of `tbbs list`, from `description` on.
+    fn listing(&self) -> Object;
+
+    /// The scenario with these keys in place of its own, or why they cannot apply to it.
+    fn overridden(&self, settings: &Object) -> Result<Scenario, String>;
+
+    /// The scenario as it runs with these programs, or why it cannot.
+    fn fitted_to(&self, outside: &Outside) -> Result<Scenario, String>;
+
+    fn estimate(&self) -> Estimate;
+
+    /// Plays both worlds against the adversary that the file describes.
+    fn play(&self, outside: &Outside) -> Result<Report, Fault>;
+
+    /// What its corrupt parties send if they behave. The inner error says why there is no such list.
+    fn messages(&self, outside: &Outside) -> Result<Result<Sendings, &'static str>, Fault>;
+}
+
+pub struct Sendings {
+    pub list: Vec<Sending>,
+    /// Why the list is empty, if that needs saying.
+    pub note: Option<&'static str>,
+}
+
+impl Sendings {
+    pub const NOBODY_CORRUPT: &str = "this scenario has no corrupt party";
+}
+
+/// An entry of `tbbs messages`.
+#[derive(Serialize)]
+pub struct Sending {
+    pub tag: Tag,
+    /// From 1.
+    pub round: u64,
+    pub from: PartyId,
+    pub to: PartyId,
+    pub bytes: usize,
+    pub fields: Vec<Field>,
+    /// To a hybrid or a program, about the peer `to`.
+    #[serde(skip)]
+    pub is_call: bool,
+}
+
+/// A scenario that has been read and checked.
+#[derive(Clone)]
+pub struct Scenario(pub(crate) Arc<dyn Experiment>);
+
+// A scenario never changes, so a panic cannot leave one half changed.
+impl std::panic::UnwindSafe for Scenario {}
+impl std::panic::RefUnwindSafe for Scenario {}
+
+/// An outside program that the run needed was missing, crashed or timed out, or the scenario cannot
+/// be run in this way.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct RunError(pub(crate) Fault);
+
+impl Scenario {
+    pub(crate) fn new(experiment: impl Experiment) -> Self {
+        Self(Arc::new(experiment))
+    }
+
+    /// The name in the file, or else the file's stem.
+    pub fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    /// The file's text, to save.
+    pub fn to_json(&self) -> String {
+        format!("{:#}\n", self.0.file())
+    }
+
+    /// Runs both worlds against the adversary that the scenario describes. The `mp-spdz` engine
+    /// finds its installation through `MP_SPDZ_HOME`.
+    pub fn run(&self) -> Result<Report, RunError> {
+        self.run_fitted(&Outside::default())
+    }
+
+    pub(crate) fn run_fitted(&self, outside: &Outside) -> Result<Report, RunError> {
+        let fitted = self.0.fitted_to(outside).map_err(Fault);
+        fitted
+            .and_then(|scenario| scenario.0.play(outside))
+            .map_err(RunError)
+    }
+
+    /// Runs as one of several at once, within one limit on memory.
+    pub(crate) fn run_among_others(&self, outside: &Outside) -> Result<Report, Fault> {
+        static LARGE: Mutex<()> = Mutex::new(());
+        let _alone = (self.0.estimate().memory > LARGE_RUN)
+            .then(|| LARGE.lock().unwrap_or_else(PoisonError::into_inner));
+        self.0.play(outside)
+    }
+}

@@ -1,0 +1,62 @@
+//! A `tamper` action once it is checked. `At` names a message: by its tag, or by its round.
+
+use super::file::How;
+use crate::uc::{PartyId, PartySet, Tag};
+
+/// A change to one message, on each link from `party` to one of `to`.
+#[derive(Clone)]
+pub struct Tamper<At = Tag> {
+    pub party: PartyId,
+    pub to: PartySet,
+    pub at: At,
+    /// Its name in the file.
+    pub how: How,
+    pub tampering: Tampering<At>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Tampering<At = Tag> {
+    Drop,
+    Silence,
+    Truncate,
+    Extend,
+    Duplicate,
+    Delay,
+    Reflect,
+    Replay(At),
+    Twin,
+    /// What `sender` sent there: the party itself to the same recipient, or another to the party.
+    Carry {
+        session: usize,
+        tag: At,
+        sender: PartyId,
+    },
+    Relabel {
+        other: PartyId,
+        field: Option<String>,
+    },
+    Cancel {
+        field: String,
+    },
+    Edit(Edit),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Edit {
+    pub change: Change,
+    /// `None` for every field.
+    pub field: Option<String>,
+    /// `None` for every entry.
+    pub index: Option<u64>,
+    /// Made before the party is bound to the value.
+    pub early: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    Flip(u64),
+    Zero,
+    Random,
+    Add(i128),
+    Negate,
+}

@@ -1,0 +1,12 @@
+//! Tampering: changes to the bytes of a message, by its named fields.
+
+mod action;
+pub mod edit;
+mod file;
+mod read;
+mod tamperer;
+
+pub use action::{Change, Edit, Tamper, Tampering};
+pub use file::{How, Moment, TamperFile};
+pub use read::{on_a_tag, place_of, tampering};
+pub use tamperer::Tamperer;

@@ -1,0 +1,59 @@
+//! A run of threshold BBS+, as reports take it.
+
+use super::{json, scenario::Case, story, trial::Trial};
+use crate::sim::{
+    account::{Account, SessionTraffic, Setting},
+    conclusion::Conclusion,
+    story::Chapter,
+    terms::{Object, members, name_of},
+};
+
+impl Account for Trial {
+    fn conclusion(&self) -> &Conclusion {
+        &self.conclusion
+    }
+
+    fn setting(&self) -> Setting<'_> {
+        let Case { name, file, plan } = &self.scenario;
+        Setting {
+            name,
+            description: file.description.as_deref(),
+            statement: name_of(&plan.statement),
+            seed: plan.seed,
+            committee: plan.session.committee,
+            corrupt: plan.corrupt,
+            script: plan.script.as_deref(),
+            facts: self.facts(),
+            caveat: self.caveat(),
+        }
+    }
+
+    fn happened(&self) -> String {
+        self.in_brief()
+    }
+
+    fn details(&self) -> Object {
+        members(json::details(self))
+    }
+
+    fn traffic_by_session(&self) -> Vec<SessionTraffic> {
+        self.sessions().map(Self::session_traffic).collect()
+    }
+
+    fn chapters(&self) -> Vec<Chapter> {
+        self.sessions().map(story::chapter).collect()
+    }
+
+    fn idleness(&self) -> Option<&'static str> {
+        let mut attacked_steps =
+            (self.scenario.plan.all_meddlings()).filter_map(|meddling| meddling.at.step);
+        let has_no_key = |session: &Self| session.real.trace.public_key().is_none();
+        if self.has_signer && self.sessions().all(has_no_key) {
+            Some("setup aborts, so the signer is never started")
+        } else if attacked_steps.any(|step| self.real.trace.steps()[step].start.is_none()) {
+            Some("it tampers with signing, and the program does not sign")
+        } else {
+            None
+        }
+    }
+}

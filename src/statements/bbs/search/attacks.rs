@@ -1,0 +1,197 @@
+//! The candidates of a search of threshold BBS+: the listed attacks first, and then random ones.
+//!
+//! The generators are given the model, the statement and the engine, and never the flaw.
+
+use super::{
+    campaign::Campaign, expecting::expecting_security, flood, generate, ingredients::ingredients,
+    probes::probes, scope::Scope, setup, shrink::simplifications, suite::Suite, symptoms::symptoms,
+    targets::Targets,
+};
+use crate::sim::search::drive;
+use crate::{
+    sim::{
+        search::{
+            Attacker, BATCH, Budget, Coverage, Dice, Results, Search,
+            symptom::{Ingredients, Symptom, Symptoms},
+        },
+        terms::{Object, members},
+    },
+    statements::bbs::{
+        scenario::{Case, file::ScenarioFile},
+        terms::{Engine, Layer, Model},
+        trial::Trial,
+    },
+    uc::Fault,
+};
+use serde_json::{Value, json};
+
+impl Search for Campaign {
+    fn subject(&self) -> Object {
+        let Scope {
+            model,
+            statements,
+            scheme,
+            engine,
+            ..
+        } = &self.scope;
+        members(
+            json!({ "model": model, "statements": statements, "scheme": scheme, "engine": engine, "flaw": self.flaw }),
+        )
+    }
+
+    fn caveat(&self) -> Option<&'static str> {
+        (!self.scope.is_black_box).then_some("Search uses insecure toy PCG parameters.")
+    }
+
+    fn reachable(&self) -> Coverage {
+        Coverage::new(&self.scope)
+    }
+
+    fn run(&self, budget: Budget, progress: &dyn Fn(&Results)) -> Result<Results, Fault> {
+        let Self { scope, seed, .. } = self;
+        let dice = |index| Dice::new(*seed, u64::MAX - index);
+        let suite =
+            |committee| Suite::new(&self.outside, committee, scope.scheme.unwrap_or_default());
+        let suite = self.committee.map(suite).transpose()?;
+        let (listed, probes) = match &suite {
+            Some(suite) => (suite.shuffled(dice(0)), Vec::new()),
+            None => (
+                setup::named_attacks(scope, dice),
+                probes(scope, seed % (1 << 16)),
+            ),
+        };
+        let attacks = Attacks {
+            campaign: self,
+            suite,
+            listed,
+            probes,
+            targets: Targets::default(),
+        };
+        drive(&attacks, self.before_any_run(), budget, progress)
+    }
+}
+
+struct Attacks<'a> {
+    campaign: &'a Campaign,
+    /// For a black box.
+    suite: Option<Suite>,
+    listed: Vec<ScenarioFile>,
+    probes: Vec<ScenarioFile>,
+    targets: Targets,
+}
+
+impl Attacks<'_> {
+    /// One follows each of the first batches.
+    fn probe(&self, index: u64) -> Option<&ScenarioFile> {
+        let probe = self.probes.get((index / (BATCH + 1)) as usize);
+        probe.filter(|_| index % (BATCH + 1) == BATCH)
+    }
+
+    fn random(&self, index: u64) -> ScenarioFile {
+        let Campaign {
+            scope,
+            seed,
+            outside,
+            ..
+        } = self.campaign;
+        let mut dice = Dice::new(*seed, index);
+        let statement = dice.pick(&scope.statements).unwrap_or_default();
+        match dice.weighted(&scope.engines(statement)) {
+            Engine::Ideal
+                if statement == Layer::Signing
+                    && scope.model == Model::Repaired
+                    && index % flood::EVERY == flood::EVERY - 1 =>
+            {
+                flood::scenario(dice, scope)
+            }
+            Engine::Ideal => generate::scenario(dice, scope, statement),
+            engine => setup::scenario(
+                dice,
+                scope,
+                (statement, engine),
+                index.wrapping_add(*seed),
+                &self.targets,
+                outside,
+            ),
+        }
+    }
+}
+
+impl Attacker for Attacks<'_> {
+    type File = ScenarioFile;
+    type Trial = Trial;
+
+    fn candidate(&self, index: u64) -> ScenarioFile {
+        let earlier_probes = self.probes.len().min((index / (BATCH + 1)) as usize);
+        let listed = self
+            .probe(index)
+            .or(self.listed.get(index as usize - earlier_probes));
+        let file = listed.cloned().unwrap_or_else(|| match &self.suite {
+            Some(suite) => suite.random(Dice::new(self.campaign.seed, index)),
+            None => self.random(index),
+        });
+        ScenarioFile {
+            flaw: self.campaign.flaw,
+            ..file
+        }
+    }
+
+    fn is_heavy(&self, index: u64) -> bool {
+        self.probe(index).is_some()
+    }
+
+    fn attempt(&self, file: &ScenarioFile) -> Result<Option<Trial>, Fault> {
+        let Campaign { scope, outside, .. } = self.campaign;
+        Case::from_file("candidate", file.clone())
+            .ok()
+            .filter(|_| scope.scheme.is_none_or(|scheme| scheme == file.scheme))
+            .and_then(|case| case.fitted(outside).ok())
+            .map(|case| case.run_outside(outside))
+            .transpose()
+    }
+
+    fn symptoms(&self, trial: &Trial) -> Symptoms {
+        symptoms(trial)
+    }
+
+    fn ingredients(&self, trial: &Trial) -> Ingredients {
+        ingredients(trial)
+    }
+
+    fn simplifications(&self, trial: &Trial) -> Vec<ScenarioFile> {
+        let Case { file, plan, .. } = &trial.scenario;
+        let mut simpler = simplifications(file);
+        // A black box may not run in any other committee, or sign in any other scheme.
+        simpler.retain(|other| {
+            other != file
+                && (!plan.black_box || (other.parties, other.scheme) == (file.parties, file.scheme))
+        });
+        simpler
+    }
+
+    /// Under `printed` it must show `target` and gain no symptom. Otherwise it need only be as bad: a
+    /// run's symptom can come from an action that has no part in the failure.
+    fn can_replace(&self, larger: &Trial, smaller: &Trial, target: &Symptom) -> bool {
+        let (file, found) = (&larger.scenario.file, symptoms(smaller));
+        let oversized = file.parties > 4 || file.steps.len() > 4;
+        match file.model {
+            Model::Printed => {
+                found.contains(target) && (oversized || found.is_subset(&symptoms(larger)))
+            }
+            Model::Repaired => found.iter().any(|symptom| symptom.weight >= target.weight),
+        }
+    }
+
+    fn saved(&self, trial: &Trial, name: String, description: String) -> Result<Value, Fault> {
+        let file = expecting_security(trial, &self.campaign.outside)?;
+        Ok(json!(ScenarioFile {
+            name: Some(name),
+            description: Some(description),
+            ..file
+        }))
+    }
+
+    fn count(&self, trial: &Trial, coverage: &mut Coverage) {
+        coverage.add(trial);
+    }
+}

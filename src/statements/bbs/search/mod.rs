@@ -1,0 +1,21 @@
+//! The search for attacks on threshold BBS+ and on black boxes.
+
+mod attacks;
+mod campaign;
+mod coverage;
+mod expecting;
+mod flood;
+mod generate;
+mod ingredients;
+mod probes;
+mod scope;
+mod setup;
+mod shrink;
+mod suite;
+mod symptoms;
+mod targets;
+
+pub use campaign::Campaign;
+#[cfg(test)]
+pub use scope::Scope;
+pub use suite::Suite;

@@ -1,0 +1,151 @@
+//! The statements that scenarios can name.
+
+use super::{bbs::family::ThresholdBbs, corpus};
+use crate::{
+    input::{
+        Text, USUAL_MIB,
+        problem::{At, ScenarioError},
+        suggestion::did_you_mean,
+    },
+    sim::{
+        family::{Family, FlawSummary, Summary},
+        scenario::Scenario,
+    },
+};
+use itertools::Itertools;
+use schemars::SchemaGenerator;
+use serde_json::{Value, json};
+use std::{path::Path, sync::Arc};
+
+/// The statements that scenarios can name: the built-in ones, and those that you add.
+#[derive(Clone)]
+pub struct Catalogue {
+    /// The first is that of a scenario which names no statement.
+    families: Vec<Arc<dyn Family>>,
+}
+
+impl Catalogue {
+    /// The statements that the `tbbs` command has.
+    pub fn built_in() -> Self {
+        Self {
+            families: vec![Arc::new(ThresholdBbs)],
+        }
+    }
+
+    /// Reads a scenario from JSON text, which may have comments and trailing commas. A script's
+    /// `file` is looked for from the working directory.
+    pub fn parse(&self, json: &str) -> Result<Scenario, ScenarioError> {
+        self.read(&Text::from_bytes("scenario", json.as_bytes(), USUAL_MIB)?)
+    }
+
+    /// Reads a scenario file, in UTF-8 or UTF-16.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Scenario, ScenarioError> {
+        self.read(&Text::read(path.as_ref(), USUAL_MIB)?)
+    }
+
+    pub(crate) fn read(&self, text: &Text) -> Result<Scenario, ScenarioError> {
+        let file: Value = text.parse()?;
+        let family = self.family(file["statement"].as_str());
+        family
+            .map_err(|cause| text.locate(At::root("statement").problem(cause)))?
+            .read(text)
+    }
+
+    pub(crate) fn statements(&self) -> Vec<Summary> {
+        self.families
+            .iter()
+            .flat_map(|family| family.statements())
+            .collect()
+    }
+
+    pub(crate) fn flaws(&self) -> Vec<FlawSummary> {
+        self.families
+            .iter()
+            .flat_map(|family| family.flaws())
+            .collect()
+    }
+
+    pub(crate) fn family(&self, statement: Option<&str>) -> Result<&dyn Family, String> {
+        let has_it = |family: &&Arc<dyn Family>| {
+            statement.is_none_or(|name| family.statements().iter().any(|known| known.name == name))
+        };
+        let family = self.families.iter().find(has_it).map(|family| &**family);
+        family.ok_or_else(|| {
+            let names = self.statements().into_iter().map(|known| known.name);
+            unknown("statement", statement.unwrap_or_default(), names.collect())
+        })
+    }
+
+    pub(crate) fn flaw(&self, name: &str) -> Result<FlawSummary, String> {
+        let flaw = self.flaws().into_iter().find(|flaw| flaw.name == name);
+        flaw.ok_or_else(|| {
+            unknown(
+                "flaw",
+                name,
+                self.flaws().into_iter().map(|flaw| flaw.name).collect(),
+            )
+        })
+    }
+
+    /// One JSON Schema for all statements. A key may have any shape that one of them gives it.
+    pub(crate) fn schema(&self) -> Value {
+        let mut generator = SchemaGenerator::default();
+        let schemas: Vec<Value> = (self.families.iter())
+            .map(|family| family.schema(&mut generator).into())
+            .collect();
+        let properties = || {
+            schemas
+                .iter()
+                .filter_map(|schema| schema["properties"].as_object())
+        };
+        let shapes = |key: &String| {
+            let shapes: Vec<_> = properties()
+                .filter_map(|own| own.get(key))
+                .unique()
+                .collect();
+            let shape = match shapes[..] {
+                [only] => only.clone(),
+                _ => json!({ "anyOf": shapes }),
+            };
+            (key.clone(), shape)
+        };
+        let required = |schema: &Value| json!({ "required": schema["required"], "properties": { "statement": schema["properties"]["statement"] } });
+        json!({
+            "$schema": generator.settings().meta_schema,
+            "title": "tbbs scenario",
+            "description": "A corruption scenario, to be run in the real and the ideal world.",
+            "type": "object",
+            "properties": properties().flat_map(|own| own.keys()).unique().map(shapes).collect::<Value>(),
+            "additionalProperties": false,
+            "anyOf": schemas.iter().map(required).collect::<Value>(),
+            "$defs": generator.take_definitions(true),
+            // For Visual Studio Code.
+            "allowComments": true,
+            "allowTrailingCommas": true,
+        })
+    }
+}
+
+fn unknown(noun: &str, name: &str, known: Vec<String>) -> String {
+    let hint = did_you_mean(name, known.iter().map(String::as_str));
+    format!("unknown value `{name}`: `tbbs {noun}s` lists no such {noun}{hint}")
+}
+
+impl Scenario {
+    /// Reads a scenario of a built-in statement, as [`Catalogue::parse`] does.
+    pub fn from_json(json: &str) -> Result<Self, ScenarioError> {
+        Catalogue::built_in().parse(json)
+    }
+
+    /// Reads a scenario of a built-in statement, as [`Catalogue::load`] does.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
+        Catalogue::built_in().load(path)
+    }
+
+    /// The scenario of the built-in corpus with this name.
+    pub fn built_in(name: &str) -> Option<Self> {
+        Catalogue::built_in()
+            .read(&corpus::find(name)?.text().ok()?)
+            .ok()
+    }
+}

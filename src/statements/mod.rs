@@ -1,0 +1,5 @@
+//! Each claim "π realises F" that is built in, and the catalogue that takes further ones.
+
+pub mod bbs;
+pub mod catalogue;
+pub mod corpus;
