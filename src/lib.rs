@@ -36,6 +36,7 @@ mod cli;
 mod crypto;
 mod functionalities;
 mod input;
+pub mod model;
 mod protocols;
 mod report;
 mod runtime;
@@ -72,17 +73,28 @@ pub use statements::{
 };
 pub use uc::{Address, PartyId, PartySet};
 
-/// For this package's own binary, benchmarks and fuzz targets. It may change in any release.
+/// The small statements that `tbbs` has built in. A model can call their functionalities as hybrids.
+pub mod primitives {
+    pub use crate::statements::{
+        coin_toss::{CoinToss, FairCoin, Toss},
+        commitment::{CommitAndOpen, Commitment},
+        ot::{OneOfTwo, Ot, Transfers},
+    };
+}
+
+/// For this package's own macros, benchmarks and fuzz targets. It may change in any release.
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::{
         bench::{expansion, online, wire},
         crypto::{
             dpf::{DpfKey, Kernel, Point, Prg, sum as dpf_sum},
+            fields::Writer,
             hash::Oracle,
             ntt::Ntt,
             pcg::PcgParams,
         },
+        model::inner::Parts,
     };
 
     /// Loads a scenario from a file's raw bytes.

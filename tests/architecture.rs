@@ -142,17 +142,18 @@ fn no_file_imports_itself_through_others() {
 #[test]
 fn each_layer_imports_only_those_below_it() {
     // A protocol knows the interfaces that it calls, and not who answers, so it is below the boxes.
-    const LAYERS: [&str; 11] = [
+    const LAYERS: [&str; 12] = [
         "input",
         "crypto",
         "uc",
+        "model",
         "protocols",
         "functionalities",
         "runtime",
         "sim",
         "report",
-        "bench",
         "statements",
+        "bench",
         "cli",
     ];
     let layer = |module: &str| {
@@ -171,7 +172,7 @@ fn each_layer_imports_only_those_below_it() {
 
 #[test]
 fn the_engine_reaches_no_protocol_and_no_scheme() {
-    const ENGINE: [&str; 3] = ["uc", "sim", "report"];
+    const ENGINE: [&str; 4] = ["uc", "model", "sim", "report"];
     const PARTICULAR: [&str; 8] = [
         "protocols",
         "functionalities",

@@ -195,7 +195,10 @@ fn the_lists_and_the_schema_name_what_there_is() {
     );
     let schema = folder.tbbs("schema").exits(0).json();
     assert_eq!(
-        [&schema["required"], &schema["additionalProperties"]],
+        [
+            &schema["anyOf"][0]["required"],
+            &schema["additionalProperties"]
+        ],
         [&json!(["parties", "threshold"]), &json!(false)]
     );
 }

@@ -268,3 +268,9 @@ fn an_adversary_moves_once_in_each_round_of_signing() {
     assert!(report.passed());
     assert_eq!(moves.get(), 2 * 2, "two rounds in each of two worlds");
 }
+
+/// A caller may hold a scenario across threads and across `catch_unwind`.
+const _: fn() = || {
+    fn portable<T: Send + Sync + std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}
+    portable::<tbbs::Scenario>();
+};

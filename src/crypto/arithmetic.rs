@@ -84,9 +84,3 @@ impl Arithmetic for Blst {
         polynomial
     }
 }
-
-/// A signed integer as a scalar.
-pub fn integer(value: i128) -> Scalar {
-    let magnitude = <Scalar as ff::PrimeField>::from_u128(value.unsigned_abs());
-    if value < 0 { -magnitude } else { magnitude }
-}

@@ -216,6 +216,12 @@ pub fn in_hex(value: &impl Wire) -> String {
     hex::encode(value.encode())
 }
 
+/// A signed integer as a scalar.
+pub fn integer(value: i128) -> Scalar {
+    let magnitude = <Scalar as ff::PrimeField>::from_u128(value.unsigned_abs());
+    if value < 0 { -magnitude } else { magnitude }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

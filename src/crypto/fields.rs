@@ -109,9 +109,20 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn field(&mut self, name: &'static str, value: &impl Fields) {
+    pub(crate) fn collect(write: impl FnOnce(&mut Self)) -> Encoded {
+        let mut writer = Self::default();
+        write(&mut writer);
+        writer.encoded
+    }
+
+    pub(crate) fn field(&mut self, name: &'static str, value: &impl Fields) {
+        self.within(name, |out| value.write_fields(out));
+    }
+
+    /// What `write` writes is named `name`, or is within `name`.
+    pub fn within(&mut self, name: &'static str, write: impl FnOnce(&mut Self)) {
         self.path.push(name);
-        value.write_fields(self);
+        write(self);
         self.path.pop();
     }
 
@@ -143,9 +154,7 @@ pub trait Fields: Sized {
     fn read_like(&self, reader: &mut Reader<'_>) -> Result<Self, DecodeError>;
 
     fn encoded(&self) -> Encoded {
-        let mut writer = Writer::default();
-        self.write_fields(&mut writer);
-        writer.encoded
+        Writer::collect(|out| self.write_fields(out))
     }
 }
 

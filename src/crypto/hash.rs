@@ -1,11 +1,11 @@
 //! Hashing: RFC 9380 where others must compute the same value, BLAKE3 everywhere else.
 
 use super::{
-    codec::Wire,
+    codec::{Wire, decode_with},
     watch::{Query, Watch},
     wide,
 };
-use blstrs::Scalar;
+use blstrs::{G1Projective, Scalar};
 use rand_chacha::ChaCha20Rng;
 use rand_core::SeedableRng;
 use sha2::{Digest as _, Sha256};
@@ -61,6 +61,27 @@ impl Oracle {
             .book()
             .programmed
             .insert(self.hasher.finalize().into(), other.hasher.clone());
+    }
+
+    /// Makes [`Self::fixed`] give this answer.
+    pub(crate) fn fix(&self, encoded_answer: Vec<u8>) {
+        let Watched { watch, .. } = &**self.watched.as_ref().expect("only a simulator programs");
+        watch
+            .book()
+            .fixed
+            .insert(self.hasher.finalize().into(), encoded_answer);
+    }
+
+    pub(crate) fn fixed<T: Wire>(&self) -> Option<T> {
+        let book = self.watched.as_ref()?.watch.book();
+        decode_with(book.fixed.get(self.hasher.finalize().as_bytes())?, T::read).ok()
+    }
+
+    /// How many queries came before the first one of this input.
+    pub(crate) fn first_asked(&self) -> Option<usize> {
+        let digest = self.hasher.finalize();
+        let book = self.watched.as_ref()?.watch.book();
+        book.queries.iter().position(|query| digest == query.digest)
     }
 
     /// The first `N` bytes of the answer.
@@ -120,6 +141,14 @@ impl Oracle {
             bytes.first_chunk().map(wide::scalar_from_bytes)
         });
         wide::scalar_from_bytes(&bytes)
+    }
+
+    /// The output as a point whose logarithm nobody knows.
+    pub fn point(&self) -> G1Projective {
+        let hashed = || {
+            G1Projective::hash_to_curve(&self.digest(), b"tbbs base OT_XMD:SHA-256_SSWU_RO_", &[])
+        };
+        self.fixed().unwrap_or_else(hashed)
     }
 
     /// The output as a random stream.

@@ -22,6 +22,8 @@ pub(super) struct Book {
     pub queries: Vec<Query>,
     /// From a query's true digest to the hash that answers in its place.
     pub programmed: BTreeMap<[u8; 32], blake3::Hasher>,
+    /// From a query's true digest to the encoding of the answer that a simulator has chosen.
+    pub fixed: BTreeMap<[u8; 32], Vec<u8>>,
 }
 
 /// Copies share what they have seen.

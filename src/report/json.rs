@@ -72,7 +72,7 @@ impl Report {
         "violations": conclusion.violations(),
         "worlds": conclusion.worlds_word(),
         "comparison": {
-            "coupled": conclusion.no_ideal_world.is_none(),
+            "coupled": conclusion.is_coupled && conclusion.no_ideal_world.is_none(),
             "samples": sampled.map_or(0, |sampled| sampled.samples),
             "greatest_advantage": sampled.map(|sampled| sampled.greatest_advantage),
             "summary": conclusion.strength(),

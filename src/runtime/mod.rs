@@ -6,6 +6,7 @@ pub mod issuer;
 pub mod mp_spdz;
 pub mod network;
 pub mod outside;
+pub mod panics;
 pub mod process;
 pub mod program;
 mod reactor;

@@ -63,7 +63,7 @@ impl fmt::Display for Advantage {
         } = self;
         write!(
             f,
-            "In {samples} runs of each world, `distinguish` is true for a share of {real:.3} in the real \
+            "In {samples} runs of each world, the distinguisher says yes in a share of {real:.3} in the real \
              world and {ideal:.3} in the ideal one, so its advantage is between {low:.3} and {high:.3}."
         )
     }

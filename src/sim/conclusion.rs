@@ -18,6 +18,8 @@ pub struct Conclusion {
     pub sampled: Option<Sampled>,
     /// Whether the coupled runs differ in a way that the samples do not bear out.
     pub explained_by_chance: bool,
+    /// Whether the two runs that are shown share their coins, and have been compared.
+    pub is_coupled: bool,
     pub failures: Vec<String>,
     /// One for each failure.
     pub labels: Vec<Label>,
@@ -92,6 +94,7 @@ impl Conclusion {
             no_ideal_world: None,
             sampled: None,
             explained_by_chance: false,
+            is_coupled: true,
             failures: Vec::new(),
             labels: Vec::new(),
         }
@@ -155,6 +158,9 @@ impl Conclusion {
     pub fn strength(&self) -> String {
         let coupled = match &self.no_ideal_world {
             Some(lack) => format!("{}.", lack.why),
+            None if !self.is_coupled => {
+                "One run of each world is shown, and the verdict rests on samples alone.".into()
+            }
             None => "The worlds are compared on one coupled run, in which they share their coins."
                 .into(),
         };

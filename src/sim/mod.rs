@@ -7,6 +7,7 @@ pub mod conclusion;
 pub mod expectation;
 pub mod family;
 pub mod file;
+pub mod modelled;
 pub mod parallel;
 pub mod sampling;
 pub mod scenario;

@@ -8,6 +8,7 @@ use crate::{
 };
 use serde::Serialize;
 use serde_json::Value;
+use std::panic::RefUnwindSafe;
 use std::{
     any::Any,
     sync::{Arc, Mutex, PoisonError},
@@ -17,7 +18,7 @@ use std::{
 const LARGE_RUN: u64 = 128 << 20;
 
 /// What the engine needs of a scenario that has been read and checked.
-pub trait Experiment: Any + Send + Sync {
+pub trait Experiment: Any + Send + Sync + RefUnwindSafe {
     fn name(&self) -> &str;
 
     /// As it would be saved.

@@ -1,6 +1,6 @@
 //! What an adversary sees and can change in a protocol of many rounds.
 
-use super::file::Parties;
+use super::file::parties::Parties;
 use crate::{
     crypto::fields::Encoded,
     uc::{ByParty, Committee, Helper, Packet, PartyId, PartySet, Tape},

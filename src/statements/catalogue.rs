@@ -1,6 +1,7 @@
 //! The statements that scenarios can name.
 
 use super::{bbs::family::ThresholdBbs, corpus};
+use super::{coin_toss::CoinToss, commitment::Commitment, ot::Ot};
 use crate::{
     input::{
         Text, USUAL_MIB,
@@ -11,6 +12,17 @@ use crate::{
         family::{Family, FlawSummary, Summary},
         scenario::Scenario,
     },
+};
+use crate::{
+    model::Realisation,
+    runtime::program::Outside,
+    sim::{
+        modelled::Modelled,
+        scenario::RunError,
+        search::{Brief, Budget, Finding},
+        terms::members,
+    },
+    uc::Fault,
 };
 use itertools::Itertools;
 use schemars::SchemaGenerator;
@@ -27,9 +39,66 @@ pub struct Catalogue {
 impl Catalogue {
     /// The statements that the `tbbs` command has.
     pub fn built_in() -> Self {
-        Self {
+        let bbs = Self {
             families: vec![Arc::new(ThresholdBbs)],
+        };
+        bbs.with::<Commitment>().with::<CoinToss>().with::<Ot>()
+    }
+
+    /// Adds a statement.
+    ///
+    /// # Panics
+    /// If its name, or that of one of its flaws, is taken.
+    #[must_use]
+    pub fn with<R: Realisation>(mut self) -> Self {
+        self.families.push(Arc::new(Modelled::of::<R>()));
+        let statements = self
+            .statements()
+            .into_iter()
+            .map(|statement| statement.name);
+        let flaws = self.flaws().into_iter().map(|flaw| flaw.name);
+        if let Some(name) = statements.duplicates().chain(flaws.duplicates()).next() {
+            panic!(
+                "the name `{name}` is taken: `tbbs statements` and `tbbs flaws` list those that are"
+            );
         }
+        self
+    }
+
+    /// Searches for attacks on a statement, as `tbbs search` does, with one of its flaws planted or none.
+    /// Each finding is a small scenario that fails.
+    pub fn search(
+        &self,
+        statement: &str,
+        flaw: Option<&str>,
+        seed: u64,
+        runs: u64,
+    ) -> Result<Vec<Scenario>, RunError> {
+        let mut settings = members(json!({ "statement": statement }));
+        settings.extend(flaw.map(|flaw| ("flaw".into(), flaw.into())));
+        let brief = Brief {
+            settings,
+            seed,
+            outside: Outside::default(),
+            committee: None,
+        };
+        let search = self
+            .family(Some(statement))
+            .and_then(|family| family.search(brief));
+        let budget = Budget {
+            runs,
+            time: None,
+            stop_at_first: false,
+        };
+        let results = search
+            .map_err(Fault)
+            .and_then(|search| search.run(budget, &|_| ()))
+            .map_err(RunError)?;
+        let read = |finding: &Finding| {
+            self.parse(&finding.scenario.to_string())
+                .map_err(|error| RunError(Fault(error.to_string())))
+        };
+        results.findings.iter().map(read).collect()
     }
 
     /// Reads a scenario from JSON text, which may have comments and trailing commas. A script's

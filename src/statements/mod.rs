@@ -2,4 +2,7 @@
 
 pub mod bbs;
 pub mod catalogue;
+pub mod coin_toss;
+pub mod commitment;
 pub mod corpus;
+pub mod ot;

@@ -48,20 +48,26 @@ impl Estimate {
     }
 
     pub fn within(self, limits: Limits) -> Result<Self, String> {
-        let excess = if self.work > limits.work() {
+        let work = (self.work > limits.work()).then(|| {
             format!(
                 "the work of over 2^{} DPF leaves ({self}), and the limit is 2^{}",
                 self.work.ilog2(),
                 limits.log_work
             )
-        } else if self.memory > limits.gib << 30 {
+        });
+        let memory = (self.memory > limits.gib << 30).then(|| {
             // Rounded up, so that it never reads as the limit itself.
             let needed = (10.0 * self.memory as f64 / f64::from(1 << 30)).ceil() / 10.0;
             format!(
                 "about {needed:.1} GiB of memory, and the limit is {} GiB",
                 limits.gib
             )
-        } else {
+        });
+        let Some(excess) = work
+            .into_iter()
+            .chain(memory)
+            .reduce(|work, memory| format!("{work}; it also needs {memory}"))
+        else {
             return Ok(self);
         };
         Err(format!(

@@ -16,10 +16,6 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 /// The oracle Point. Nobody may know the logarithm of its output.
 pub type ToPoint = fn(&Oracle) -> G1Projective;
 
-pub fn hash_to_point(input: &Oracle) -> G1Projective {
-    G1Projective::hash_to_curve(&input.digest(), b"tbbs base OT_XMD:SHA-256_SSWU_RO_", &[])
-}
-
 /// What the two ends of one batch of transfers hash with.
 pub struct Context {
     /// Names the session, the sender and the receiver.

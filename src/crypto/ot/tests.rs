@@ -19,7 +19,7 @@ use std::collections::BTreeSet;
 fn a_base_ot_gives_the_chosen_key_and_not_the_other() {
     let context = Context {
         oracle: Oracle::new("test"),
-        to_point: base::hash_to_point,
+        to_point: Oracle::point,
     };
     let choices = [false, true, true, false];
     let sender = base::Sender::new(&mut rng(0));

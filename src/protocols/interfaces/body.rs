@@ -3,7 +3,7 @@
 use super::{
     admission::{Refusal, SlotRequest},
     correlation::Correlation,
-    foreign::{Crash, GaveUp, Opaque},
+    foreign::{Crash, GaveUp, Opaque, Usage},
     places::Interface,
     relaxed::{Influence, Leakage},
     sealed::Sealed,
@@ -11,7 +11,6 @@ use super::{
     signing::{
         Conclusion, Dropped, Query, Registration, Rejection, Request, SignOutput, TupleFn, Verdict,
     },
-    traffic::Usage,
 };
 use crate::{
     crypto::bbs::{Presignature, Signature},

@@ -1,6 +1,7 @@
 //! What passes to and from a program that is not ours.
 
 use super::places::Stage;
+use crate::uc::Cost;
 use crate::uc::PartyId;
 use serde::Deserialize;
 use std::ops::Range;
@@ -57,4 +58,15 @@ pub struct Crash {
     pub what: String,
     /// The same for crashes at one place, whatever the values.
     pub site: String,
+}
+
+/// What one party's MP-SPDZ machine toward one peer says that it sent.
+#[derive(Clone, Debug)]
+pub struct Usage {
+    pub party: PartyId,
+    pub stages: Vec<(Stage, Cost)>,
+    /// The part of all that which went into preprocessing.
+    pub preprocessing: Cost,
+    /// Its warning that it is insecure.
+    pub warning: Option<String>,
 }

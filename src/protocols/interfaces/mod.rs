@@ -27,7 +27,7 @@ pub use body::{Body, Entry, Execution, Frame, Log, Objection, Outbox, Pen, Route
 pub use cause::Cause;
 pub use correlation::{Correlation, PeerColumns};
 pub use correlations::{Columns, Holding, correlations};
-pub use foreign::{Crash, GaveUp, Hint, Opaque};
+pub use foreign::{Crash, GaveUp, Hint, Opaque, Usage};
 pub use hybrids::{Binding, Bound, Challenges, KeySum, RandomOts, Tested};
 pub use places::{Interface, Port, Stage};
 pub use realised::{KeyGen, Setup};
@@ -43,4 +43,4 @@ pub use signing::{
 pub use slots::{Layout, Secrets, Slots};
 pub use tables::Tables;
 pub use task::Task;
-pub use traffic::{Traffic, Usage, warning_in};
+pub use traffic::{Traffic, warning_in};

@@ -2,9 +2,10 @@
 
 use super::{
     body::{Body, Entry},
+    foreign::Usage,
     places::{Port, Stage},
 };
-use crate::uc::{Address, ByParty, Cost, PartyId, PartySet, Payload};
+use crate::uc::{Address, ByParty, Cost, PartySet, Payload};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Default)]
@@ -87,15 +88,4 @@ pub fn warning_in<'a>(log: impl IntoIterator<Item = &'a Entry>) -> Option<String
         Body::Usage(machines) => machines.iter().find_map(|usage| usage.warning.clone()),
         _ => None,
     })
-}
-
-/// What one party's MP-SPDZ machine toward one peer says that it sent.
-#[derive(Clone, Debug)]
-pub struct Usage {
-    pub party: PartyId,
-    pub stages: Vec<(Stage, Cost)>,
-    /// The part of all that which went into preprocessing.
-    pub preprocessing: Cost,
-    /// Its warning that it is insecure.
-    pub warning: Option<String>,
 }

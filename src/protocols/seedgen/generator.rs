@@ -1,6 +1,6 @@
 //! What every step of seed generation has at hand.
 
-use super::{Feed, rules::SeedRules};
+use super::{feed::Feed, rules::SeedRules};
 use crate::{
     crypto::hash::Oracle,
     protocols::{

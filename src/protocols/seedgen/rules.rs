@@ -5,7 +5,7 @@ use crate::crypto::{
     dpf::Block,
     hash::{Indexed, Oracle},
     ot::{
-        base::{self, ToPoint},
+        base::ToPoint,
         extension::{self, Coefficients},
     },
 };
@@ -23,7 +23,7 @@ pub struct SeedRules {
 impl SeedRules {
     pub fn safe() -> Self {
         Self {
-            to_point: base::hash_to_point,
+            to_point: Oracle::point,
             ot_coefficients: extension::independent_coefficients,
             stretch: independent_bits,
             // So a wrong key share cannot be made up for in B.

@@ -2,7 +2,7 @@
 
 mod expect;
 mod macros;
-mod parties;
+pub(super) mod parties;
 mod script;
 
 pub use expect::{

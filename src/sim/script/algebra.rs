@@ -1,7 +1,7 @@
 //! Scalars and points for scripts, written additively: A^x·B is `A * x + B`.
 
 use super::meter::{Fallible, Meter};
-use crate::crypto::{arithmetic::integer, codec::Wire};
+use crate::crypto::codec::{Wire, integer};
 use blstrs::{G1Projective, G2Projective, Scalar};
 use ff::Field;
 use group::Group;

@@ -7,8 +7,7 @@ use super::{
 };
 use crate::{
     crypto::{
-        arithmetic::integer,
-        codec::{Reader, Wire, bit_at},
+        codec::{Reader, Wire, bit_at, integer},
         fields::{Encoded, Field, Kind},
     },
     input::suggestion::did_you_mean,

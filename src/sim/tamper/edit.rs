@@ -3,8 +3,7 @@
 use super::action::{Change, Edit};
 use crate::{
     crypto::{
-        arithmetic::integer,
-        codec::{Reader, Wire, decode_with},
+        codec::{Reader, Wire, decode_with, integer},
         fields::{Encoded, Field, Kind},
     },
     input::suggestion::did_you_mean,

@@ -18,6 +18,8 @@ use super::{
     computation::{CorrectionWord, LevelShare, PairComputation},
     generator::Pair,
 };
+#[cfg(test)]
+use crate::protocols::interfaces::{PairKeys, RandomOts};
 use crate::{crypto::dpf::LeafSums, protocols::interfaces::Session, uc::Abort};
 use blstrs::Scalar;
 pub use random_ot::{IdealOt, RandomOt};

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     crypto::{
-        arithmetic::integer,
         bbs::{Message, Share, Signature},
+        codec::integer,
     },
     protocols::interfaces::{Admitted, ShareMessage},
     sim::{

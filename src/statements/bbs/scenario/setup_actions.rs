@@ -9,7 +9,7 @@ use super::{
     tamper,
 };
 use crate::{
-    crypto::arithmetic::integer,
+    crypto::codec::integer,
     input::problem::{At, Problem},
     protocols::interfaces::{End, Interface, Primitive},
     runtime::relay::Flip,

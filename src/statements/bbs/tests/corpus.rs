@@ -73,7 +73,10 @@ fn every_scenario_has_its_own_name_a_lesson_and_expectations() {
             .len(),
         ENTRIES.len()
     );
-    for (entry, Case { name, file, .. }) in ENTRIES.iter().zip(all()) {
+    let entries = ENTRIES
+        .iter()
+        .filter(|entry| is_about_bbs(&entry.text().unwrap()));
+    for (entry, Case { name, file, .. }) in entries.zip(all()) {
         assert_eq!(name, entry.name());
         assert!(
             file.description.is_some_and(|lesson| lesson.ends_with('.')),

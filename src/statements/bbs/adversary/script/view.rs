@@ -2,8 +2,8 @@
 
 use crate::{
     crypto::{
-        arithmetic::integer,
         bbs::{Message, Share, Signature, TupleValues},
+        codec::integer,
     },
     input::suggestion::did_you_mean,
     protocols::interfaces::{Admitted, ShareMessage},

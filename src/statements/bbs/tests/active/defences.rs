@@ -74,7 +74,7 @@ fn learns_both_base_keys(flaw: Option<Flaw>) -> bool {
     let offer: G1Projective = ran.from_victim["pairing/base-ot"].get("offer", 0).unwrap();
     let context = base::Context {
         oracle: from_victim(&ran, BASE_OTS),
-        to_point: base::hash_to_point,
+        to_point: Oracle::point,
     };
     let key = |b: usize| {
         let log = logs[b] + context.point_input(0, b as u8, &r[1 - b]).scalar();

@@ -1,0 +1,255 @@
+//! A call of a functionality, and the composition theorem: where the real world runs a protocol in a
+//! functionality's place, the ideal world runs the functionality with that protocol's simulator.
+
+use super::{
+    data::{decode_own, encode},
+    functionality::{Blueprint, Functionality},
+    handles::{Abort, Party, Phase, Scope, Statement, Task},
+    ideal::Ideal,
+    network::{Actor, Network},
+};
+use crate::{crypto::fields::Encoded, uc::Helper};
+use std::{
+    cell::Cell,
+    future::{poll_fn, ready},
+    marker::PhantomData,
+    rc::Rc,
+    task::Poll,
+};
+
+/// A call of `F` whose inputs are given, and whose output is still to come.
+#[must_use = "the output comes from `finish`"]
+pub struct Call<F> {
+    scope: Rc<Scope>,
+    task: Task<Encoded>,
+    functionality: PhantomData<F>,
+}
+
+impl<F: Functionality> Call<F> {
+    /// Runs the rest of the call, such as the opening of a commitment.
+    pub async fn finish(self) -> Result<F::Output, Abort> {
+        self.scope.phase.set(Phase::Second);
+        Ok(decode_own(&self.task.await?))
+    }
+
+    pub(super) fn ideal(&self) -> Option<Rc<Ideal>> {
+        self.scope.ideal.clone()
+    }
+}
+
+impl Party {
+    /// Calls one of the statement's [`hybrids`](super::Realisation::hybrids). All parties must make the
+    /// same calls in the same order.
+    pub async fn call<F: Functionality>(&self, input: &F::Input) -> Result<F::Output, Abort> {
+        self.begin::<F>(input).await?.finish().await
+    }
+
+    /// Runs a call up to its pause. A simulator can then [`play`](super::Simulation::play) the hybrid.
+    /// If `F` does not pause, nothing may be sent or awaited before `finish`.
+    ///
+    /// # Panics
+    /// If `F` is not among the statement's hybrids, or `input` has lists of other lengths than `F` takes.
+    pub async fn begin<F: Functionality>(&self, input: &F::Input) -> Result<Call<F>, Abort> {
+        let (setup, input) = (&self.network.setup, encode(input));
+        let hybrid = self
+            .scope
+            .hybrids
+            .iter()
+            .find(|hybrid| hybrid.functionality.name == F::NAME);
+        let hybrid = hybrid
+            .unwrap_or_else(|| panic!("{} is called, but `hybrids` does not list it", F::NAME));
+        let is_valid = hybrid
+            .functionality
+            .accepts(&setup.session, self.me(), &input);
+        assert!(
+            is_valid || self.is_corrupt(),
+            "{} is called with lists of other lengths than it takes",
+            F::NAME
+        );
+
+        let number = self.scope.calls.replace(self.scope.calls.get() + 1);
+        let callee = Callee {
+            path: format!("{}/{number}", self.scope.path),
+            functionality: &hybrid.functionality,
+            protocol: hybrid
+                .protocol
+                .as_ref()
+                .filter(|protocol| setup.protocols.contains(&protocol.name)),
+        };
+        let (scope, mut task) = callee.invoke(&self.network, &self.actor, input);
+
+        let first_phase = poll_fn(|context| match task.as_mut().poll(context) {
+            Poll::Pending if scope.phase.get() == Phase::Paused => Poll::Ready(Ok(None)),
+            other => other.map_ok(Some),
+        });
+        if let Some(output) = first_phase.await? {
+            task = Box::pin(ready(Ok(output)));
+        }
+        Ok(Call {
+            scope,
+            task,
+            functionality: PhantomData,
+        })
+    }
+}
+
+/// A party's whole run of a statement. The environment asks for a second phase as soon as the first ends.
+pub fn start(
+    statement: &Statement,
+    network: &Rc<Network>,
+    actor: &Rc<Actor>,
+    input: Encoded,
+) -> Task<Encoded> {
+    let callee = Callee {
+        path: statement.name.into(),
+        functionality: &statement.functionality,
+        protocol: Some(statement),
+    };
+    let (scope, mut task) = callee.invoke(network, actor, input);
+    Box::pin(poll_fn(move |context| {
+        let poll = task.as_mut().poll(context);
+        if scope.phase.get() != Phase::Paused {
+            return poll;
+        }
+        scope.phase.set(Phase::Second);
+        task.as_mut().poll(context)
+    }))
+}
+
+struct Callee<'a> {
+    path: String,
+    functionality: &'a Blueprint,
+    /// `None` for a box in both worlds.
+    protocol: Option<&'a Statement>,
+}
+
+impl Callee<'_> {
+    fn invoke(
+        self,
+        network: &Rc<Network>,
+        actor: &Rc<Actor>,
+        input: Encoded,
+    ) -> (Rc<Scope>, Task<Encoded>) {
+        let Self {
+            path,
+            functionality,
+            protocol,
+        } = self;
+        let corrupt = network.setup.corrupt;
+        // With nobody corrupt, a simulator has no view to make up.
+        let protocol = protocol.filter(|_| !(network.is_ideal && corrupt.is_empty()));
+        let is_honest = !corrupt.contains(actor.me);
+        let is_passive = protocol.is_some_and(|protocol| protocol.is_passive);
+
+        let mut ideal = None;
+        if network.is_ideal || protocol.is_none() {
+            let new = || Rc::new(Ideal::new(functionality.clone(), network.tape.at(&path)));
+            let shared = Rc::clone(
+                network
+                    .boxes
+                    .borrow_mut()
+                    .entry(path.clone())
+                    .or_insert_with(new),
+            );
+            if is_honest || is_passive {
+                shared.give(actor.me, input.clone());
+                network.is_stirred.set(true);
+            }
+            ideal = is_honest.then_some(shared);
+        }
+        let scope = Rc::new(Scope {
+            path,
+            topic: protocol.map_or(functionality.name, |protocol| protocol.name),
+            helper: protocol.is_none().then_some(Helper(functionality.name)),
+            hybrids: protocol.map_or(Vec::new(), |protocol| protocol.hybrids.clone()),
+            calls: Cell::new(0),
+            phase: Cell::new(Phase::First),
+            ideal: ideal.clone(),
+        });
+        let party = Party {
+            network: Rc::clone(network),
+            actor: Rc::clone(actor),
+            scope: Rc::clone(&scope),
+        };
+        let task = match (ideal, protocol) {
+            (None, Some(protocol)) => (protocol.party)(party, input),
+            (None, None) => Box::pin(use_box(party, input)),
+            (Some(ideal), _) => {
+                let opponent = match protocol {
+                    Some(protocol) => (protocol.simulate)(party.clone(), Rc::clone(&ideal)),
+                    None => Box::pin(serve_box(party.clone(), Rc::clone(&ideal))),
+                };
+                Box::pin(await_output(party, ideal, opponent))
+            }
+        };
+        (scope, task)
+    }
+}
+
+/// An honest party's side of a box: it gets its output if the box's opponent lets it.
+async fn await_output(
+    party: Party,
+    ideal: Rc<Ideal>,
+    opponent: Task<()>,
+) -> Result<Encoded, Abort> {
+    let verdict = opponent.await;
+    ideal
+        .ended
+        .update(|ended| ended.iter().chain([party.me()]).collect());
+    party.network.is_stirred.set(true);
+    verdict?;
+    party.pause().await?;
+    Ok(ideal.outputs(party.session())[&party.me()].clone())
+}
+
+/// A hybrid's dealings with the corrupt parties are messages, so that an adversary can change them like
+/// any others. They travel on the channels to each honest party, which sees nothing of them.
+async fn serve_box(party: Party, ideal: Rc<Ideal>) -> Result<(), Abort> {
+    let (session, corrupt) = (party.session(), party.network.setup.corrupt);
+    for sender in corrupt.iter() {
+        let valid = |input: &Encoded| {
+            ideal
+                .functionality
+                .accepts(session, sender, input)
+                .then(|| input.clone())
+        };
+        ideal.give(sender, party.collect(sender, "input", valid).await?);
+        party.network.is_stirred.set(true);
+    }
+    party.pause().await?;
+    for recipient in corrupt.iter() {
+        party.post(
+            recipient,
+            "output",
+            ideal.outputs(session)[&recipient].clone(),
+        );
+    }
+    for sender in corrupt.iter() {
+        party.receive::<()>(sender, "deliver").await?;
+    }
+    Ok(())
+}
+
+/// A corrupt party's side of [`serve_box`].
+async fn use_box(party: Party, input: Encoded) -> Result<Encoded, Abort> {
+    let honest = party.network.setup.honest();
+    honest
+        .iter()
+        .for_each(|peer| party.post(peer, "input", input.clone()));
+    party.pause().await?;
+    let mut outputs = Vec::new();
+    for peer in honest.iter() {
+        outputs.push(
+            party
+                .collect(peer, "output", |output| Some(output.clone()))
+                .await,
+        );
+    }
+    honest
+        .iter()
+        .for_each(|peer| party.send(peer, "deliver", &()));
+    outputs
+        .into_iter()
+        .reduce(Result::or)
+        .expect("some party is honest")
+}

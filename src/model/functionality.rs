@@ -1,0 +1,105 @@
+//! What a protocol is to achieve.
+
+use super::{
+    coins::Coins,
+    data::{Data, decode, decode_own, encode},
+    session::{Parameter, Session},
+};
+use crate::{
+    crypto::fields::Encoded,
+    uc::{ByParty, PartyId, Tape},
+};
+use std::ops::RangeInclusive;
+
+/// An ideal functionality, or box: a trusted party that takes an input from each party and gives each
+/// an output. The adversary gets the corrupt parties' outputs first, and can then make any honest party
+/// abort.
+pub trait Functionality: 'static {
+    /// Such as `F_com`.
+    const NAME: &'static str;
+    /// How many parties a scenario may have.
+    const PARTIES: RangeInclusive<usize> = 2..=8;
+    /// Whether a scenario may set a `threshold` below the number of parties.
+    const HAS_THRESHOLD: bool = false;
+    /// What a scenario may set under `parameters`.
+    const PARAMETERS: &'static [Parameter] = &[];
+    /// Whether it has two phases, as a commitment has. The first fixes all inputs and reveals nothing.
+    /// The second starts when an honest party goes on from [`Party::pause`](super::Party::pause).
+    const PAUSES: bool = false;
+
+    /// One party's input. Where parties have different roles, each leaves the others' lists empty.
+    type Input: Data;
+    /// One party's output.
+    type Output: Data;
+
+    /// A random input for this party. Every valid input has lists of the same lengths as this one.
+    fn input(session: &Session, party: PartyId, coins: &mut Coins) -> Self::Input;
+
+    /// Every party's output.
+    fn evaluate(
+        session: &Session,
+        inputs: &ByParty<Self::Input>,
+        coins: &mut Coins,
+    ) -> ByParty<Self::Output>;
+
+    /// Whether [`Self::evaluate`] can give these outputs, which `tbbs measure` asks of an honest run.
+    /// Replace it if `evaluate` uses its coins.
+    fn allows(
+        session: &Session,
+        inputs: &ByParty<Self::Input>,
+        outputs: &ByParty<Self::Output>,
+    ) -> bool {
+        let right = Self::evaluate(session, inputs, &mut Coins::new(&Tape::from_seed(0)));
+        let bytes = |output| encode(output).bytes;
+        right.values().map(bytes).eq(outputs.values().map(bytes))
+    }
+}
+
+/// A [`Functionality`] without its types, which is how the engine holds it.
+#[derive(Clone)]
+pub struct Blueprint {
+    pub name: &'static str,
+    pub parties: RangeInclusive<usize>,
+    pub has_threshold: bool,
+    pub parameters: &'static [Parameter],
+
+    pub input: fn(&Session, PartyId, &mut Coins) -> Encoded,
+    pub is_input: fn(&Encoded) -> bool,
+    pub evaluate: fn(&Session, &ByParty<Encoded>, &mut Coins) -> ByParty<Encoded>,
+    pub allows: fn(&Session, &ByParty<Encoded>, &ByParty<Encoded>) -> bool,
+}
+
+impl Blueprint {
+    pub fn of<F: Functionality>() -> Self {
+        Self {
+            name: F::NAME,
+            parties: F::PARTIES,
+            has_threshold: F::HAS_THRESHOLD,
+            parameters: F::PARAMETERS,
+
+            input: |session, party, coins| encode(&F::input(session, party, coins)),
+            is_input: |input| decode::<F::Input>(input).is_some(),
+            evaluate: |session, inputs, coins| {
+                let outputs = F::evaluate(session, &typed(inputs), coins);
+                let each = |party| match outputs.get(&party) {
+                    Some(output) => (party, encode(output)),
+                    None => panic!("{} gives {party} no output", F::NAME),
+                };
+                session.parties().iter().map(each).collect()
+            },
+            allows: |session, inputs, outputs| F::allows(session, &typed(inputs), &typed(outputs)),
+        }
+    }
+
+    pub fn accepts(&self, session: &Session, party: PartyId, input: &Encoded) -> bool {
+        let valid = (self.input)(session, party, &mut Coins::new(&Tape::from_seed(0)));
+        input.fields == valid.fields && (self.is_input)(input)
+    }
+}
+
+pub fn typed<T: Data>(values: &ByParty<Encoded>) -> ByParty<T> {
+    values
+        .iter()
+        .map(|(&party, value)| (party, decode_own(value)))
+        .collect()
+}

@@ -1,0 +1,92 @@
+//! The types that refer to each other: a party calls hybrids, whose protocols run on a party.
+
+use super::{
+    functionality::Blueprint,
+    ideal::Ideal,
+    network::{Actor, Network},
+};
+use crate::{
+    crypto::fields::Encoded,
+    uc::{self, Helper},
+};
+use std::{cell::Cell, fmt, pin::Pin, rc::Rc};
+
+/// A party has given up. It comes from [`Party::receive`] or [`Party::check`].
+#[derive(Clone, Copy, Debug)]
+pub struct Abort(pub(crate) uc::Abort);
+
+impl fmt::Display for Abort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Abort {}
+
+/// One party's access to its channels, its coins, the random oracle and the hybrids.
+/// Channels are private and authenticated.
+#[derive(Clone)]
+pub struct Party {
+    pub(super) network: Rc<Network>,
+    pub(super) actor: Rc<Actor>,
+    pub(super) scope: Rc<Scope>,
+}
+
+/// One party's side of one call.
+pub struct Scope {
+    /// Tells this call from all others, and is the same for every party.
+    pub path: String,
+    /// What its messages' tags start with.
+    pub topic: &'static str,
+    pub helper: Option<Helper>,
+    pub hybrids: Vec<Hybrid>,
+    pub calls: Cell<usize>,
+    pub phase: Cell<Phase>,
+    /// For an honest party that does not run a protocol.
+    pub ideal: Option<Rc<Ideal>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    First,
+    Paused,
+    Second,
+}
+
+/// A functionality that a protocol calls.
+#[derive(Clone)]
+pub struct Hybrid {
+    pub(crate) functionality: Blueprint,
+    pub(crate) protocol: Option<Statement>,
+}
+
+pub type Task<T> = Pin<Box<dyn Future<Output = Result<T, Abort>>>>;
+
+/// A [`Realisation`](super::Realisation) without its types, which is how the engine holds it.
+#[derive(Clone)]
+pub struct Statement {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub is_passive: bool,
+    pub functionality: Blueprint,
+    pub hybrids: Vec<Hybrid>,
+    /// Names, with their descriptions.
+    pub flaws: Vec<(&'static str, &'static str)>,
+    pub attacks: Vec<(&'static str, &'static str)>,
+    pub(super) party: fn(Party, Encoded) -> Task<Encoded>,
+    pub(super) simulate: fn(Party, Rc<Ideal>) -> Task<()>,
+}
+
+impl Statement {
+    /// Its hybrids, and those of the protocols that `is_swapped_in` accepts, however deep.
+    pub fn hybrids_within(&self, is_swapped_in: &impl Fn(&str) -> bool) -> Vec<&Hybrid> {
+        let protocols = self
+            .hybrids
+            .iter()
+            .filter_map(|hybrid| hybrid.protocol.as_ref());
+        let deeper = protocols
+            .filter(|protocol| is_swapped_in(protocol.name))
+            .flat_map(|protocol| protocol.hybrids_within(is_swapped_in));
+        self.hybrids.iter().chain(deeper).collect()
+    }
+}

@@ -1,0 +1,66 @@
+//! One call of a functionality, as the trusted party keeps it.
+
+use super::{coins::Coins, functionality::Blueprint, session::Session};
+use crate::{
+    crypto::fields::Encoded,
+    uc::{ByParty, PartyId, PartySet, Tape},
+};
+use std::{
+    any::Any,
+    cell::{Cell, RefCell, RefMut},
+    collections::BTreeMap,
+    rc::Rc,
+};
+
+pub struct Ideal {
+    pub functionality: Blueprint,
+    pub inputs: RefCell<ByParty<Encoded>>,
+    /// Empty until somebody needs one.
+    outputs: RefCell<ByParty<Encoded>>,
+    tape: Tape,
+    /// What the simulated parties have told each other, by its name.
+    pub gathered: RefCell<BTreeMap<&'static str, ByParty<Rc<dyn Any>>>>,
+    /// The honest parties whose simulation is over.
+    pub ended: Cell<PartySet>,
+}
+
+impl Ideal {
+    pub fn new(functionality: Blueprint, tape: Tape) -> Self {
+        Self {
+            functionality,
+            tape,
+            inputs: RefCell::default(),
+            outputs: RefCell::default(),
+            gathered: RefCell::default(),
+            ended: Cell::default(),
+        }
+    }
+
+    /// A party's first input is the one that counts.
+    pub fn give(&self, party: PartyId, input: Encoded) {
+        self.inputs.borrow_mut().entry(party).or_insert(input);
+    }
+
+    pub fn lacks(&self, session: &Session) -> PartySet {
+        let inputs = self.inputs.borrow();
+        session
+            .parties()
+            .iter()
+            .filter(|party| !inputs.contains_key(party))
+            .collect()
+    }
+
+    pub fn is_evaluated(&self) -> bool {
+        !self.outputs.borrow().is_empty()
+    }
+
+    /// All inputs must be there.
+    pub fn outputs(&self, session: &Session) -> RefMut<'_, ByParty<Encoded>> {
+        let mut outputs = self.outputs.borrow_mut();
+        if outputs.is_empty() {
+            let coins = &mut Coins::new(&self.tape);
+            *outputs = (self.functionality.evaluate)(session, &self.inputs.borrow(), coins);
+        }
+        outputs
+    }
+}

@@ -1,0 +1,141 @@
+//! A protocol with its simulator.
+
+use super::{
+    data::{decode_own, encode},
+    functionality::{Blueprint, Functionality},
+    handles::{Abort, Hybrid, Party, Statement},
+    simulation::Simulation,
+};
+use std::rc::Rc;
+
+/// The statement that a protocol realises a functionality, with the simulator that shows it.
+///
+/// The type's default value is the protocol as it should be. Other values are its flaws and attacks.
+#[expect(
+    async_fn_in_trait,
+    reason = "a run stays on one thread, so its futures need not be `Send`"
+)]
+pub trait Realisation: Default + 'static {
+    /// What a scenario's `statement` says, such as `coin-toss`.
+    const NAME: &'static str;
+    /// One sentence for `tbbs statements`.
+    const DESCRIPTION: &'static str;
+    /// Whether security is claimed only against corrupt parties that follow the protocol.
+    const PASSIVE: bool = false;
+
+    /// What the protocol realises.
+    type Functionality: Functionality;
+
+    /// One party's part of the protocol. A corrupt party runs it too, unless it has an attack.
+    async fn party(&self, party: &Party, input: Input<Self>) -> Result<Output<Self>, Abort>;
+
+    /// Plays one honest party toward the adversary, without that party's input. With `Ok`, the party
+    /// gets its output from the functionality. With `Err`, it aborts.
+    async fn simulate(
+        &self,
+        party: &Party,
+        simulation: &Simulation<Self::Functionality>,
+    ) -> Result<(), Abort>;
+
+    /// The functionalities that the protocol calls.
+    fn hybrids() -> Vec<Hybrid> {
+        Vec::new()
+    }
+
+    /// Broken versions of the protocol, which a scenario's `flaw` makes every party run.
+    fn flaws() -> Vec<Variant<Self>> {
+        Vec::new()
+    }
+
+    /// Ways to cheat that `tamper` cannot express, such as a lie that two messages agree on. An action's
+    /// `do` makes one corrupt party run such a variant of `self`.
+    fn attacks(&self) -> Vec<Variant<Self>> {
+        Vec::new()
+    }
+}
+
+type Input<R> = <<R as Realisation>::Functionality as Functionality>::Input;
+type Output<R> = <<R as Realisation>::Functionality as Functionality>::Output;
+
+/// A flaw or an attack.
+#[derive(Clone)]
+pub struct Variant<R> {
+    pub(crate) name: &'static str,
+    pub(crate) description: &'static str,
+    pub(crate) protocol: R,
+}
+
+impl<R> Variant<R> {
+    /// `name` is what scenarios say, and `description` is one sentence.
+    pub fn new(name: &'static str, description: &'static str, protocol: R) -> Self {
+        Self {
+            name,
+            description,
+            protocol,
+        }
+    }
+}
+
+impl Hybrid {
+    /// A functionality that always stays a box.
+    pub fn of<F: Functionality>() -> Self {
+        Self {
+            functionality: Blueprint::of::<F>(),
+            protocol: None,
+        }
+    }
+
+    /// `R`'s functionality, which a scenario's `protocols` can replace with `R`'s protocol.
+    pub fn realised_by<R: Realisation>() -> Self {
+        Self {
+            protocol: Some(Statement::of::<R>()),
+            ..Self::of::<R::Functionality>()
+        }
+    }
+}
+
+impl Statement {
+    pub fn of<R: Realisation>() -> Self {
+        let listed = |variants: Vec<Variant<R>>| {
+            variants
+                .iter()
+                .map(|variant| (variant.name, variant.description))
+                .collect()
+        };
+        Self {
+            name: R::NAME,
+            description: R::DESCRIPTION,
+            is_passive: R::PASSIVE,
+            functionality: Blueprint::of::<R::Functionality>(),
+            hybrids: R::hybrids(),
+            flaws: listed(R::flaws()),
+            attacks: listed(R::default().attacks()),
+            party: |party, input| {
+                Box::pin(async move {
+                    let output = variant::<R>(&party)
+                        .party(&party, decode_own(&input))
+                        .await?;
+                    Ok(encode(&output))
+                })
+            },
+            simulate: |party, ideal| {
+                Box::pin(async move {
+                    let simulation = Simulation::new(&party, Rc::clone(&ideal));
+                    variant::<R>(&party).simulate(&party, &simulation).await
+                })
+            },
+        }
+    }
+}
+
+/// The version of the protocol that this party runs.
+fn variant<R: Realisation>(party: &Party) -> R {
+    let named = |variants: Vec<Variant<R>>, name: Option<&str>| {
+        let variant = variants
+            .into_iter()
+            .find(|variant| Some(variant.name) == name);
+        variant.map(|variant| variant.protocol)
+    };
+    let protocol = named(R::flaws(), party.network.setup.flaw).unwrap_or_default();
+    named(protocol.attacks(), party.actor.attack).unwrap_or(protocol)
+}

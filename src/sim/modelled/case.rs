@@ -1,0 +1,295 @@
+//! A model's scenario, checked against its statement.
+
+use super::{
+    adversary::{Strategy, dialect},
+    file::ModelFile,
+    values::overwrite,
+    world::{Record, Stage},
+};
+use crate::crypto::fields::Encoded;
+use crate::sim::view::SetupMessage;
+use crate::{
+    input::{
+        problem::{At, Problem},
+        suggestion::did_you_mean,
+    },
+    model::{
+        Session,
+        inner::{Setup, Statement},
+    },
+    runtime::panics::catch,
+    sim::{
+        file::{Expect, MAX_ACTIONS, MAX_SAMPLES, Parties, read_setup, script_source},
+        tamper::on_a_tag,
+        terms::{World, name_of},
+    },
+    uc::{ByParty, Committee, Fault, PartyId, Tag, Tape},
+};
+use itertools::Itertools;
+use std::collections::BTreeMap;
+
+#[derive(Clone)]
+pub struct Case {
+    pub name: String,
+    pub file: ModelFile,
+    pub stage: Stage,
+    pub expect: Expect,
+}
+
+impl Case {
+    pub fn new(
+        statement: &Statement,
+        default_name: &str,
+        file: ModelFile,
+    ) -> Result<Self, Problem> {
+        At::root("version").require(
+            file.version.is_none_or(|version| version == 1),
+            "this release reads only version 1",
+        )?;
+        if let Some(samples) = file.samples {
+            At::root("samples").count(samples, MAX_SAMPLES)?;
+        }
+        let parties = parties(statement, &file)?;
+        let mut stage = Stage {
+            statement: statement.clone(),
+            setup: setup(statement, parties, &file)?,
+            inputs: ByParty::new(),
+            strategy: Strategy::default(),
+            tape: Tape::from_seed(file.seed),
+        };
+        stage.inputs = catch(|| inputs(&stage, &file)).map_err(|panic| {
+            At::root("statement").problem(format_args!("its `input` panics: {panic}"))
+        })??;
+        stage.strategy = strategy(&stage, &file)?;
+        Ok(Self {
+            name: file.name.clone().unwrap_or_else(|| default_name.into()),
+            expect: Expect {
+                setup: read_setup(parties, &At::default(), file.expect.setup.as_ref())?,
+                worlds: file.expect.worlds,
+                violations: file.expect.violations.clone(),
+            },
+            stage,
+            file,
+        })
+    }
+}
+
+/// A run in which the corrupt parties behave.
+pub fn rehearse(stage: &Stage) -> Result<Record, Fault> {
+    let behaving = Stage {
+        strategy: Strategy::default(),
+        ..stage.clone()
+    };
+    behaving.play(World::Real, &stage.tape.at("honest"))
+}
+
+fn parties(statement: &Statement, file: &ModelFile) -> Result<Parties, Problem> {
+    let (name, range) = (statement.name, &statement.functionality.parties);
+    let allowed = [range.start(), range.end()]
+        .into_iter()
+        .dedup()
+        .join(" to ");
+    At::root("parties").require(
+        file.parties
+            .try_into()
+            .is_ok_and(|parties| range.contains(&parties)),
+        format_args!("`{name}` has {allowed} parties, not {}", file.parties),
+    )?;
+    let threshold = file.threshold.unwrap_or(file.parties);
+    At::root("threshold").require(
+        statement.functionality.has_threshold || threshold == file.parties,
+        format_args!("`{name}` has no threshold; leave it out"),
+    )?;
+    At::root("corrupt").require(
+        (file.corrupt.iter().unique().count() as u64) < file.parties,
+        "at least one party must be honest",
+    )?;
+    let committee = Committee::new(file.parties, threshold)
+        .map_err(|error| At::root(error.key()).problem(error))?;
+    Parties::read(committee, &file.corrupt)
+}
+
+fn setup(statement: &Statement, parties: Parties, file: &ModelFile) -> Result<Setup, Problem> {
+    let hybrids =
+        statement.hybrids_within(&|name| file.protocols.iter().any(|listed| listed == name));
+    let on_offer = hybrids
+        .iter()
+        .filter_map(|hybrid| hybrid.protocol.as_ref())
+        .collect_vec();
+    let swapped_in = file.protocols.iter().enumerate().map(|(index, name)| {
+        let offer = on_offer.iter().map(|protocol| (protocol.name, *protocol));
+        choose(
+            &At::root("protocols").then(index),
+            "protocol for a hybrid",
+            name,
+            offer,
+        )
+    });
+    let swapped_in: Vec<&Statement> = swapped_in.try_collect()?;
+
+    let flaws = swapped_in
+        .iter()
+        .copied()
+        .chain([statement])
+        .flat_map(|protocol| &protocol.flaws);
+    let flaw = file.flaw.as_ref().map(|name| {
+        choose(
+            &At::root("flaw"),
+            "flaw",
+            name,
+            flaws.map(|&(flaw, _)| (flaw, flaw)),
+        )
+    });
+
+    // The statement's own come last, so that their defaults hold for the hybrids too.
+    let functionalities = hybrids
+        .iter()
+        .map(|hybrid| &hybrid.functionality)
+        .chain([&statement.functionality]);
+    let declared: BTreeMap<_, _> = functionalities
+        .flat_map(|each| each.parameters)
+        .map(|each| (each.name, each))
+        .collect();
+    let mut parameters: BTreeMap<_, _> = declared
+        .values()
+        .map(|each| (each.name, each.default))
+        .collect();
+    for (name, &value) in &file.parameters {
+        let at = At::root("parameters").then(name);
+        let parameter = choose(&at, "parameter", name, declared.clone())?;
+        parameters.insert(parameter.name, at.count(value, parameter.max)?);
+    }
+    Ok(Setup {
+        session: Session {
+            committee: parties.committee,
+            parameters,
+        },
+        corrupt: parties.corrupt,
+        flaw: flaw.transpose()?,
+        protocols: swapped_in.iter().map(|protocol| protocol.name).collect(),
+    })
+}
+
+fn inputs(stage: &Stage, file: &ModelFile) -> Result<ByParty<Encoded>, Problem> {
+    let all = stage.setup.session.parties();
+    let mut inputs: ByParty<_> = all
+        .iter()
+        .map(|party| (party, stage.random_input(party, &stage.tape)))
+        .collect();
+    for (key, given) in &file.inputs {
+        let at = At::root("inputs").then(key);
+        let own = inputs
+            .iter_mut()
+            .find(|(party, _)| party.number().to_string() == *key);
+        let (_, input) =
+            own.ok_or_else(|| at.problem(format_args!("`{key}` is not the number of a party")))?;
+        overwrite(&at, input, given)?;
+        at.require(
+            (stage.statement.functionality.is_input)(input),
+            "this has a scalar that is not reduced, or a point that is not in its group",
+        )?;
+    }
+    Ok(inputs)
+}
+
+fn strategy(stage: &Stage, file: &ModelFile) -> Result<Strategy, Problem> {
+    let script = file
+        .script
+        .as_ref()
+        .map(|script| script_source(script, &dialect()));
+    let mut strategy = Strategy {
+        script: script.transpose()?,
+        ..Strategy::default()
+    };
+    if file.setup.is_empty() {
+        return Ok(strategy);
+    }
+    let root = At::root("setup");
+    root.count(file.setup.len() as u64, MAX_ACTIONS)?;
+    let rehearsal = rehearse(stage).map_err(|fault| root.problem(fault))?;
+    let tags_of = |sender: PartyId| -> Vec<Tag> {
+        let own = rehearsal
+            .messages
+            .iter()
+            .filter(|(_, message)| message.from == sender);
+        own.map(|(_, message)| message.packet.tag).dedup().collect()
+    };
+    for (index, action) in file.setup.iter().enumerate() {
+        let at = root.then(index);
+        let party = stage.parties().actor(&at, action.party)?;
+        let kinds = attacks(stage)
+            .map(|name| (name, Some(name)))
+            .chain([("tamper", None)]);
+        if let Some(attack) = choose(&at.then("do"), "action", &action.kind, kinds)? {
+            at.only(attack, &[], &action.given())?;
+            let earlier = strategy.attacks.insert(party, attack);
+            at.require(
+                earlier.is_none(),
+                format_args!("{party} can run only one named attack"),
+            )?;
+        } else {
+            let how = at.needs("tamper", "how", action.how)?;
+            at.only(&name_of(&how), how.keys(), &action.given())?;
+            let tamper = on_a_tag(
+                &at,
+                action,
+                stage.parties(),
+                &tags_of(party),
+                &strategy.tampers,
+            )?;
+            let meets = |(_, message): &(u64, SetupMessage)| {
+                (message.from, message.packet.tag) == (party, tamper.at)
+                    && tamper.to.contains(message.to)
+            };
+            at.then("to").require(
+                rehearsal.messages.iter().any(meets),
+                format_args!(
+                    "{party} sends no {} to {}; `to` says whose copy to change",
+                    tamper.at, tamper.to
+                ),
+            )?;
+            strategy.tampers.push(tamper);
+        }
+    }
+    Ok(strategy)
+}
+
+/// The named attacks on the statement, and on the protocols that are swapped in.
+pub fn attacks(
+    Stage {
+        statement, setup, ..
+    }: &Stage,
+) -> impl Iterator<Item = &'static str> {
+    let is_swapped_in = |name: &str| setup.protocols.contains(&name);
+    let protocols = statement
+        .hybrids_within(&is_swapped_in)
+        .into_iter()
+        .filter_map(|hybrid| hybrid.protocol.as_ref());
+    let running = [statement]
+        .into_iter()
+        .chain(protocols.filter(move |protocol| is_swapped_in(protocol.name)));
+    running
+        .flat_map(|protocol| &protocol.attacks)
+        .map(|&(name, _)| name)
+}
+
+fn choose<T>(
+    at: &At,
+    noun: &str,
+    name: &str,
+    choices: impl IntoIterator<Item = (&'static str, T)>,
+) -> Result<T, Problem> {
+    let mut choices: BTreeMap<_, _> = choices.into_iter().collect();
+    choices.remove(name).ok_or_else(|| {
+        let names = choices.keys().map(|name| format!("`{name}`")).join(", ");
+        let hint = did_you_mean(name, choices.keys().copied());
+        let offer = if choices.is_empty() {
+            "it has none".into()
+        } else {
+            format!("it has {names}")
+        };
+        at.problem(format_args!(
+            "this scenario has no {noun} `{name}`: {offer}{hint}"
+        ))
+    })
+}

@@ -1,0 +1,292 @@
+//! A model, as one of the engine's families of statements.
+
+use super::{
+    account::costs,
+    case::{Case, rehearse},
+    file::ModelFile,
+    search::Hunt,
+    trial::Trial,
+};
+use crate::uc::ByParty;
+use crate::{
+    input::{Text, problem::ScenarioError, stem},
+    model::{Realisation, inner::Statement},
+    runtime::program::Outside,
+    sim::{
+        account::Report,
+        family::{Family, FlawSummary, Measured, Measurement, Summary},
+        file::with_script,
+        scenario::{Experiment, Scenario, Sending, Sendings},
+        search::{Brief, Search},
+        terms::{Claim, Object, members},
+        view::SetupMessage,
+    },
+    uc::{Estimate, Fault},
+};
+use itertools::Itertools;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+pub struct Modelled(Statement);
+
+impl Modelled {
+    pub fn of<R: Realisation>() -> Self {
+        Self(Statement::of::<R>())
+    }
+}
+
+impl Family for Modelled {
+    fn statements(&self) -> Vec<Summary> {
+        let Self(statement) = self;
+        let hybrids = statement.hybrids_within(&|_| true);
+        let functionalities = hybrids
+            .iter()
+            .map(|hybrid| &hybrid.functionality)
+            .chain([&statement.functionality]);
+        vec![Summary {
+            name: statement.name.into(),
+            description: statement.description,
+            functionality: statement.functionality.name,
+            hybrids: statement
+                .hybrids
+                .iter()
+                .map(|hybrid| hybrid.functionality.name)
+                .collect(),
+            claim: if statement.is_passive {
+                Claim::Passive
+            } else {
+                Claim::Active
+            },
+            protocols: hybrids
+                .iter()
+                .filter_map(|hybrid| Some(hybrid.protocol.as_ref()?.name))
+                .unique()
+                .collect(),
+            parameters: functionalities
+                .flat_map(|each| each.parameters)
+                .map(|each| (each.name.into(), each.default.into()))
+                .collect(),
+        }]
+    }
+
+    fn flaws(&self) -> Vec<FlawSummary> {
+        let summary = |&(name, description): &(&str, &str)| FlawSummary {
+            name: name.into(),
+            statement: self.0.name.into(),
+            statements: vec![self.0.name.into()],
+            engine: "ideal".into(),
+            description: description.into(),
+        };
+        self.0.flaws.iter().map(summary).collect()
+    }
+
+    fn schema(&self, generator: &mut SchemaGenerator) -> Schema {
+        let mut schema = ModelFile::json_schema(generator);
+        schema.get_mut("properties").expect("a file is an object")["statement"] =
+            json!({ "const": self.0.name, "description": self.0.description });
+        schema
+    }
+
+    fn read(&self, text: &Text) -> Result<Scenario, ScenarioError> {
+        let file: ModelFile = text.parse()?;
+        let case = |script| {
+            Case::new(
+                &self.0,
+                stem(&text.origin),
+                ModelFile {
+                    script,
+                    ..file.clone()
+                },
+            )
+        };
+        with_script(text, file.script.clone(), case).map(Scenario::new)
+    }
+
+    fn search(
+        &self,
+        Brief {
+            settings,
+            seed,
+            outside,
+            ..
+        }: Brief,
+    ) -> Result<Box<dyn Search>, String> {
+        let least = ModelFile {
+            statement: self.0.name.into(),
+            parties: *self.0.functionality.parties.start() as u64,
+            ..ModelFile::default()
+        };
+        let file = overridden(&least, &settings)?;
+        let case = Case::new(&self.0, "search", file).map_err(|problem| problem.cause)?;
+        case.fitted_to(&outside)?;
+        Ok(Box::new(Hunt {
+            statement: self.0.clone(),
+            flaw: case.file.flaw,
+            seed,
+        }))
+    }
+
+    fn measurement(&self, statement: &str, settings: &Object) -> Result<Measurement, String> {
+        let mut parameters: BTreeMap<_, _> = settings
+            .iter()
+            .filter_map(|(name, value)| Some((name.clone(), value.as_u64()?)))
+            .collect();
+        let file = ModelFile {
+            statement: statement.into(),
+            parties: parameters
+                .remove("parties")
+                .unwrap_or(*self.0.functionality.parties.start() as u64),
+            threshold: parameters.remove("threshold"),
+            // A hybrid that stayed a box would cost nothing.
+            protocols: self
+                .statements()
+                .remove(0)
+                .protocols
+                .into_iter()
+                .map(String::from)
+                .collect(),
+            parameters,
+            ..ModelFile::default()
+        };
+        let case = Case::new(&self.0, statement, file).map_err(|problem| problem.cause)?;
+        Ok(Box::new(move || measure(&case)))
+    }
+}
+
+fn measure(Case { stage, file, .. }: &Case) -> Result<Measured, Fault> {
+    let start = Instant::now();
+    let record = rehearse(stage)?;
+    let seconds = start.elapsed().as_secs_f64();
+    let (session, costs) = (&stage.setup.session, costs(&record));
+    let outputs: ByParty<_> = record
+        .outputs()
+        .filter_map(|(party, output)| Some((party, output?.clone())))
+        .collect();
+    let mut settings = members(json!({ "parties": file.parties }));
+    settings.extend(
+        stage
+            .statement
+            .functionality
+            .has_threshold
+            .then(|| ("threshold".into(), session.threshold().into())),
+    );
+    settings.extend(members(&session.parameters));
+    Ok(Measured {
+        settings,
+        bytes_sent: session
+            .parties()
+            .iter()
+            .map(|party| (party, costs.get(&party).map_or(0, |cost| cost.bytes)))
+            .collect(),
+        rounds: record.on_the_wire().map(|(round, _)| round).dedup().count() as u64,
+        checked: outputs.len() == session.parties().len()
+            && (stage.statement.functionality.allows)(session, &stage.inputs, &outputs),
+        seconds,
+    })
+}
+
+/// The file under the command line's flags. A model runs as the defaults of threshold BBS+ say.
+fn overridden(file: &ModelFile, settings: &Object) -> Result<ModelFile, String> {
+    let mut file = file.clone();
+    for (key, value) in settings {
+        match (key.as_str(), value.as_str()) {
+            ("seed", _) => file.seed = value.as_u64().unwrap_or(file.seed),
+            ("samples", _) => file.samples = value.as_u64(),
+            ("flaw", name) => file.flaw = name.map(String::from),
+            ("statement", _) | ("engine", Some("ideal")) | ("model", Some("repaired")) => {}
+            _ => {
+                return Err(format!(
+                    "--{key} is for threshold BBS+, and not for `{}`",
+                    file.statement
+                ));
+            }
+        }
+    }
+    Ok(file)
+}
+
+impl Experiment for Case {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn file(&self) -> Value {
+        json!(self.file)
+    }
+
+    fn listing(&self) -> Object {
+        let ModelFile {
+            description,
+            statement,
+            ..
+        } = &self.file;
+        members(
+            json!({ "description": description, "statement": statement, "model": "repaired", "scheme": "none", "engine": "ideal" }),
+        )
+    }
+
+    fn overridden(&self, settings: &Object) -> Result<Scenario, String> {
+        let case = Self::new(
+            &self.stage.statement,
+            &self.name,
+            overridden(&self.file, settings)?,
+        );
+        case.map(Scenario::new).map_err(|problem| problem.cause)
+    }
+
+    fn fitted_to(&self, outside: &Outside) -> Result<Scenario, String> {
+        match outside.signer.is_some() || outside.black_box.is_some() {
+            true => Err(format!(
+                "no outside program can play a party of `{}`",
+                self.file.statement
+            )),
+            false => Ok(Scenario::new(self.clone())),
+        }
+    }
+
+    fn estimate(&self) -> Estimate {
+        Estimate::default()
+    }
+
+    fn play(&self, _: &Outside) -> Result<Report, Fault> {
+        Trial::of(self).map(Report::new)
+    }
+
+    fn messages(&self, _: &Outside) -> Result<Result<Sendings, &'static str>, Fault> {
+        let corrupt = self.stage.setup.corrupt;
+        let sending = |(
+            round,
+            SetupMessage {
+                from,
+                to,
+                packet,
+                helper,
+                ..
+            },
+        ): (u64, SetupMessage)| Sending {
+            tag: packet.tag,
+            bytes: packet.content.bytes.len(),
+            fields: packet
+                .content
+                .fields
+                .into_iter()
+                .filter(|field| field.count > 0)
+                .collect(),
+            is_call: helper.is_some(),
+            round,
+            from,
+            to,
+        };
+        let messages = rehearse(&self.stage)?.messages.into_iter();
+        let list = messages
+            .filter(|(_, message)| corrupt.contains(message.from))
+            .map(sending)
+            .collect();
+        Ok(Ok(Sendings {
+            list,
+            note: corrupt.is_empty().then_some(Sendings::NOBODY_CORRUPT),
+        }))
+    }
+}

@@ -1,0 +1,309 @@
+//! Runs a model's scenario in both worlds, and judges it.
+
+use super::{
+    case::Case,
+    facts::{Fact, MOST_VALUES, Seen, Subject, Suggestions},
+    file::ModelFile,
+    world::{Record, Stage},
+};
+use crate::sim::terms::Label;
+use crate::{
+    sim::{
+        chance::{Advantage, Tally},
+        conclusion::{Conclusion, Failure, NoIdealWorld, placed},
+        expectation::unmet_setup,
+        sampling::{Difference, Observation, Sampled, Sampling},
+        terms::{Check, World},
+        violation::{Findings, Gap, IN_THE_SAMPLES, Judgement, SIMULATOR_FAILED},
+    },
+    uc::{Fault, Tape},
+};
+use std::cell::RefCell;
+
+const BOTH: [World; 2] = [World::Real, World::Ideal];
+/// The runs of each world in which a difference is measured, once it has been found.
+const MEASURING_RUNS: u64 = 200;
+/// The runs with other honest inputs that tell a leak from another difference.
+const OTHER_INPUTS: u64 = 24;
+
+pub struct Trial {
+    pub case: Case,
+    pub real: Record,
+    pub ideal: Option<Record>,
+    pub conclusion: Conclusion,
+    /// What has told the worlds apart.
+    pub telling_fact: Option<Fact>,
+}
+
+impl Trial {
+    pub fn of(case: &Case) -> Result<Self, Fault> {
+        let judge = Judge {
+            stage: &case.stage,
+            judgement: RefCell::default(),
+        };
+        let shown = case.stage.tape.at("honest");
+        let real = judge.play(World::Real, &shown)?;
+        let no_ideal_world = lack_of_ideal_world(&case.stage, &real);
+        let ideal = no_ideal_world
+            .is_none()
+            .then(|| judge.play(World::Ideal, &shown))
+            .transpose()?;
+        let can_compare = ideal.as_ref().is_some_and(|ideal| ideal.crash.is_none());
+        let compared = can_compare
+            .then(|| judge.compare(&real, &case.file))
+            .transpose()?;
+        let (sampled, telling_fact) = compared.unzip();
+
+        let mut judgement = judge.judgement.take();
+        for check in [Check::Binding, Check::TamperEvidence] {
+            let reason = "This statement has no such check. A break of it shows only where it makes the worlds differ.";
+            judgement.gaps.insert(Gap::new(check, reason));
+        }
+        judgement.sort();
+        let mut conclusion = Conclusion {
+            no_ideal_world,
+            sampled,
+            is_coupled: false,
+            ..Conclusion::new(judgement)
+        };
+        let unmet = |(world, record): (World, &Record)| {
+            let mut unmet: Vec<_> = record.complaints.iter().map(Failure::policy).collect();
+            if record.crash.is_none() {
+                unmet.extend(unmet_setup(
+                    &case.expect.setup,
+                    &record.aborts(),
+                    record.telling_abort(),
+                    world,
+                ));
+            }
+            (world, unmet)
+        };
+        // Where the worlds differ, the scenario's outcomes are those of the real one.
+        let agreeing = ideal.as_ref().filter(|_| !conclusion.worlds_differ());
+        let unmet: Vec<_> = BOTH
+            .into_iter()
+            .zip([&real].into_iter().chain(agreeing))
+            .map(unmet)
+            .collect();
+        conclusion.hold_against(&case.expect, placed(&unmet));
+        Ok(Self {
+            case: case.clone(),
+            real,
+            ideal,
+            conclusion,
+            telling_fact: telling_fact.flatten(),
+        })
+    }
+}
+
+fn lack_of_ideal_world(
+    Stage {
+        statement, setup, ..
+    }: &Stage,
+    real: &Record,
+) -> Option<NoIdealWorld> {
+    let hybrids = statement.hybrids_within(&|name| setup.protocols.contains(&name));
+    let protocols = hybrids.iter().filter_map(|hybrid| hybrid.protocol.as_ref());
+    let mut running = protocols
+        .filter(|protocol| setup.protocols.contains(&protocol.name))
+        .chain([statement]);
+    let why = match running.find(|protocol| protocol.is_passive) {
+        _ if real.crash.is_some() => "The real run has crashed".into(),
+        Some(passive) if real.has_meddled => format!(
+            "`{}` claims security only against parties that follow it",
+            passive.name
+        ),
+        _ => return None,
+    };
+    Some(NoIdealWorld {
+        in_general: why.clone(),
+        why,
+    })
+}
+
+struct Judge<'a> {
+    stage: &'a Stage,
+    judgement: RefCell<Judgement>,
+}
+
+impl Judge<'_> {
+    /// Every run is checked, the samples too.
+    fn play(&self, world: World, coins: &Tape) -> Result<Record, Fault> {
+        let record = self.stage.play(world, coins)?;
+        if world == World::Ideal {
+            let failure = record
+                .crash
+                .as_ref()
+                .map(|(party, panic)| format!("The simulator of {party} has failed: {panic}."));
+            self.check(Check::SameOutcomes, SIMULATOR_FAILED, failure);
+            return Ok(record);
+        }
+        let crash = record
+            .crash
+            .as_ref()
+            .map(|(party, panic)| format!("The honest {party} has panicked: {panic}."));
+        self.check(Check::NoCrash, "panic", crash);
+        let framed = record.aborts().into_iter().find(|(_, abort)| {
+            abort
+                .culprit
+                .is_some_and(|culprit| self.stage.setup.honest().contains(culprit))
+        });
+        self.check(
+            Check::Blame,
+            "honest",
+            framed.map(|(party, abort)| format!("{party} blames an honest party: {abort}.")),
+        );
+        if !record.has_meddled {
+            let abort = record.telling_abort().map(|abort| {
+                format!("Every party follows the protocol, and yet one aborts: {abort}.")
+            });
+            self.check(Check::Completeness, "abort", abort);
+        }
+        Ok(record)
+    }
+
+    fn check(&self, check: Check, code: &str, fault: Option<String>) {
+        let mut findings = Findings::new(check);
+        findings.instances = 1;
+        if let Some(detail) = fault {
+            findings.differ(code, 0, [None; 2], detail);
+            findings.relabel(Label::Security);
+        }
+        self.judgement.borrow_mut().add(findings);
+    }
+
+    fn runs(
+        &self,
+        world: World,
+        purpose: &str,
+        count: u64,
+    ) -> impl Iterator<Item = Result<Record, Fault>> {
+        let tape = self.stage.tape.at(purpose).numbered(&(world as u64));
+        (0..count).map(move |run| self.play(world, &tape.numbered(&run)))
+    }
+
+    fn compare(&self, shown: &Record, file: &ModelFile) -> Result<(Sampled, Option<Fact>), Fault> {
+        let secrecy = (file.secrecy != Some(false)).then_some(Check::Secrecy);
+        let corrupt = self.stage.setup.corrupt;
+        let seen = Seen::of(shown, corrupt);
+        if seen.count() > MOST_VALUES {
+            let reason = format!(
+                "Relations are sought among only {MOST_VALUES} of the run's values, from the start of each list."
+            );
+            self.judgement
+                .borrow_mut()
+                .gaps
+                .insert(Gap::new(Check::SameRelations, reason));
+        }
+        let mut suggestions = Suggestions::default();
+        for world in BOTH {
+            let runs = self.runs(world, "pilot", seen.pilot_runs() as u64);
+            suggestions.learn(
+                &runs
+                    .map(|run| Ok(Seen::of(&run?, corrupt)))
+                    .collect::<Result<Vec<_>, Fault>>()?,
+            );
+        }
+
+        let sampling = Sampling {
+            tape: self.stage.tape.clone(),
+            wanted: file.samples,
+            work: 0,
+            has_distinguisher: shown.bit.is_some(),
+        };
+        let sample = |only: Option<Subject>| {
+            sampling.run(|world, seed| {
+                let record = self.play(world, &Tape::from_seed(seed))?;
+                let mut facts = suggestions.facts(&record, corrupt);
+                facts.retain(|fact| only.is_none_or(|subject| fact.subject == subject));
+                Ok(Observation {
+                    facts,
+                    bit: record.bit == Some(true),
+                    complaint: record.complaints.into_iter().next(),
+                })
+            })
+        };
+        let (mut sampled, difference) = sample(None)?;
+        sampled.amend(&mut self.judgement.borrow_mut());
+        for check in [Check::SameMessages, Check::SameRelations]
+            .into_iter()
+            .chain(secrecy)
+        {
+            self.judgement
+                .borrow_mut()
+                .instances
+                .insert(check, sampled.samples as usize);
+        }
+        let Some(mut difference) = difference else {
+            return Ok((sampled, None));
+        };
+
+        // The verdict stands. A difference in the outputs themselves says more, if there is one.
+        if difference.fact.subject != Subject::Outputs {
+            difference = sample(Some(Subject::Outputs))?.1.unwrap_or(difference);
+        }
+        let Difference { fact, .. } = difference;
+        let advantage = self.measure(&suggestions, &fact)?;
+        let [real, ideal] = [advantage.real, advantage.ideal].map(|share| 100.0 * share);
+        let detail = format!(
+            "In {real:.0}% of {MEASURING_RUNS} real runs, and in {ideal:.0}% of as many ideal ones, {}.",
+            fact.clause
+        );
+        self.check(fact.subject.check().0, IN_THE_SAMPLES, Some(detail));
+        if secrecy.is_some()
+            && advantage.real > advantage.ideal
+            && self.depends_on_honest_inputs(&suggestions, &fact)?
+        {
+            self.check(
+                Check::Secrecy,
+                "input",
+                Some(format!("The honest inputs decide whether {}.", fact.clause)),
+            );
+        }
+        sampled.advantage.get_or_insert(advantage);
+        Ok((sampled, Some(fact)))
+    }
+
+    /// On runs that have had no part in choosing the fact, so that the interval is honest.
+    fn measure(&self, suggestions: &Suggestions, fact: &Fact) -> Result<Advantage, Fault> {
+        let [real, ideal] = BOTH.map(|world| self.runs(world, "measure", MEASURING_RUNS));
+        let mut tally = Tally::default();
+        for (real, ideal) in real.zip(ideal) {
+            tally.count([real?, ideal?].map(|run| {
+                suggestions
+                    .facts(&run, self.stage.setup.corrupt)
+                    .contains(fact)
+            }));
+        }
+        Ok(tally.advantage())
+    }
+
+    /// Whether a fact of the adversary's view holds with the scenario's inputs and fails with others,
+    /// although the honest coins are the same.
+    fn depends_on_honest_inputs(
+        &self,
+        suggestions: &Suggestions,
+        fact: &Fact,
+    ) -> Result<bool, Fault> {
+        let mut other = self.stage.clone();
+        for run in (0..OTHER_INPUTS).filter(|_| fact.subject == Subject::View) {
+            let tape = self.stage.tape.at("other inputs").numbered(&run);
+            for party in self.stage.setup.honest().iter() {
+                other
+                    .inputs
+                    .insert(party, self.stage.random_input(party, &tape));
+            }
+            let holds = |stage: &Stage| {
+                Ok::<_, Fault>(
+                    suggestions
+                        .facts(&stage.play(World::Real, &tape)?, stage.setup.corrupt)
+                        .contains(fact),
+                )
+            };
+            if holds(self.stage)? && !holds(&other)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,140 @@
+//! A model's values as people read and write them.
+
+use crate::{
+    crypto::{
+        codec::{Wire, integer, pack_bits},
+        fields::{Encoded, Field, Kind},
+    },
+    input::problem::{At, Problem},
+    sim::{tamper::edit::named, terms::name_of},
+};
+use itertools::Itertools;
+use serde_json::Value;
+
+/// A bit takes one byte. The list is empty if tampering has cut the message short.
+pub fn entries(content: &Encoded, field: &Field) -> Vec<Vec<u8>> {
+    match content.bytes.get(field.bytes.clone()) {
+        None | Some([]) => Vec::new(),
+        Some(bytes) if field.kind == Kind::Bit => (0..field.count)
+            .map(|index| vec![bytes[index / 8] >> (index % 8) & 1])
+            .collect(),
+        Some(bytes) => bytes
+            .chunks(bytes.len() / field.count)
+            .map(Vec::from)
+            .collect(),
+    }
+}
+
+/// A list that is empty belongs to another party's role.
+pub fn used_fields(content: &Encoded) -> impl Iterator<Item = &Field> {
+    content.fields.iter().filter(|field| field.count > 0)
+}
+
+/// A field with one entry is that entry. Bits and bytes are numbers, and all else is hex.
+pub fn to_json(content: &Encoded) -> Value {
+    let field = |field: &Field| {
+        let entry = |bytes: Vec<u8>| match bytes[..] {
+            [small] => Value::from(small),
+            _ => hex::encode(bytes).into(),
+        };
+        let entries = entries(content, field).into_iter().map(entry);
+        (
+            field.name.clone(),
+            entries.exactly_one().unwrap_or_else(Value::from_iter),
+        )
+    };
+    used_fields(content).map(field).collect()
+}
+
+/// Small numbers are in decimal, so that a reader knows an input again.
+pub fn in_words(content: &Encoded) -> Vec<(String, String)> {
+    let entry = |bytes: &Vec<u8>| {
+        let digits = hex::encode(bytes);
+        u32::from_str_radix(&digits, 16).map_or(digits, |small| small.to_string())
+    };
+    let field = |field: &Field| {
+        (
+            field.name.clone(),
+            entries(content, field).iter().map(entry).join(", "),
+        )
+    };
+    used_fields(content).map(field).collect()
+}
+
+/// Writes a scenario's input over a random one. An input with one field needs no object around it.
+pub fn overwrite(at: &At, input: &mut Encoded, given: &Value) -> Result<(), Problem> {
+    let fields: Vec<Field> = used_fields(input).cloned().collect();
+    match (given, &fields[..]) {
+        (_, []) => Err(at.problem("this party has no input")),
+        (Value::Object(members), _) => members.iter().try_for_each(|(name, value)| {
+            let at = at.then(name);
+            let field = named(input, name)
+                .map_err(|cause| at.problem(cause))?
+                .clone();
+            overwrite_field(&at, input, &field, value)
+        }),
+        (_, [only]) => overwrite_field(at, input, only, given),
+        _ => Err(at.problem(format_args!(
+            "this input is an object with the keys {}",
+            fields
+                .iter()
+                .map(|field| format!("`{}`", field.name))
+                .join(", ")
+        ))),
+    }
+}
+
+fn overwrite_field(
+    at: &At,
+    input: &mut Encoded,
+    field: &Field,
+    given: &Value,
+) -> Result<(), Problem> {
+    let given = given
+        .as_array()
+        .map_or(std::slice::from_ref(given), Vec::as_slice);
+    at.require(
+        given.len() == field.count,
+        format_args!(
+            "the length of `{}` must be {} for this party, not {}",
+            field.name,
+            field.count,
+            given.len()
+        ),
+    )?;
+    let size = field.bytes.len() / field.count.max(1);
+    let bytes = given.iter().map(|value| entry(field.kind, size, value));
+    let bytes: Vec<Vec<u8>> = bytes.collect::<Option<_>>().ok_or_else(|| {
+        let forms = match field.kind {
+            Kind::Bit => "0, 1, true or false".into(),
+            Kind::Byte => "a number from 0 to 255".into(),
+            Kind::Scalar | Kind::Block => {
+                format!("a whole number, or {} hex digits in quotes", 2 * size)
+            }
+            _ => format!("{} hex digits in quotes", 2 * size),
+        };
+        at.problem(format_args!("a {} is {forms}", name_of(&field.kind)))
+    })?;
+    let bytes = match field.kind {
+        Kind::Bit => pack_bits(&bytes.iter().map(|bit| bit[0] == 1).collect_vec()),
+        _ => bytes.concat(),
+    };
+    input.bytes[field.bytes.clone()].copy_from_slice(&bytes);
+    Ok(())
+}
+
+fn entry(kind: Kind, size: usize, value: &Value) -> Option<Vec<u8>> {
+    match (kind, value) {
+        (Kind::Bit, Value::Bool(bit)) => Some(vec![u8::from(*bit)]),
+        (Kind::Bit, _) => value
+            .as_u64()
+            .filter(|bit| *bit < 2)
+            .map(|bit| vec![bit as u8]),
+        (Kind::Byte, _) => Some(vec![value.as_u64()?.try_into().ok()?]),
+        (Kind::Scalar, Value::Number(number)) => Some(integer(number.as_i128()?).encode()),
+        (Kind::Block, Value::Number(number)) => Some(number.as_u128()?.encode()),
+        _ => hex::decode(value.as_str()?)
+            .ok()
+            .filter(|bytes| bytes.len() == size),
+    }
+}

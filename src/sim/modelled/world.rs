@@ -1,0 +1,383 @@
+//! One run of one world of a model.
+
+use super::adversary::{Adversary, Strategy};
+use crate::{
+    crypto::fields::Encoded,
+    model::{
+        Coins,
+        inner::{Actor, Network, Posted, Setup, Statement, Task, start},
+    },
+    runtime::panics::catch,
+    sim::{
+        file::Parties,
+        terms::World,
+        view::{SetupMessage, SetupView},
+    },
+    uc::{
+        Abort, ByParty, Execution, Fault, Frame, Log, Node, Opponent, Outbox, PartyId, Payload,
+        Port, Router, Seat, Tape,
+    },
+};
+use std::{
+    cell::RefCell,
+    rc::Rc,
+    task::{Context, Poll, Waker},
+};
+
+/// A model that is still running after this many rounds is taken to be in a loop.
+const MAX_ROUNDS: u64 = 1000;
+
+/// All that a run depends on, but for the honest parties' coins.
+#[derive(Clone)]
+pub struct Stage {
+    pub statement: Statement,
+    pub setup: Setup,
+    pub inputs: ByParty<Encoded>,
+    pub strategy: Strategy,
+    /// The adversary's coins and the default inputs come from this.
+    pub tape: Tape,
+}
+
+/// What has happened in a run.
+#[derive(Default)]
+pub struct Record {
+    /// Each with its round, from 1.
+    pub messages: Vec<(u64, SetupMessage)>,
+    /// The honest parties'.
+    pub endings: ByParty<Ending>,
+    /// What the corrupt parties' code has output.
+    pub corrupt_outputs: ByParty<Encoded>,
+    pub overlooked: Vec<(PartyId, &'static str)>,
+    /// The first panic in an honest party's code, or in its simulator's.
+    pub crash: Option<(PartyId, String)>,
+    pub has_meddled: bool,
+    pub complaints: Vec<String>,
+    pub bit: Option<bool>,
+}
+
+pub struct Ending {
+    pub round: u64,
+    pub result: Result<Encoded, Abort>,
+}
+
+impl Record {
+    pub fn aborts(&self) -> ByParty<Abort> {
+        let endings = self.endings.iter();
+        endings
+            .filter_map(|(&party, ending)| Some((party, *ending.result.as_ref().err()?)))
+            .collect()
+    }
+
+    /// The abort that says most: a party's own finding comes before another's silence.
+    pub fn telling_abort(&self) -> Option<Abort> {
+        self.aborts().into_values().min_by_key(Abort::is_secondhand)
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = (PartyId, Option<&Encoded>)> {
+        self.endings
+            .iter()
+            .map(|(&party, ending)| (party, ending.result.as_ref().ok()))
+    }
+
+    /// The messages of a protocol, without the dealings with its hybrids.
+    pub fn on_the_wire(&self) -> impl Iterator<Item = &(u64, SetupMessage)> + Clone {
+        self.messages
+            .iter()
+            .filter(|(_, message)| message.helper.is_none())
+    }
+}
+
+impl Stage {
+    pub fn parties(&self) -> Parties {
+        Parties {
+            committee: self.setup.session.committee,
+            corrupt: self.setup.corrupt,
+        }
+    }
+
+    pub fn random_input(&self, party: PartyId, tape: &Tape) -> Encoded {
+        let coins = &mut Coins::new(&tape.at("inputs").of(party));
+        (self.statement.functionality.input)(&self.setup.session, party, coins)
+    }
+
+    /// `coins` are the honest parties', the simulator's and the functionalities'.
+    pub fn play(&self, world: World, coins: &Tape) -> Result<Record, Fault> {
+        let network = Rc::new(Network::new(
+            self.setup.clone(),
+            world == World::Ideal,
+            coins.at("boxes"),
+        ));
+        let launch = |party, tape: &Tape, input| {
+            let attack = self.strategy.attacks.get(&party).copied();
+            let actor = Rc::new(Actor::new(party, attack, tape.at("parties").of(party)));
+            Machine {
+                task: Some(start(&self.statement, &network, &actor, input)),
+                actor,
+                is_twin: false,
+            }
+        };
+        let own = |party, tape| launch(party, tape, self.inputs[&party].clone());
+        let view = SetupView::new(self.parties(), &self.tape);
+        let adversary = Adversary::new(&self.strategy, view, &self.inputs, &self.tape);
+        let twins = self
+            .setup
+            .corrupt
+            .iter()
+            .filter(|&party| adversary.has_twin(party))
+            .map(|party| {
+                let tape = self.tape.at("twin");
+                Machine {
+                    is_twin: true,
+                    ..launch(party, &tape, self.random_input(party, &tape))
+                }
+            });
+        let puppets = self
+            .setup
+            .corrupt
+            .iter()
+            .map(|party| own(party, &self.tape))
+            .chain(twins)
+            .collect();
+        let record = Rc::<RefCell<Record>>::default();
+        let honest = Honest {
+            machines: self
+                .setup
+                .honest()
+                .iter()
+                .map(|party| own(party, coins))
+                .collect(),
+            network: Rc::clone(&network),
+            record: Rc::clone(&record),
+            round: 0,
+        };
+
+        let log = Log::complete();
+        let mut router = Router::new(log.pen());
+        router.host(honest);
+        let opponent = Corrupt {
+            puppets,
+            adversary,
+            heard: Vec::new(),
+            has_made: false,
+            outputs: ByParty::new(),
+        };
+        let mut execution = Execution { router, opponent };
+        // The honest parties speak as a round ends, so the adversary has its first turn after that.
+        execution.router.end_round()?;
+        let mut messages = Vec::new();
+        for round in 1.. {
+            if round > MAX_ROUNDS {
+                return Err(Fault(format!(
+                    "`{}` is still running after {MAX_ROUNDS} rounds",
+                    self.statement.name
+                )));
+            }
+            while let Some(frame) = execution.router.next_leaving() {
+                execution.opponent.receive(frame, &mut execution.router)?;
+            }
+            execution.opponent.last_move(&mut execution.router)?;
+            let sent = log.drain();
+            let was_quiet = sent.is_empty() && !execution.opponent.has_made;
+            messages.extend(sent.into_iter().map(|entry| (round, entry.frame.body)));
+            let record = record.borrow();
+            if record.crash.is_some()
+                || was_quiet && record.endings.len() == self.setup.honest().len()
+            {
+                break;
+            }
+            drop(record);
+            network.end_round(was_quiet);
+            execution.router.end_round()?;
+        }
+
+        let Corrupt {
+            puppets,
+            mut adversary,
+            outputs,
+            ..
+        } = execution.opponent;
+        let record = record.take();
+        let overlooked = |puppet: &Machine| {
+            puppet.actor.overlooked.take().into_iter().map({
+                let party = puppet.actor.me;
+                move |reason| (party, reason)
+            })
+        };
+        Ok(Record {
+            messages,
+            corrupt_outputs: outputs,
+            overlooked: puppets.iter().flat_map(overlooked).collect(),
+            bit: adversary.distinguish(record.outputs()),
+            has_meddled: adversary.has_meddled,
+            complaints: adversary.complaints,
+            ..record
+        })
+    }
+}
+
+impl Payload for SetupMessage {
+    type Interface = ();
+    type Objection = ();
+
+    fn on_the_wire(&self) -> Option<&[u8]> {
+        Some(self.bytes())
+    }
+
+    fn abridged(&self) -> Self {
+        self.clone()
+    }
+}
+
+fn framed(message: SetupMessage) -> Frame<SetupMessage> {
+    Frame::new(
+        Port::Party((), message.from),
+        Port::Party((), message.to),
+        message,
+    )
+}
+
+/// A party's code, as far as it has run.
+struct Machine {
+    actor: Rc<Actor>,
+    /// `None` once it has ended.
+    task: Option<Task<Encoded>>,
+    is_twin: bool,
+}
+
+impl Machine {
+    /// Its result, if it ends now. The error is the message of a panic.
+    fn advance(&mut self) -> Result<Option<Result<Encoded, Abort>>, String> {
+        let Some(mut task) = self.task.take() else {
+            return Ok(None);
+        };
+        match catch(|| task.as_mut().poll(&mut Context::from_waker(Waker::noop())))? {
+            Poll::Ready(result) => return Ok(Some(result.map_err(|abort| abort.0))),
+            Poll::Pending => self.task = Some(task),
+        }
+        Ok(None)
+    }
+
+    fn posted(&self) -> impl Iterator<Item = SetupMessage> {
+        let message = |Posted { to, packet, helper }| SetupMessage {
+            from: self.actor.me,
+            to,
+            packet,
+            helper,
+            notes: Vec::new(),
+        };
+        self.actor.outbox.take().into_iter().map(message)
+    }
+}
+
+fn deliver(
+    machines: &[Machine],
+    SetupMessage {
+        from, to, packet, ..
+    }: &SetupMessage,
+) {
+    for machine in machines.iter().filter(|machine| machine.actor.me == *to) {
+        machine
+            .actor
+            .inbox
+            .borrow_mut()
+            .insert((*from, packet.tag), packet.content.clone());
+    }
+}
+
+/// The honest parties. In the ideal world, this is the functionality with its simulator.
+struct Honest {
+    machines: Vec<Machine>,
+    network: Rc<Network>,
+    record: Rc<RefCell<Record>>,
+    round: u64,
+}
+
+impl Node<SetupMessage> for Honest {
+    fn ports(&self) -> Vec<Port<()>> {
+        self.machines
+            .iter()
+            .map(|machine| Port::Party((), machine.actor.me))
+            .collect()
+    }
+
+    fn receive(
+        &mut self,
+        frame: Frame<SetupMessage>,
+        _: &mut Outbox<SetupMessage>,
+    ) -> Result<(), Fault> {
+        deliver(&self.machines, &frame.body);
+        Ok(())
+    }
+
+    fn end_round(&mut self, out: &mut Outbox<SetupMessage>) -> Result<(), Fault> {
+        let mut record = self.record.borrow_mut();
+        self.round += 1;
+        // A box answers at once, so the parties go on until none has anything new to look at.
+        self.network.is_stirred.set(true);
+        while self.network.is_stirred.take() {
+            for machine in &mut self.machines {
+                let party = machine.actor.me;
+                match machine.advance() {
+                    Ok(result) => record.endings.extend(result.map(|result| {
+                        (
+                            party,
+                            Ending {
+                                round: self.round,
+                                result,
+                            },
+                        )
+                    })),
+                    Err(panic) => drop(record.crash.get_or_insert((party, panic))),
+                }
+            }
+        }
+        self.machines
+            .iter()
+            .flat_map(Machine::posted)
+            .for_each(|message| out.post(framed(message)));
+        Ok(())
+    }
+}
+
+/// The corrupt parties. Their code gets a message a round after the adversary has seen it, as an honest
+/// party would, so the adversary is rushing.
+struct Corrupt {
+    puppets: Vec<Machine>,
+    adversary: Adversary,
+    heard: Vec<SetupMessage>,
+    /// Whether their code has made a message in this round.
+    has_made: bool,
+    outputs: ByParty<Encoded>,
+}
+
+impl Opponent<SetupMessage> for Corrupt {
+    fn receive(
+        &mut self,
+        frame: Frame<SetupMessage>,
+        _: &mut dyn Seat<SetupMessage>,
+    ) -> Result<(), Fault> {
+        self.heard.push(frame.body.clone());
+        self.adversary.hear(frame.body);
+        Ok(())
+    }
+
+    fn last_move(&mut self, seat: &mut dyn Seat<SetupMessage>) -> Result<(), Fault> {
+        let mut made = Vec::new();
+        for puppet in &mut self.puppets {
+            // Code that goes on after a failed check may well panic. The party then falls silent.
+            if let (Ok(Some(Ok(output))), false) = (puppet.advance(), puppet.is_twin) {
+                self.outputs.insert(puppet.actor.me, output);
+            }
+            made.extend(puppet.posted().map(|message| (message, puppet.is_twin)));
+        }
+        self.has_made = !made.is_empty();
+        self.heard
+            .drain(..)
+            .for_each(|message| deliver(&self.puppets, &message));
+        for message in self.adversary.send(made) {
+            deliver(&self.puppets, &message);
+            seat.send(framed(message))?;
+        }
+        Ok(())
+    }
+}
