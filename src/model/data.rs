@@ -12,7 +12,7 @@ use blstrs::{G1Projective, G2Projective, Scalar};
 
 /// An input, a message or an output.
 ///
-/// It is a `Scalar`, a `G1Projective`, a `G2Projective`, a [`Digest`], a `u128`, a `u8` or a `bool`; a
+/// It is a `Scalar`, a `G1Projective`, a `G2Projective`, a `Digest`, a `u128`, a `u8` or a `bool`; a
 /// `Vec` of one of those; a `PartyId`; `()`; or a struct from [`message!`](super::message).
 /// The sender decides how long a `Vec` is, so its recipient must check that.
 pub trait Data: Clone + 'static {

@@ -66,7 +66,7 @@ impl Hash {
     }
 }
 
-/// A form of a [`Hash`]'s answer: a [`Digest`], a `Scalar` or a `G1Projective`.
+/// A form of a [`struct@Hash`]'s answer: a [`Digest`], a `Scalar` or a `G1Projective`.
 pub trait Answer: Data {}
 impl Answer for Digest {}
 impl Answer for Scalar {}
