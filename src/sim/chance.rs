@@ -36,6 +36,9 @@ pub struct Tally {
 /// The measured advantage of a distinguisher.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Advantage {
+    /// What has been counted, as a clause.
+    #[serde(skip)]
+    pub event: &'static str,
     /// The share of real runs in which it has output 1.
     pub real: f64,
     pub ideal: f64,
@@ -55,6 +58,7 @@ impl Advantage {
 impl fmt::Display for Advantage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self {
+            event,
             real,
             ideal,
             samples,
@@ -63,7 +67,7 @@ impl fmt::Display for Advantage {
         } = self;
         write!(
             f,
-            "In {samples} runs of each world, the distinguisher says yes in a share of {real:.3} in the real \
+            "In {samples} runs of each world, {event} for a share of {real:.3} in the real \
              world and {ideal:.3} in the ideal one, so its advantage is between {low:.3} and {high:.3}."
         )
     }
@@ -81,6 +85,7 @@ impl Tally {
         let share = |only: u64| (self.both + only) as f64 / self.samples as f64;
         let [low, high] = self.interval(4.0 * FALSE_ALARM_ODDS);
         Advantage {
+            event: "`distinguish` is true",
             real: share(self.real_only),
             ideal: share(self.ideal_only),
             samples: self.samples,

@@ -275,7 +275,10 @@ impl Judge<'_> {
                     .contains(fact)
             }));
         }
-        Ok(tally.advantage())
+        Ok(Advantage {
+            event: "what tells them apart is true",
+            ..tally.advantage()
+        })
     }
 
     /// Whether a fact of the adversary's view holds with the scenario's inputs and fails with others,
