@@ -78,9 +78,13 @@ pub async fn toss(party: &Generator) -> Result<(Oracle, SealedRing), Abort> {
 
     let mut tossed = session.oracle("tossed coin");
     for (party, Reveal { coin }) in reveals {
-        let opens = commit(session, FOR_THE_CHECKS, party, &coin) == commits[&party].commitment;
+        let opened = Commit {
+            commitment: commit(session, FOR_THE_CHECKS, party, &coin),
+            ..commits[&party]
+        };
+        let opens = opened.commitment == commits[&party].commitment;
         channel.require(opens, Abort::caught(party, Cause::BadOpening, REVEAL))?;
-        tossed = tossed.bytes(&commits[&party].encoded().bytes).with(&coin);
+        tossed = tossed.bytes(&opened.encoded().bytes).with(&coin);
     }
     Ok((
         tossed,
