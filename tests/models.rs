@@ -74,10 +74,7 @@ fn the_search_finds_each_flaw_with_a_scenario_that_passes_without_it() {
         let found = Folder::new().tbbs(&line).exits(1).json();
         let finding = Scenario::from_json(&found["findings"][0]["scenario"].to_string()).unwrap();
         assert!(!finding.run().unwrap().passed(), "{flaw}");
-        if flaw != "share-in-the-clear" {
-            // Without that flaw, the message that the finding changes does not exist.
-            assert!(with(&finding, "flaw", Value::Null).passed(), "{flaw}");
-        }
+        assert!(with(&finding, "flaw", Value::Null).passed(), "{flaw}");
     }
 }
 
