@@ -187,7 +187,7 @@ fn measure(Case { stage, file, .. }: &Case) -> Result<Measured, Fault> {
     })
 }
 
-/// The file under the command line's flags. A model runs as the defaults of threshold BBS+ say.
+/// The file under the command line's flags. A flag that only restates its default is ignored.
 fn overridden(file: &ModelFile, settings: &Object) -> Result<ModelFile, String> {
     let mut file = file.clone();
     for (key, value) in settings {
@@ -197,10 +197,7 @@ fn overridden(file: &ModelFile, settings: &Object) -> Result<ModelFile, String> 
             ("flaw", name) => file.flaw = name.map(String::from),
             ("statement", _) | ("engine", Some("ideal")) | ("model", Some("repaired")) => {}
             _ => {
-                return Err(format!(
-                    "--{key} is for threshold BBS+, and not for `{}`",
-                    file.statement
-                ));
+                return Err(format!("--{key} does not apply to `{}`", file.statement));
             }
         }
     }
