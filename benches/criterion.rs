@@ -1,4 +1,4 @@
-//! `cargo bench`: the DPF, the NTT, expansion, the four online phases and a whole scenario.
+//! `cargo bench --features benches`: the DPF, the NTT, expansion, the four online phases and a whole scenario.
 #![allow(missing_docs, reason = "criterion's macros make public functions")]
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};

@@ -2,7 +2,7 @@
 //! using `zkryptium`, an independent implementation of the IETF draft.
 //!
 //! ```sh
-//! cargo run --release --example issue_credential
+//! cargo run --release --features peers --example issue_credential
 //! ```
 
 use tbbs::{Attribute, Issuer, IssuerConfig, Scheme};

@@ -143,6 +143,7 @@ fn a_tamper_that_cannot_apply_fails_and_other_protocols_scenarios_are_skipped() 
 }
 
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn the_search_finds_frosts_split_key_and_nothing_once_the_parties_compare() {
     let program = adapter("frost-dkg");
     let findings = Target::new(&program, 2, 3).search(0, 100).unwrap();
@@ -178,6 +179,7 @@ fn the_search_finds_frosts_split_key_and_nothing_once_the_parties_compare() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn a_report_has_the_transcript_and_each_partys_result() {
     let scenario = Scenario::from_json(
         r#"{ "parties": 3, "threshold": 2, "corrupt": [3], "expect": { "setup": { "1": "abort", "2": "ok" } },
@@ -204,6 +206,7 @@ fn a_report_has_the_transcript_and_each_partys_result() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn bbs_plus_signs_and_the_saved_findings_reproduce() {
     let command = shell_words::quote(&format!("{} bbs-plus", quoted(&ADAPTERS))).into_owned();
     let line = format!(
@@ -225,6 +228,7 @@ fn bbs_plus_signs_and_the_saved_findings_reproduce() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn the_break_even_rests_on_what_bbs_plus_really_sends() {
     let honest = r#"{ "parties": 2, "threshold": 2, "steps": [{ "sign": { "ssid": 0, "signers": [1, 2], "message": ["m"] } }] }"#;
     let report = Scenario::from_json(honest)

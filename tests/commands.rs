@@ -2,32 +2,29 @@
 
 mod common;
 
-use common::{Folder, in_checkout, quick_corpus};
+use common::{Folder, SLOW, corpus_without, in_checkout, quick_corpus};
 use serde_json::json;
 
 #[test]
-fn the_corpus_gives_the_same_json_at_any_thread_count_from_any_folder() {
-    let folder = Folder::new();
-    let [one, two] = [1, 3].map(|threads| {
-        folder
-            .tbbs(&format!(
-                "run --json --threads {threads} {}",
-                quick_corpus()
-            ))
-            .exits(0)
-    });
-    assert!(one.stdout == two.stdout);
-    let files: Vec<String> = one
-        .scenarios()
-        .iter()
-        .map(|entry| entry["file"].as_str().unwrap().into())
-        .collect();
-    assert!(files.len() >= 40 && files.is_sorted());
-    assert!(
-        one.scenarios()
-            .iter()
-            .all(|entry| entry["verdict"] == "pass")
-    );
+fn the_corpus_passes_with_the_same_json_at_any_thread_count_from_any_folder() {
+    let run = |threads: u8, files: &[String]| {
+        let line = format!("run --json --threads {threads} {}", files.join(" "));
+        Folder::new().tbbs(&line).exits(0).scenarios()
+    };
+    // .ci/run has these three, in the page of the whole corpus.
+    let files = corpus_without(&[
+        "many-slots",
+        "secret-seeds-at-size",
+        "secret-transfers-three-parties",
+    ]);
+    let all = run(3, &files);
+    assert_eq!(all.len(), files.len());
+    assert!(all.iter().map(|entry| entry["file"].as_str()).is_sorted());
+    assert!(all.iter().all(|entry| entry["verdict"] == "pass"));
+
+    let some: Vec<_> = corpus_without(&SLOW).into_iter().step_by(4).collect();
+    let alone = run(1, &some);
+    assert!(alone.len() >= 40 && alone.iter().all(|entry| all.contains(entry)));
 }
 
 #[test]
@@ -196,10 +193,15 @@ fn the_lists_and_the_schema_name_what_there_is() {
     let schema = folder.tbbs("schema").exits(0).json();
     assert_eq!(
         [
+            &schema["required"],
             &schema["anyOf"][0]["required"],
             &schema["additionalProperties"]
         ],
-        [&json!(["parties", "threshold"]), &json!(false)]
+        [
+            &json!(["parties"]),
+            &json!(["parties", "threshold"]),
+            &json!(false)
+        ]
     );
 }
 

@@ -164,16 +164,61 @@ fn an_honest_run_is_measured() {
     }
 }
 
-#[test]
-fn a_model_from_outside_gets_the_whole_command_line() {
-    let (program, folder) = (example("secure_sum"), Folder::new());
-    let tbbs = |line: &str| {
+/// The example's own command line, in this folder.
+fn command_line(name: &str, folder: &Folder) -> impl Fn(&str) -> Ran {
+    let program = example(name);
+    move |line| {
         let mut command = Command::new(&program);
         command
             .args(shell_words::split(line).unwrap())
             .current_dir(folder.path(""));
         Ran::from(command.output().unwrap())
-    };
+    }
+}
+
+#[test]
+fn a_list_can_be_resized_and_only_the_claim_is_attacked() {
+    let folder = Folder::new();
+    let tbbs = command_line("feldman", &folder);
+    tbbs("measure feldman").exits(0);
+    let clean = tbbs("search --runs 1 --json").exits(0).json();
+    assert_eq!(clean["statements"], json!(["feldman"]));
+    assert_eq!(clean["coverage"]["causes"]["bad-degree"], 0);
+    tbbs("search --runs 24").exits(0);
+
+    let longer = json!({ "party": 1, "do": "tamper", "at": "feldman/share", "to": [2, 3], "how": "extend", "field": "commitments" });
+    let caught = json!({ "outcome": "abort", "reason": "bad-degree" });
+    let mut file = json!({ "statement": "feldman", "parties": 3, "threshold": 2, "corrupt": [1], "setup": [longer] });
+    file["expect"] = json!({ "setup": { "2": caught, "3": caught } });
+    folder.write("longer.json", file.to_string());
+    tbbs("run longer.json").exits(0);
+
+    let minority = json!({ "statement": "feldman", "parties": 3, "threshold": 3, "corrupt": [1] });
+    folder.write("minority.json", minority.to_string());
+    tbbs("run minority.json --json")
+        .exits(0)
+        .prints("claims no security against");
+}
+
+#[test]
+fn a_scenario_can_expect_outputs() {
+    let file = |outputs: Value| json!({ "statement": "ot", "parties": 2, "inputs": { "1": { "zero": 5, "one": 7 }, "2": 1 }, "expect": { "outputs": outputs } });
+    assert!(run(file(json!({ "2": 7 }))).passed());
+    assert!(!run(file(json!({ "2": 5 }))).passed());
+    let refused = Scenario::from_json(&file(json!({ "3": 7 })).to_string());
+    assert!(
+        refused
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("`3` is not the number of an honest party")
+    );
+}
+
+#[test]
+fn a_model_from_outside_gets_the_whole_command_line() {
+    let folder = Folder::new();
+    let tbbs = command_line("secure_sum", &folder);
     let scenarios = in_checkout("examples/secure_sum/scenarios");
     tbbs("statements").exits(0).prints("F_sum");
     tbbs("schema").exits(0).prints("secure-sum");

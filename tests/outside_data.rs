@@ -4,83 +4,85 @@ mod common;
 
 use common::Folder;
 use serde_json::{Value, json};
-use tbbs::{Attribute, DecodeError, Issuer, IssuerConfig, Preset, Scheme, VerifyError};
-use zkryptium::{
-    bbsplus::{
-        ciphersuites::{BbsCiphersuite, Bls12381Sha256, Bls12381Shake256},
-        keys::BBSplusPublicKey,
-    },
-    keys::pair::KeyPair,
-    schemes::{algorithms::BBSplus, generics::Signature},
-};
+use tbbs::{DecodeError, Scheme};
 
-const HEADER: &[u8] = &[0xff, 0, 0xfe];
-
-fn binary() -> Vec<Vec<u8>> {
-    vec![vec![0xc3, 0x28, 0], Vec::new()]
-}
-
-/// Written out for each suite, since zkryptium's bounds name a crate that it does not export.
-macro_rules! interoperates {
-    ($test:ident, $suite:ty, $scheme:expr) => {
-        #[test]
-        fn $test() {
-            let pair =
-                KeyPair::<BBSplus<$suite>>::generate(&[7; <$suite>::IKM_LEN], None, None).unwrap();
-            for messages in [binary(), Vec::new()] {
-                let attributes: Vec<_> = messages
-                    .iter()
-                    .map(|bytes| Attribute::from(&bytes[..]))
-                    .collect();
-                let mut config = IssuerConfig::new(2, 2, messages.len());
-                (config.scheme, config.preset, config.slots) = ($scheme, Preset::Toy, 2);
-                let mut issuer = Issuer::generate(config).unwrap();
-                let ours = issuer
-                    .issue(&[1, 2], &attributes, HEADER)
-                    .unwrap()
-                    .to_bytes();
-                let ours =
-                    Signature::<BBSplus<$suite>>::from_bytes(&ours.try_into().unwrap()).unwrap();
-                let key = BBSplusPublicKey::from_bytes(&issuer.public_key()).unwrap();
-                assert!(ours.verify(&key, Some(&messages), Some(HEADER)).is_ok());
-                assert!(ours.verify(&key, Some(&messages), None).is_err());
-
-                let key = pair.public_key();
-                let theirs = Signature::<BBSplus<$suite>>::sign(
-                    Some(&messages),
-                    pair.private_key(),
-                    key,
-                    Some(HEADER),
-                )
-                .unwrap();
-                let verify = |header| {
-                    tbbs::verify(
-                        $scheme,
-                        &key.to_bytes(),
-                        &attributes,
-                        header,
-                        &theirs.to_bytes(),
-                    )
-                };
-                assert_eq!(
-                    (verify(HEADER), verify(&[])),
-                    (Ok(()), Err(VerifyError::Mismatch))
-                );
-            }
-        }
+#[cfg(feature = "peers")]
+mod zkryptium_and_we {
+    use tbbs::{Attribute, Issuer, IssuerConfig, Preset, Scheme, VerifyError};
+    use zkryptium::{
+        bbsplus::{
+            ciphersuites::{BbsCiphersuite, Bls12381Sha256, Bls12381Shake256},
+            keys::BBSplusPublicKey,
+        },
+        keys::pair::KeyPair,
+        schemes::{algorithms::BBSplus, generics::Signature},
     };
-}
 
-interoperates!(
-    zkryptium_and_we_accept_each_other_with_sha_256,
-    Bls12381Sha256,
-    Scheme::Ietf
-);
-interoperates!(
-    zkryptium_and_we_accept_each_other_with_shake_256,
-    Bls12381Shake256,
-    Scheme::IetfShake
-);
+    const HEADER: &[u8] = &[0xff, 0, 0xfe];
+
+    fn binary() -> Vec<Vec<u8>> {
+        vec![vec![0xc3, 0x28, 0], Vec::new()]
+    }
+
+    /// Written out for each suite, since zkryptium's bounds name a crate that it does not export.
+    macro_rules! interoperates {
+        ($test:ident, $suite:ty, $scheme:expr) => {
+            #[test]
+            fn $test() {
+                let pair =
+                    KeyPair::<BBSplus<$suite>>::generate(&[7; <$suite>::IKM_LEN], None, None)
+                        .unwrap();
+                for messages in [binary(), Vec::new()] {
+                    let attributes: Vec<_> = messages
+                        .iter()
+                        .map(|bytes| Attribute::from(&bytes[..]))
+                        .collect();
+                    let mut config = IssuerConfig::new(2, 2, messages.len());
+                    (config.scheme, config.preset, config.slots) = ($scheme, Preset::Toy, 2);
+                    let mut issuer = Issuer::generate(config).unwrap();
+                    let ours = issuer
+                        .issue(&[1, 2], &attributes, HEADER)
+                        .unwrap()
+                        .to_bytes();
+                    let ours = Signature::<BBSplus<$suite>>::from_bytes(&ours.try_into().unwrap())
+                        .unwrap();
+                    let key = BBSplusPublicKey::from_bytes(&issuer.public_key()).unwrap();
+                    assert!(ours.verify(&key, Some(&messages), Some(HEADER)).is_ok());
+                    assert!(ours.verify(&key, Some(&messages), None).is_err());
+
+                    let key = pair.public_key();
+                    let theirs = Signature::<BBSplus<$suite>>::sign(
+                        Some(&messages),
+                        pair.private_key(),
+                        key,
+                        Some(HEADER),
+                    )
+                    .unwrap();
+                    let verify = |header| {
+                        tbbs::verify(
+                            $scheme,
+                            &key.to_bytes(),
+                            &attributes,
+                            header,
+                            &theirs.to_bytes(),
+                        )
+                    };
+                    assert_eq!(
+                        (verify(HEADER), verify(&[])),
+                        (Ok(()), Err(VerifyError::Mismatch))
+                    );
+                }
+            }
+        };
+    }
+
+    interoperates!(accept_each_other_with_sha_256, Bls12381Sha256, Scheme::Ietf);
+    interoperates!(
+        accept_each_other_with_shake_256,
+        Bls12381Shake256,
+        Scheme::IetfShake
+    );
+}
 
 fn signed() -> Value {
     let result: Value = serde_json::from_str(

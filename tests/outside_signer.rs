@@ -3,7 +3,6 @@
 mod common;
 
 use common::{Folder, example, quick_corpus, quoted};
-
 use std::sync::LazyLock;
 
 static EXAMPLE: LazyLock<String> = LazyLock::new(|| quoted(&example("arkworks_signer")));
@@ -16,6 +15,7 @@ fn signer(arguments: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn the_example_passes_every_scenario_that_has_plain_signers() {
     let folder = Folder::new();
     let entries = folder
@@ -33,6 +33,7 @@ fn the_example_passes_every_scenario_that_has_plain_signers() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn the_example_fails_without_any_one_safeguard() {
     for (safeguard, scenario, property) in [
         ("slot-guard", "slot-reuse", "single-use"),
@@ -56,6 +57,7 @@ fn the_example_fails_without_any_one_safeguard() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn a_signer_that_ignores_a_header_field_fails() {
     for (safeguard, scenario) in [
         ("sid-check", "foreign-session"),
@@ -74,6 +76,7 @@ fn a_signer_that_ignores_a_header_field_fails() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn a_signer_whose_buffer_a_flood_can_empty_fails() {
     let line = format!("run flood-by-a-signer {}", signer("--without fair-buffer"));
     Folder::new()
@@ -83,6 +86,7 @@ fn a_signer_whose_buffer_a_flood_can_empty_fails() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn a_longer_deadline_and_an_acknowledgement_are_policy_and_a_reused_slot_is_not() {
     let folder = Folder::new();
     let scenarios = "withheld-share delayed-share behaving-adversary slot-reuse rescaled-share";
@@ -111,6 +115,7 @@ fn a_longer_deadline_and_an_acknowledgement_are_policy_and_a_reused_slot_is_not(
 }
 
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn each_cause_gives_one_finding_and_the_search_goes_on_after_a_crash() {
     let without = "--without slot-guard --without subgroup-check --without slot-range-check";
     let found = Folder::new()
@@ -130,6 +135,7 @@ fn each_cause_gives_one_finding_and_the_search_goes_on_after_a_crash() {
 
 #[cfg(unix)]
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn a_hang_over_a_share_is_a_finding() {
     let folder = Folder::new();
     folder.script(
@@ -144,6 +150,7 @@ fn a_hang_over_a_share_is_a_finding() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn a_scenario_that_says_nothing_about_the_signer_is_skipped() {
     let folder = Folder::new();
     folder
@@ -157,6 +164,7 @@ fn a_scenario_that_says_nothing_about_the_signer_is_skipped() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
 fn search_clears_the_example_and_finds_a_missing_safeguard() {
     let folder = Folder::new();
     folder

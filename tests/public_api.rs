@@ -191,7 +191,9 @@ fn names<T: Serialize>(values: &[T]) -> String {
 
 #[test]
 fn variants_keep_their_names() {
-    use {AbortReason as A, Check::*, Refusal::*};
+    use AbortReason as A;
+    use Check::*;
+    use Refusal::*;
     assert_eq!(
         names(&[Scheme::BbsPlus, Scheme::Bbs, Scheme::Ietf]),
         "bbs+ bbs ietf"

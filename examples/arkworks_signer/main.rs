@@ -2,7 +2,7 @@
 //! the `tbbs` library; docs/outside-signers.md describes the protocol that it speaks.
 //!
 //! ```sh
-//! cargo build --release --example arkworks_signer
+//! cargo build --release --features peers --example arkworks_signer
 //! tbbs run --signer target/release/examples/arkworks_signer
 //! tbbs run --signer 'target/release/examples/arkworks_signer --without subgroup-check'
 //! ```

@@ -1,7 +1,7 @@
 //! Two crates of docknetwork/crypto as black boxes; docs/black-boxes.md says what the search finds.
 //!
 //! ```sh
-//! cargo build --release --example dock_adapters
+//! cargo build --release --features peers --example dock_adapters
 //! tbbs search --black-box 'target/release/examples/dock_adapters frost-dkg' --seconds 60
 //! tbbs search --black-box 'target/release/examples/dock_adapters bbs-plus' --seconds 60
 //! ```

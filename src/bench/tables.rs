@@ -114,26 +114,13 @@ fn word(value: &Value) -> String {
 
 /// A column for each key, and a row for each record.
 pub fn to_csv(records: &[Record]) -> String {
-    let line = |cells: Vec<String>| {
-        cells
-            .iter()
-            .map(|cell| csv(cell))
-            .collect::<Vec<_>>()
-            .join(",")
-            + "\n"
-    };
     let heading = records
-        .iter()
-        .take(1)
+        .first()
         .map(|record| record.keys().cloned().collect());
-    heading
-        .chain(
-            records
-                .iter()
-                .map(|record| record.values().map(word).collect()),
-        )
-        .map(line)
-        .collect()
+    let rows = records
+        .iter()
+        .map(|record| record.values().map(word).collect());
+    csv(heading.into_iter().chain(rows))
 }
 
 /// The keys that set records apart, with their symbols.

@@ -7,9 +7,8 @@ use super::{
     sweep::{Lists, Outputs, Results, bounded, each},
     units,
 };
-use crate::bench::tables;
 use crate::{
-    bench::{expansion::Expansion, online::Online, tables::Record},
+    bench::{expansion::Expansion, online::Online, tables, tables::Record},
     crypto::{
         bbs::Suite,
         dpf::Kernel,

@@ -60,7 +60,7 @@ struct Subject {
     /// The model to attack
     #[arg(long, default_value = "repaired")]
     model: Model,
-    /// Attack only this statement [default: those of threshold BBS+; with --flaw, the flaw's; with --signer, `signing`]
+    /// Attack only this statement [default: those of threshold BBS+, or the last model that this program adds; with --flaw, the flaw's; with --signer, `signing`]
     #[arg(long)]
     statement: Option<String>,
     /// Attack only this scheme [default: all]
@@ -89,7 +89,12 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
         .as_deref()
         .and_then(|name| catalogue.flaw(name).ok())
         .map(|flaw| flaw.statement);
-    let family = catalogue.family(statement.as_deref().or(of_the_flaw.as_deref()));
+    let family = catalogue.family(
+        statement
+            .as_deref()
+            .or(of_the_flaw.as_deref())
+            .or(catalogue.latest),
+    );
     let brief = Brief {
         settings,
         seed: args.seed,

@@ -2,7 +2,7 @@
 
 use crate::{
     crypto::bbs::{Message, Signature, Verifier},
-    protocols::interfaces::{Body, Interface::Tsig, Outbox, Port, Refusal, Tables, Verdict},
+    protocols::interfaces::{Body, Interface::Tsig, Outbox, Port, Refusal, Tables, Validity},
     uc::PartySet,
 };
 use std::{collections::BTreeMap, sync::Arc};
@@ -56,7 +56,7 @@ impl Signatures {
                 let signature = query.signature;
                 let valid = self.settle(&query.message, &signature, false);
                 out.send(port, Port::Adversary, Body::Verify(query));
-                out.output(port, Body::Verdict(Verdict { signature, valid }));
+                out.output(port, Body::Validity(Validity { signature, valid }));
             }
             _ => {}
         }

@@ -96,7 +96,7 @@ impl Fixture {
         self.router
             .input(Frame::input(Port::Verifier, Body::Verify(query.into())))
             .unwrap();
-        let Some(Body::Verdict(verdict)) = self.outputs().last() else {
+        let Some(Body::Validity(verdict)) = self.outputs().last() else {
             panic!("no verdict");
         };
         verdict.valid

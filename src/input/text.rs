@@ -1,6 +1,7 @@
 //! From a file's bytes to its text.
 
 use super::problem::ScenarioError;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use std::{fs::File, io::Read, path::Path};
 
 /// The limit on a file that people write.
@@ -42,29 +43,25 @@ impl Text {
 
 /// UTF-8 or UTF-16, with or without a byte order mark.
 fn decode(bytes: &[u8]) -> Result<String, String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks();
-        let text =
-            String::from_utf16(&pairs.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok();
-        text.filter(|_| odd.is_empty())
-            .ok_or_else(|| "the file looks like UTF-16 but is damaged".to_owned())
+    // Format version 1 opens UTF-16 without a mark too. Every file starts with an ASCII character.
+    let unmarked = match bytes {
+        [_, 0, ..] => UTF_16LE,
+        [0, ..] => UTF_16BE,
+        _ => UTF_8,
     };
-    // Every file starts with an ASCII character, so a zero byte beside it gives UTF-16 away.
-    let text = match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => {
-            Err("the file looks like UTF-32; save it as UTF-8".into())
-        }
-        [0xff, 0xfe, ..] | [_, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let line = bytes[..error.utf8_error().valid_up_to()]
-                .iter()
-                .filter(|&&byte| byte == b'\n')
-                .count()
-                + 1;
-            format!("line {line} is not UTF-8; save the file as UTF-8")
-        }),
-    }?;
+    let (text, encoding, is_damaged) = unmarked.decode(bytes);
+    if let Some((before, _)) = text
+        .split_once(char::REPLACEMENT_CHARACTER)
+        .filter(|_| is_damaged)
+    {
+        let (line, encoding) = (before.split('\n').count(), encoding.name());
+        return Err(format!(
+            "line {line} is not {encoding}; save the file as UTF-8"
+        ));
+    }
+    if text.chars().take(2).any(|c| c == '\0') {
+        return Err("the file looks like UTF-32; save it as UTF-8".into());
+    }
     let text = text
         .trim_start_matches('\u{feff}')
         .replace("\r\n", "\n")

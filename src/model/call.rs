@@ -143,7 +143,13 @@ impl Callee<'_> {
 
         let mut ideal = None;
         if network.is_ideal || protocol.is_none() {
-            let new = || Rc::new(Ideal::new(functionality.clone(), network.tape.at(&path)));
+            let new = || {
+                Rc::new(Ideal::new(
+                    functionality.clone(),
+                    network.setup.corrupt,
+                    network.tape.at(&path),
+                ))
+            };
             let shared = Rc::clone(
                 network
                     .boxes

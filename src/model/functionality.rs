@@ -6,8 +6,8 @@ use super::{
     session::{Parameter, Session},
 };
 use crate::{
-    crypto::fields::Encoded,
-    uc::{ByParty, PartyId, Tape},
+    crypto::fields::{Encoded, Field},
+    uc::{ByParty, PartyId, PartySet, Tape},
 };
 use std::ops::RangeInclusive;
 
@@ -42,6 +42,17 @@ pub trait Functionality: 'static {
         coins: &mut Coins,
     ) -> ByParty<Self::Output>;
 
+    /// Every party's output when these parties are corrupt. Replace it if they have more power than
+    /// honest ones, such as a dealer that chooses its own coins.
+    fn evaluate_against(
+        session: &Session,
+        _corrupt: PartySet,
+        inputs: &ByParty<Self::Input>,
+        coins: &mut Coins,
+    ) -> ByParty<Self::Output> {
+        Self::evaluate(session, inputs, coins)
+    }
+
     /// Whether [`Self::evaluate`] can give these outputs, which `tbbs measure` asks of an honest run.
     /// Replace it if `evaluate` uses its coins.
     fn allows(
@@ -65,7 +76,7 @@ pub struct Blueprint {
 
     pub input: fn(&Session, PartyId, &mut Coins) -> Encoded,
     pub is_input: fn(&Encoded) -> bool,
-    pub evaluate: fn(&Session, &ByParty<Encoded>, &mut Coins) -> ByParty<Encoded>,
+    pub evaluate: fn(&Session, PartySet, &ByParty<Encoded>, &mut Coins) -> ByParty<Encoded>,
     pub allows: fn(&Session, &ByParty<Encoded>, &ByParty<Encoded>) -> bool,
 }
 
@@ -79,8 +90,8 @@ impl Blueprint {
 
             input: |session, party, coins| encode(&F::input(session, party, coins)),
             is_input: |input| decode::<F::Input>(input).is_some(),
-            evaluate: |session, inputs, coins| {
-                let outputs = F::evaluate(session, &typed(inputs), coins);
+            evaluate: |session, corrupt, inputs, coins| {
+                let outputs = F::evaluate_against(session, corrupt, &typed(inputs), coins);
                 let each = |party| match outputs.get(&party) {
                     Some(output) => (party, encode(output)),
                     None => panic!("{} gives {party} no output", F::NAME),
@@ -92,8 +103,20 @@ impl Blueprint {
     }
 
     pub fn accepts(&self, session: &Session, party: PartyId, input: &Encoded) -> bool {
+        (self.is_input)(input) && self.misfit(session, party, input).is_none()
+    }
+
+    /// The first list of `input` that is not as long as this party's must be, and the right length.
+    pub fn misfit(
+        &self,
+        session: &Session,
+        party: PartyId,
+        input: &Encoded,
+    ) -> Option<(Field, usize)> {
         let valid = (self.input)(session, party, &mut Coins::new(&Tape::from_seed(0)));
-        input.fields == valid.fields && (self.is_input)(input)
+        let mut fields = input.fields.iter().zip(valid.fields);
+        let (given, valid) = fields.find(|(given, valid)| given.count != valid.count)?;
+        Some((given.clone(), valid.count))
     }
 }
 

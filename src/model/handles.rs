@@ -4,10 +4,11 @@ use super::{
     functionality::Blueprint,
     ideal::Ideal,
     network::{Actor, Network},
+    session::Session,
 };
 use crate::{
     crypto::fields::Encoded,
-    uc::{self, Helper},
+    uc::{self, Helper, PartySet},
 };
 use std::{cell::Cell, fmt, pin::Pin, rc::Rc};
 
@@ -68,6 +69,7 @@ pub struct Statement {
     pub name: &'static str,
     pub description: &'static str,
     pub is_passive: bool,
+    pub tolerates: fn(&Session, PartySet) -> bool,
     pub functionality: Blueprint,
     pub hybrids: Vec<Hybrid>,
     /// Names, with their descriptions.

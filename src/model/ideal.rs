@@ -18,6 +18,7 @@ pub struct Ideal {
     /// Empty until somebody needs one.
     outputs: RefCell<ByParty<Encoded>>,
     tape: Tape,
+    corrupt: PartySet,
     /// What the simulated parties have told each other, by its name.
     pub gathered: RefCell<BTreeMap<&'static str, ByParty<Rc<dyn Any>>>>,
     /// The honest parties whose simulation is over.
@@ -25,9 +26,10 @@ pub struct Ideal {
 }
 
 impl Ideal {
-    pub fn new(functionality: Blueprint, tape: Tape) -> Self {
+    pub fn new(functionality: Blueprint, corrupt: PartySet, tape: Tape) -> Self {
         Self {
             functionality,
+            corrupt,
             tape,
             inputs: RefCell::default(),
             outputs: RefCell::default(),
@@ -59,7 +61,8 @@ impl Ideal {
         let mut outputs = self.outputs.borrow_mut();
         if outputs.is_empty() {
             let coins = &mut Coins::new(&self.tape);
-            *outputs = (self.functionality.evaluate)(session, &self.inputs.borrow(), coins);
+            *outputs =
+                (self.functionality.evaluate)(session, self.corrupt, &self.inputs.borrow(), coins);
         }
         outputs
     }

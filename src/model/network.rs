@@ -8,7 +8,7 @@ use crate::{
 };
 use std::{
     cell::{Cell, RefCell},
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     future::poll_fn,
     rc::Rc,
     task::Poll,
@@ -32,6 +32,8 @@ impl Setup {
 
 pub struct Network {
     pub setup: Setup,
+    /// The checks that have held, by their reasons.
+    pub passed: RefCell<BTreeSet<&'static str>>,
     pub is_ideal: bool,
     /// For the functionalities' coins.
     pub(super) tape: Tape,
@@ -59,6 +61,7 @@ impl Network {
     pub fn new(setup: Setup, is_ideal: bool, tape: Tape) -> Self {
         Self {
             setup,
+            passed: RefCell::default(),
             is_ideal,
             tape,
             watch: Watch::default(),

@@ -188,6 +188,7 @@ impl Party {
         culprit: Option<PartyId>,
     ) -> Result<(), Abort> {
         if holds {
+            self.network.passed.borrow_mut().insert(grounds.code);
             Ok(())
         } else if self.is_corrupt() {
             self.actor.overlooked.borrow_mut().push(grounds.code);

@@ -4,8 +4,10 @@ use super::{
     data::{decode_own, encode},
     functionality::{Blueprint, Functionality},
     handles::{Abort, Hybrid, Party, Statement},
+    session::Session,
     simulation::Simulation,
 };
+use crate::uc::PartySet;
 use std::rc::Rc;
 
 /// The statement that a protocol realises a functionality, with the simulator that shows it.
@@ -31,11 +33,19 @@ pub trait Realisation: Default + 'static {
 
     /// Plays one honest party toward the adversary, without that party's input. With `Ok`, the party
     /// gets its output from the functionality. With `Err`, it aborts.
+    ///
+    /// `self` has the scenario's flaw, so that the simulator can send the flawed protocol's messages.
     async fn simulate(
         &self,
         party: &Party,
         simulation: &Simulation<Self::Functionality>,
     ) -> Result<(), Abort>;
+
+    /// Whether security is claimed against these corrupt parties, who are fewer than the threshold. The
+    /// search corrupts no others, and a scenario that does has no ideal world.
+    fn tolerates(_session: &Session, _corrupt: PartySet) -> bool {
+        true
+    }
 
     /// The functionalities that the protocol calls.
     fn hybrids() -> Vec<Hybrid> {
@@ -106,6 +116,7 @@ impl Statement {
             name: R::NAME,
             description: R::DESCRIPTION,
             is_passive: R::PASSIVE,
+            tolerates: R::tolerates,
             functionality: Blueprint::of::<R::Functionality>(),
             hybrids: R::hybrids(),
             flaws: listed(R::flaws()),

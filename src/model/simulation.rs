@@ -46,24 +46,26 @@ impl<F: Functionality> Simulation<F> {
     }
 
     /// Gives the functionality a corrupt party's input. Only the first for each party counts.
+    #[track_caller]
     pub fn input(&self, corrupt: PartyId, input: &F::Input) {
         self.assert_corrupt(corrupt);
         let input = encode(input);
-        let is_valid = self
-            .ideal
-            .functionality
-            .accepts(self.party.session(), corrupt, &input);
-        assert!(
-            is_valid,
-            "its input for {corrupt} has lists of other lengths than {} takes",
-            F::NAME
-        );
+        let functionality = &self.ideal.functionality;
+        if let Some((field, length)) = functionality.misfit(self.party.session(), corrupt, &input) {
+            panic!(
+                "`{}` in its input for {corrupt} has {} entries, and {} takes {length}",
+                field.name,
+                field.count,
+                F::NAME
+            );
+        }
         self.ideal.give(corrupt, input);
         self.party.network.is_stirred.set(true);
     }
 
     /// The input that the functionality holds for a corrupt party. Under a
     /// [`PASSIVE`](super::Realisation::PASSIVE) claim, that is the party's true input from the start.
+    #[track_caller]
     pub fn input_of(&self, corrupt: PartyId) -> Option<F::Input> {
         self.assert_corrupt(corrupt);
         self.ideal.inputs.borrow().get(&corrupt).map(decode_own)
@@ -138,6 +140,7 @@ impl<F: Functionality> Simulation<F> {
         }
     }
 
+    #[track_caller]
     fn assert_corrupt(&self, party: PartyId) {
         assert!(
             self.corrupt().contains(party),
@@ -161,6 +164,7 @@ impl<F: Functionality> Played<F> {
     }
 
     /// Replaces a party's input. It panics once the outputs have been computed.
+    #[track_caller]
     pub fn set_input(&self, party: PartyId, input: &F::Input) {
         assert!(
             !self.ideal.is_evaluated(),

@@ -5,70 +5,77 @@ use crate::uc::Tape;
 use rand_core::Rng;
 use std::rc::Rc;
 
+/// A draw's number labels its stream, so saved scenarios depend on it. A new draw takes a new number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Draw {
     /// The randomness for MP-SPDZ or F_ROT
-    Computation,
+    Computation = 0,
     /// The half of the PRF key
-    PrfHalf,
+    PrfHalf = 1,
     /// The base OTs' secret s
-    BaseSender,
+    BaseSender = 2,
     /// The base OTs' secrets t
-    BaseReceiver,
+    BaseReceiver = 3,
     /// The digits of Δ
-    OtDigits,
+    OtDigits = 4,
     /// The roots of the OT extension's trees
-    OtRoots,
+    OtRoots = 5,
     /// The random choices u
-    OtChoices,
+    OtChoices = 6,
     /// The spare block of u
-    SpareBlock,
+    SpareBlock = 7,
     /// The OT check's challenge
-    OtChallenge,
+    OtChallenge = 8,
     /// The random rows x
-    Rows,
+    Rows = 9,
     /// The spare row
-    SpareRow,
+    SpareRow = 10,
     /// The mask of the outer product's check
-    Mask,
+    Mask = 11,
     /// The roots of the digit trees
-    DigitRoots,
+    DigitRoots = 12,
     /// The digit check's challenge
-    DigitChallenge,
+    DigitChallenge = 13,
     /// The seed of ρ
-    Combination,
+    Combination = 14,
     /// The roots of the DPFs
-    Roots,
+    Roots = 15,
     /// The part of the coin
-    Coin,
+    Coin = 16,
     /// The ElGamal key
-    ElGamalKey,
+    ElGamalKey = 17,
     /// The coins of the encryptions of A and B and of their proofs
-    ClaimCoins,
+    ClaimCoins = 18,
     /// The coins of the encryption of Z and of its proof
-    KeySumCoins,
+    KeySumCoins = 19,
     /// The puzzle's mask
-    PuzzleMask,
+    PuzzleMask = 20,
     /// The puzzle's blind
-    PuzzleBlind,
+    PuzzleBlind = 21,
     /// The coins of the puzzle's encryption and of its proof
-    PuzzleCoins,
+    PuzzleCoins = 22,
     /// The seeds of the noise
-    Seeds,
+    Seeds = 23,
     /// The DKG's polynomial
-    Polynomial,
+    Polynomial = 24,
     /// The nonce of the DKG's proof
-    KeyProofNonce,
+    KeyProofNonce = 25,
     /// The nonce of the DKG's commitment
-    CommitmentNonce,
+    CommitmentNonce = 26,
     /// The blinding s′
-    Blinding,
+    Blinding = 27,
     /// The nonces of the blind request's proof
-    BlindNonces,
+    BlindNonces = 28,
     /// The base OTs' points that are not chosen
-    BaseDecoys,
+    BaseDecoys = 29,
     /// The part of the ring's coin
-    RingCoin,
+    RingCoin = 30,
+}
+
+impl Draw {
+    pub fn label(self) -> u32 {
+        self as u32
+    }
 }
 
 pub type Stream = Box<dyn Rng>;

@@ -8,7 +8,7 @@ use super::{
         Admit, Guard, KeyGen, KeyShare, Layout, Router, Session, Setup, SetupInput, Tables, Task,
     },
     prep::{self, PrepRules, Preprocessing, Screen},
-    seedgen::{self, Backend, Feed, Generator, SeedRules, Truthful},
+    seedgen::{self, Backend, Generator, Probes, SeedRules},
     signing::{Signer, SigningRules},
 };
 use crate::{
@@ -83,7 +83,7 @@ impl Rules {
                 ..session.clone()
             },
             dealer: None,
-            feed: Rc::new(Truthful),
+            probes: Probes::new(),
             conduct: self.conduct.clone(),
             rules: self.seedgen.clone(),
             draws: self.draws.clone(),
@@ -98,7 +98,7 @@ pub struct Generation {
     pub session: Session,
     /// In place of a fresh dealing.
     pub dealer: Option<Rc<dyn Dealer>>,
-    pub feed: Rc<dyn Feed>,
+    pub probes: Probes,
     pub conduct: Conduct,
     pub rules: SeedRules,
     pub draws: Draws,
@@ -128,7 +128,7 @@ impl Generation {
         let Self {
             me,
             session,
-            feed,
+            probes,
             conduct,
             rules,
             draws,
@@ -143,7 +143,7 @@ impl Generation {
                 session,
                 rules,
                 draws,
-                feed,
+                probes,
                 tape,
             };
             seedgen::run(&party, backend, &input).await

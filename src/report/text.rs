@@ -1,7 +1,7 @@
 //! Keeping users' text text in every output, and fitting it to columns.
 
-use std::io::IsTerminal;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use textwrap::WordSplitter;
+use unicode_width::UnicodeWidthStr;
 
 /// With every character that could move the cursor, recolour or reorder a line spelt out.
 pub fn plain(text: &str) -> String {
@@ -38,22 +38,26 @@ pub fn xml(text: &str) -> String {
     .fold(plain(text), |text, (from, to)| text.replace(from, to))
 }
 
-/// One CSV field. A spreadsheet would run text that starts like a formula, also after spaces.
-pub fn csv(text: &str) -> String {
-    let text = format!(
-        "{}{}",
-        if text.trim_start().starts_with(['=', '+', '-', '@']) {
-            "'"
-        } else {
-            ""
-        },
-        plain(text)
-    );
-    if text.contains([',', '"', ';']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text
+/// Rows as CSV.
+pub fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    // A spreadsheet would run text that starts like a formula, also after spaces.
+    let inert = |cell: &String| match cell.trim_start().starts_with(['=', '+', '-', '@']) {
+        true => format!("'{}", plain(cell)),
+        false => plain(cell),
+    };
+    let mut bytes = Vec::new();
+    // This has fields with a semicolon quoted, at which some spreadsheets split too.
+    let mut writer = csv::WriterBuilder::new()
+        .comment(Some(b';'))
+        .flexible(true)
+        .from_writer(&mut bytes);
+    for row in rows {
+        writer
+            .write_record(row.iter().map(inert))
+            .expect("a Vec takes any row");
     }
+    drop(writer);
+    String::from_utf8_lossy(&bytes).into()
 }
 
 pub fn pad(text: &str, width: usize) -> String {
@@ -62,25 +66,14 @@ pub fn pad(text: &str, width: usize) -> String {
 
 /// Plain lines of at most `width` columns, those after the first indented by `hang`.
 pub fn wrap(text: &str, width: usize, hang: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    let mut line = String::new();
-    let mut fresh = true;
-    for word in plain(text).split(' ') {
-        if !fresh && line.width() + 1 + word.width() > width {
-            lines.push(std::mem::replace(&mut line, " ".repeat(hang)));
-        } else if !fresh {
-            line.push(' ');
-        }
-        for c in word.chars() {
-            if line.width() + c.width().unwrap_or(0) > width {
-                lines.push(std::mem::replace(&mut line, " ".repeat(hang)));
-            }
-            line.push(c);
-        }
-        fresh = false;
-    }
-    lines.push(line);
-    lines
+    let indent = " ".repeat(hang);
+    let options = textwrap::Options::new(width)
+        .subsequent_indent(&indent)
+        .word_splitter(WordSplitter::NoHyphenation);
+    textwrap::wrap(&plain(text), options)
+        .into_iter()
+        .map(String::from)
+        .collect()
 }
 
 /// Rows of plain cells in aligned columns. `paint` may colour a cell once it is padded.
@@ -145,9 +138,7 @@ pub enum Ink {
 
 impl Palette {
     pub fn for_stdout() -> Self {
-        let refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-            || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-        Self(std::io::stdout().is_terminal() && !refused)
+        Self(anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never)
     }
 
     pub fn paint(self, ink: Ink, text: &str) -> String {
@@ -173,8 +164,10 @@ mod tests {
 
     #[test]
     fn csv_fields_are_neither_formulas_nor_two_fields() {
-        assert_eq!(csv("=1+1"), "'=1+1");
-        assert_eq!(csv(" \u{a0}@A1"), "' \u{a0}@A1");
-        assert_eq!(csv("a,\"b\"\n"), "\"a,\"\"b\"\"\\n\"");
+        let row = ["=1+1", " \u{a0}@A1", "a,\"b\"\n", "a;b"].map(String::from);
+        assert_eq!(
+            csv([row.into()]),
+            "'=1+1,' \u{a0}@A1,\"a,\"\"b\"\"\\n\",\"a;b\"\n"
+        );
     }
 }

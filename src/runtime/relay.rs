@@ -47,7 +47,7 @@ struct Lane {
     arrived: u64,
 }
 
-struct Link {
+struct Shaper {
     network: Network,
     flips: Vec<Flip>,
     lanes: [Lane; 2],
@@ -59,7 +59,7 @@ struct Chunk {
     depth: u64,
 }
 
-impl Link {
+impl Shaper {
     fn admit(&mut self, from: Side, mut bytes: Vec<u8>) -> Chunk {
         let now = Instant::now();
         let heard = self.lanes[from.other() as usize].arrived;
@@ -91,11 +91,11 @@ impl Link {
 /// Side 1 dials it, and it dials side 0. Dropping it ends its connections.
 pub struct Relay {
     port: u16,
-    link: Arc<Mutex<Link>>,
+    link: Arc<Mutex<Shaper>>,
     task: JoinHandle<()>,
 }
 
-fn lock(link: &Mutex<Link>) -> MutexGuard<'_, Link> {
+fn lock(link: &Mutex<Shaper>) -> MutexGuard<'_, Shaper> {
     link.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -114,7 +114,7 @@ impl Relay {
             depth: 0,
             arrived: 0,
         });
-        let link = Arc::new(Mutex::new(Link {
+        let link = Arc::new(Mutex::new(Shaper {
             network,
             flips,
             lanes,
@@ -154,7 +154,7 @@ impl Drop for Relay {
     }
 }
 
-async fn serve(dialler: TcpStream, target: String, link: Arc<Mutex<Link>>) {
+async fn serve(dialler: TcpStream, target: String, link: Arc<Mutex<Shaper>>) {
     // Side 0 may not be listening yet, and the dialler cannot know that it should try again.
     let dialled = loop {
         match TcpStream::connect(&target).await {
@@ -176,7 +176,7 @@ async fn carry(
     from: Side,
     mut source: OwnedReadHalf,
     mut sink: OwnedWriteHalf,
-    link: &Mutex<Link>,
+    link: &Mutex<Shaper>,
 ) {
     let (under_way, mut arriving) = mpsc::channel(WINDOW);
     let read = async move {

@@ -8,9 +8,9 @@ use crate::{
 };
 use serde::Serialize;
 use serde_json::Value;
-use std::panic::RefUnwindSafe;
 use std::{
     any::Any,
+    panic::RefUnwindSafe,
     sync::{Arc, Mutex, PoisonError},
 };
 

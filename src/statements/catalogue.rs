@@ -1,24 +1,20 @@
 //! The statements that scenarios can name.
 
-use super::{bbs::family::ThresholdBbs, corpus};
-use super::{coin_toss::CoinToss, commitment::Commitment, ot::Ot};
+use super::{
+    bbs::family::ThresholdBbs, coin_toss::CoinToss, commitment::Commitment, corpus, ot::Ot,
+};
 use crate::{
     input::{
         Text, USUAL_MIB,
         problem::{At, ScenarioError},
         suggestion::did_you_mean,
     },
-    sim::{
-        family::{Family, FlawSummary, Summary},
-        scenario::Scenario,
-    },
-};
-use crate::{
     model::Realisation,
     runtime::program::Outside,
     sim::{
+        family::{Family, FlawSummary, Summary},
         modelled::Modelled,
-        scenario::RunError,
+        scenario::{RunError, Scenario},
         search::{Brief, Budget, Finding},
         terms::members,
     },
@@ -34,6 +30,8 @@ use std::{path::Path, sync::Arc};
 pub struct Catalogue {
     /// The first is that of a scenario which names no statement.
     families: Vec<Arc<dyn Family>>,
+    /// The statement that a user has added last. A search that names none is about that.
+    pub(crate) latest: Option<&'static str>,
 }
 
 impl Catalogue {
@@ -41,8 +39,12 @@ impl Catalogue {
     pub fn built_in() -> Self {
         let bbs = Self {
             families: vec![Arc::new(ThresholdBbs)],
+            latest: None,
         };
-        bbs.with::<Commitment>().with::<CoinToss>().with::<Ot>()
+        Self {
+            latest: None,
+            ..bbs.with::<Commitment>().with::<CoinToss>().with::<Ot>()
+        }
     }
 
     /// Adds a statement.
@@ -51,6 +53,7 @@ impl Catalogue {
     /// If its name, or that of one of its flaws, is taken.
     #[must_use]
     pub fn with<R: Realisation>(mut self) -> Self {
+        self.latest = Some(R::NAME);
         self.families.push(Arc::new(Modelled::of::<R>()));
         let statements = self
             .statements()
@@ -179,6 +182,11 @@ impl Catalogue {
             (key.clone(), shape)
         };
         let required = |schema: &Value| json!({ "required": schema["required"], "properties": { "statement": schema["properties"]["statement"] } });
+        let keys = |schema: &Value| schema["required"].as_array().cloned().unwrap_or_default();
+        let required_by_all = schemas.iter().map(keys).reduce(|mut common, own| {
+            common.retain(|key| own.contains(key));
+            common
+        });
         json!({
             "$schema": generator.settings().meta_schema,
             "title": "tbbs scenario",
@@ -186,6 +194,7 @@ impl Catalogue {
             "type": "object",
             "properties": properties().flat_map(|own| own.keys()).unique().map(shapes).collect::<Value>(),
             "additionalProperties": false,
+            "required": required_by_all,
             "anyOf": schemas.iter().map(required).collect::<Value>(),
             "$defs": generator.take_definitions(true),
             // For Visual Studio Code.

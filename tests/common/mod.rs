@@ -151,35 +151,31 @@ pub fn quoted(path: &Path) -> String {
     shell_words::quote(path.to_str().unwrap()).into()
 }
 
-/// The corpus's files, without those that take seconds: the library's tests run each of them once.
-pub fn quick_corpus() -> String {
+/// Parts of the paths of the scenarios that take seconds.
+pub const SLOW: [&str; 5] = [
+    "secret-seeds",
+    "secret-transfers",
+    "paper-preset",
+    "many-slots",
+    "scenarios/native/",
+];
+
+/// The corpus's files, quoted and in order, but for those with one of these parts in their path.
+pub fn corpus_without(parts: &[&str]) -> Vec<String> {
     let entries = |folder: PathBuf| {
         fs::read_dir(folder)
             .unwrap()
             .map(|entry| entry.unwrap().path())
     };
-    let mut files: Vec<PathBuf> = entries(Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios"))
-        .flat_map(entries)
-        .collect();
-    files.sort_by_key(|file| file.display().to_string());
-    let is_slow = |file: &PathBuf| {
-        let parts = [
-            "secret-seeds",
-            "secret-transfers",
-            "paper-preset",
-            "many-slots",
-            "scenarios/native/",
-        ];
-        parts
-            .iter()
-            .any(|part| file.display().to_string().contains(part))
-    };
-    files.retain(|file| !is_slow(file));
+    let files = entries(Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios")).flat_map(entries);
+    let mut files: Vec<String> = files.map(|file| quoted(&file)).collect();
+    files.retain(|file| !parts.iter().any(|part| file.contains(part)));
+    files.sort();
     files
-        .iter()
-        .map(|file| quoted(file))
-        .collect::<Vec<_>>()
-        .join(" ")
+}
+
+pub fn quick_corpus() -> String {
+    corpus_without(&SLOW).join(" ")
 }
 
 /// `cargo test` builds the examples, but `cargo test --test outside_signer` does not.
@@ -187,6 +183,8 @@ pub fn example(name: &str) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--example", name, "--message-format", "json"]);
     cargo
+        .args(cfg!(feature = "peers").then_some("--features=peers"))
+        .args(cfg!(feature = "benches").then_some("--features=benches"))
         .args((!cfg!(debug_assertions)).then_some("--release"))
         .current_dir(env!("CARGO_MANIFEST_DIR"));
     // What Cargo tells a test about its package would make build scripts run again.

@@ -199,50 +199,54 @@ const COLUMNS: &str = "engine,protocol,transport,parties,threshold,scheme,preset
     seconds_generation,break_even_signatures,mp_spdz_commit,ot_extension";
 
 fn cell(value: Option<impl ToString>) -> String {
-    value.map_or(String::new(), |value| csv(&value.to_string()))
+    value.map_or(String::new(), |value| value.to_string())
 }
 
 /// One row for each run's estimate, and for each party one for each step, the two phases and the total.
 /// The columns from `seed_bytes` on are filled only in the totals.
 pub fn to_csv(runs: &[Run]) -> String {
-    let mut lines = vec![COLUMNS.to_owned()];
+    let mut rows = vec![COLUMNS.split(',').map(String::from).collect()];
     for run in runs {
-        let protocol = run.protocol.as_ref().map(name_of).unwrap_or_default();
-        let [parties, threshold, slots, c, tau] =
-            [run.parties, run.threshold, run.slots, run.c, run.tau]
-                .map(|number| number.to_string());
-        let start = [
-            &name_of(&run.engine),
-            &protocol,
-            &run.transport,
-            &parties,
-            &threshold,
-            &name_of(&run.scheme),
-            &name_of(&run.preset),
-            &slots,
-            &c,
-            &tau,
-            &run.pcg_security,
+        let engine = [
+            name_of(&run.engine),
+            cell(run.protocol.as_ref().map(name_of)),
+            run.transport.clone(),
         ];
-        let start = start.map(|field| csv(field)).join(",");
-        let network = [run.latency_seconds, run.bandwidth_bits_per_second]
-            .map(cell)
-            .join(",");
-        let break_even = run
-            .break_even
-            .first()
-            .and_then(|break_even| break_even.signatures);
+        let committee = [run.parties, run.threshold].map(|number| number.to_string());
+        let scheme = [name_of(&run.scheme), name_of(&run.preset)];
+        let pcg = [run.slots, run.c, run.tau].map(|number| number.to_string());
+        let start = [
+            &engine[..],
+            &committee,
+            &scheme,
+            &pcg,
+            &[cell(Some(&run.pcg_security))],
+        ]
+        .concat();
+        let network = [run.latency_seconds, run.bandwidth_bits_per_second].map(cell);
+        let mut row = |labels: [&str; 4], cost: [String; 3], totals: &[String; 9]| {
+            rows.push(
+                [
+                    &start[..],
+                    &labels.map(String::from),
+                    &cost,
+                    &network,
+                    totals,
+                ]
+                .concat(),
+            );
+        };
+        let break_even = run.break_even.first().and_then(|found| found.signatures);
 
         let mut totals: [String; 9] = Default::default();
         totals[0] = cell(run.estimate_seed_bytes);
         totals[1] = cell(run.estimate_storage_bytes);
         totals[6] = cell(break_even.filter(|_| !run.measured));
-        lines.push(format!(
-            "{start},estimated,{},,total,{},,,{network},{}",
-            csv(&run.estimate_security),
-            run.estimate_bytes,
-            totals.join(",")
-        ));
+        row(
+            ["estimated", &run.estimate_security, "", "total"],
+            [Some(run.estimate_bytes), None, None].map(cell),
+            &totals,
+        );
 
         for (party, costs) in &run.by_party {
             let build = run.mp_spdz.as_ref();
@@ -257,29 +261,26 @@ pub fn to_csv(runs: &[Run]) -> String {
                 cell(build.and_then(|build| build.commit.as_ref())),
                 cell(build.map(|build| &build.ot_extension)),
             ];
-            let mut row = |step: &str,
-                           Cost {
-                               bytes,
-                               rounds,
-                               seconds,
-                               ..
-                           }: Cost,
-                           totals: &[String; 9]| {
-                lines.push(format!(
-                    "{start},measured,{},{party},{step},{bytes},{rounds},{seconds:.3},{network},{}",
-                    csv(&run.security),
-                    totals.join(",")
-                ));
+            let mut measured = |step: &str, cost: Cost, totals: &[String; 9]| {
+                let cost = [
+                    cost.bytes.to_string(),
+                    cost.rounds.to_string(),
+                    format!("{:.3}", cost.seconds),
+                ];
+                row(
+                    ["measured", &run.security, &party.to_string(), step],
+                    cost,
+                    totals,
+                );
             };
             let blank = Default::default();
-            costs
-                .steps
-                .iter()
-                .for_each(|(stage, cost)| row(&name_of(stage), *cost, &blank));
-            row("online", costs.online, &blank);
-            row("preprocessing", costs.preprocessing, &blank);
-            row("total", costs.steps.values().copied().sum(), &totals);
+            for (stage, cost) in &costs.steps {
+                measured(&name_of(stage), *cost, &blank);
+            }
+            measured("online", costs.online, &blank);
+            measured("preprocessing", costs.preprocessing, &blank);
+            measured("total", costs.steps.values().copied().sum(), &totals);
         }
     }
-    lines.join("\n") + "\n"
+    csv(rows)
 }

@@ -4,14 +4,17 @@
 //! The receiver sends R_0 and R_1, which define two public keys K_b = R_b·Point(b, R_(1−b)). It can
 //! know the secret key of one of them, since whichever R it fixes last changes the other K.
 
-use crate::crypto::{dpf::Block, hash::Oracle};
+use crate::crypto::{dpf::Block, fixed_base::FixedBase, hash::Oracle};
 use blstrs::{G1Projective, Scalar};
 use ff::Field;
 use group::Group;
 use rand_core::Rng;
 use rayon::prelude::*;
+use std::sync::LazyLock;
 use subtle::{Choice, ConditionallySelectable};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
+
+static GENERATOR: LazyLock<FixedBase> = LazyLock::new(|| FixedBase::new(G1Projective::generator()));
 
 /// The oracle Point. Nobody may know the logarithm of its output.
 pub type ToPoint = fn(&Oracle) -> G1Projective;
@@ -61,7 +64,7 @@ pub struct Sender {
 impl Sender {
     pub fn new(rng: &mut impl Rng) -> Self {
         let s = Scalar::random(rng);
-        let offer = G1Projective::generator() * s;
+        let offer = GENERATOR.times_secret(&s);
         Self { s, offer }
     }
 
@@ -99,11 +102,11 @@ impl Receiver {
         };
         let [secrets, decoys] = streams.map(draw);
 
-        let g = G1Projective::generator();
         let answer = |index: usize| {
             let c = u8::from(choices[index]);
-            let mut other = g * decoys[index];
-            let mut chosen = g * secrets[index] - context.point(index, c, &other);
+            let mut other = GENERATOR.times_secret(&decoys[index]);
+            let mut chosen =
+                GENERATOR.times_secret(&secrets[index]) - context.point(index, c, &other);
             G1Projective::conditional_swap(&mut chosen, &mut other, Choice::from(c));
             [chosen, other]
         };

@@ -85,16 +85,17 @@ fn moments(tree: &Tree, seeds: &Seeds, entry: usize) -> Moments {
         Kernel::best().hash(&tree.prg, key, &mut rows);
 
         // From the top down, r_x enters the running sum and is then counted x more times.
-        let mut running = [0i128; 2];
-        let mut counted = [0i128; 2];
-        for &block in rows.iter().rev().flat_map(|row| row.0.iter().rev()) {
-            for (half, limb) in [block as u64, (block >> 64) as u64].into_iter().enumerate() {
-                counted[half] = counted[half].wrapping_add(running[half]);
-                running[half] = running[half].wrapping_add(limb.into());
+        let (mut low, mut high, mut counted_low, mut counted_high) = (0i128, 0i128, 0i128, 0i128);
+        for Row(blocks) in rows.iter().rev() {
+            for &block in blocks.iter().rev() {
+                counted_low = counted_low.wrapping_add(low);
+                counted_high = counted_high.wrapping_add(high);
+                low = low.wrapping_add((block as u64).into());
+                high = high.wrapping_add((block >> 64) as i128);
             }
         }
-        plain[2 * part..][..2].copy_from_slice(&running);
-        weighted[2 * part..][..2].copy_from_slice(&counted);
+        plain[2 * part..][..2].copy_from_slice(&[low, high]);
+        weighted[2 * part..][..2].copy_from_slice(&[counted_low, counted_high]);
     }
     Moments {
         plain: wide::reduce(plain),

@@ -1,9 +1,8 @@
 //! Steps 1(a) to 1(c) of F_Setup: a trusted dealer's keys for every pair.
 
-use crate::protocols::interfaces::correlations;
 use crate::{
     crypto::{dpf::random_bytes, pcg::RingCoin},
-    protocols::interfaces::{PairKeys, PcgKeys, Session, SetupInput},
+    protocols::interfaces::{PairKeys, PcgKeys, Session, SetupInput, correlations},
     uc::{ByParty, PartyId, Tape},
 };
 use zeroize::Zeroizing;

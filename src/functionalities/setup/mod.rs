@@ -6,8 +6,6 @@
 
 mod deal;
 
-pub use deal::deal;
-
 use crate::{
     crypto::pcg::ole,
     protocols::interfaces::{
@@ -17,6 +15,7 @@ use crate::{
     uc::{Abort, ByParty, Fault, Node, PartyId, PartySet, Tape},
 };
 use blstrs::G2Projective;
+pub use deal::deal;
 use group::Group;
 
 /// Whether the parties' key shares and their lists of public shares fit together.

@@ -6,13 +6,12 @@
 
 mod dealing;
 
-pub use dealing::{COMMITMENT, Dealer, Dealing, Opening, PROOF, Proof, REVEAL, Reveal};
-
 use super::interfaces::{KeyShare, Session, Stage};
 use crate::{
     crypto::{codec::encode_all, fields::message, hash::Digest, shamir},
     uc::{Abort, Channel, Link, Tag},
 };
+pub use dealing::{COMMITMENT, Dealer, Dealing, Opening, PROOF, Proof, REVEAL, Reveal};
 use zeroize::{Zeroize, Zeroizing};
 
 pub const COMMIT: Tag = Stage::Keygen.tag("commit");

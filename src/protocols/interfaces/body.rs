@@ -2,14 +2,14 @@
 
 use super::{
     admission::{Refusal, SlotRequest},
-    correlation::Correlation,
+    correlations::Correlation,
     foreign::{Crash, GaveUp, Opaque, Usage},
     places::Interface,
     relaxed::{Influence, Leakage},
     sealed::Sealed,
     setup::{Guess, KeyShare, PcgKeys, SetupInput},
     signing::{
-        Conclusion, Dropped, Query, Registration, Rejection, Request, SignOutput, TupleFn, Verdict,
+        Conclusion, Dropped, Query, Registration, Rejection, Request, SignOutput, TupleFn, Validity,
     },
 };
 use crate::{
@@ -49,7 +49,7 @@ pub enum Body {
     Ignored(Refusal),
     Restart,
     Verify(Box<Query>),
-    Verdict(Verdict),
+    Validity(Validity),
 
     // Between parties.
     Packet(Packet),

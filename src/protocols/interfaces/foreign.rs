@@ -1,8 +1,7 @@
 //! What passes to and from a program that is not ours.
 
 use super::places::Stage;
-use crate::uc::Cost;
-use crate::uc::PartyId;
+use crate::uc::{Cost, PartyId};
 use serde::Deserialize;
 use std::ops::Range;
 

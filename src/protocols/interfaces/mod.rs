@@ -4,7 +4,6 @@
 mod admission;
 mod body;
 mod cause;
-mod correlation;
 mod correlations;
 mod estimates;
 mod foreign;
@@ -25,8 +24,7 @@ mod traffic;
 pub use admission::{Admission, Admit, Admitted, Guard, Refusal, SlotRequest};
 pub use body::{Body, Entry, Execution, Frame, Log, Objection, Outbox, Pen, Router};
 pub use cause::Cause;
-pub use correlation::{Correlation, PeerColumns};
-pub use correlations::{Columns, Holding, correlations};
+pub use correlations::{Columns, Correlation, Holding, PeerColumns, correlations};
 pub use foreign::{Crash, GaveUp, Hint, Opaque, Usage};
 pub use hybrids::{Binding, Bound, Challenges, KeySum, RandomOts, Tested};
 pub use places::{Interface, Port, Stage};
@@ -38,7 +36,7 @@ pub use session::{Primitive, Session};
 pub use setup::{CrossKeys, Guess, KeyShare, PairKeys, PartyNoise, PcgKeys, Seeded, SetupInput};
 pub use signing::{
     AbortReason, BlindRequest, Conclusion, Dropped, Query, Registration, Rejection, Request,
-    ShareMessage, SignOutput, TupleFn, Verdict,
+    ShareMessage, SignOutput, TupleFn, Validity,
 };
 pub use slots::{Layout, Secrets, Slots};
 pub use tables::Tables;

@@ -1,6 +1,6 @@
 //! The adversarial interfaces of the relaxed F_KG and F_Setup, which a protocol can realise.
 
-use super::{correlation::Correlation, sealed::Sealed};
+use super::{correlations::Correlation, sealed::Sealed};
 use crate::{
     crypto::pcg::RingCoin,
     uc::{Abort, ByParty, PartyId},

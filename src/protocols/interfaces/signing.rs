@@ -191,7 +191,7 @@ pub struct Query {
 
 /// The answer to a [`Query`].
 #[derive(Clone, Copy, Debug)]
-pub struct Verdict {
+pub struct Validity {
     pub signature: Signature,
     pub valid: bool,
 }

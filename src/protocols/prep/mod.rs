@@ -4,8 +4,6 @@
 mod store;
 
 pub use super::interfaces::Layout;
-pub use store::{Store, tuple_function};
-
 use super::{
     draws::{Draw, Draws},
     interfaces::{
@@ -20,6 +18,7 @@ use crate::{
 };
 use blstrs::{G2Projective, Scalar};
 use std::{cell::LazyCell, rc::Rc};
+pub use store::{Store, tuple_function};
 
 /// Whether a seed's noise may be used.
 pub type Screen = Rc<dyn Fn(&Seed) -> bool>;

@@ -3,7 +3,6 @@
 //!
 //! The shares are additive, so where the paper subtracts c_{i,j,0}, this code adds.
 
-use crate::protocols::interfaces::correlations;
 use crate::{
     crypto::{
         bbs::TupleValues,
@@ -12,7 +11,7 @@ use crate::{
         pcg::{Ring, RingCoin},
     },
     protocols::interfaces::{
-        Columns, Correlation, Holding, Layout, PeerColumns, Secrets, Slots, TupleFn,
+        Columns, Correlation, Holding, Layout, PeerColumns, Secrets, Slots, TupleFn, correlations,
     },
     uc::{ByParty, PartyId, PartySet},
 };

@@ -1,6 +1,9 @@
 //! What every step of seed generation has at hand.
 
-use super::{feed::Feed, rules::SeedRules};
+use super::{
+    probe::{Probed, Probes},
+    rules::SeedRules,
+};
 use crate::{
     crypto::hash::Oracle,
     protocols::{
@@ -9,7 +12,6 @@ use crate::{
     },
     uc::{Abort, ByParty, Channel, Link, PartyId, Tape},
 };
-use std::rc::Rc;
 
 /// One party.
 pub struct Generator {
@@ -17,14 +19,25 @@ pub struct Generator {
     pub session: Session,
     pub rules: SeedRules,
     pub draws: Draws,
-    pub feed: Rc<dyn Feed>,
+    pub probes: Probes,
     pub tape: Tape,
 }
 
 impl Generator {
     /// For a draw that holds toward all peers.
     pub fn rng(&self, draw: Draw) -> Stream {
-        self.draws.stream(draw, self.tape.numbered(&(draw as u32)))
+        self.draws.stream(draw, self.tape.numbered(&draw.label()))
+    }
+
+    /// For a value that holds toward all peers.
+    pub fn probe(&self, value: Probed<'_>) {
+        self.probe_toward(self.channel.me, value);
+    }
+
+    fn probe_toward(&self, peer: PartyId, mut value: Probed<'_>) {
+        for probe in &self.probes {
+            probe.probe(peer, &mut value);
+        }
     }
 
     /// Runs a two-party protocol with every peer side by side.
@@ -50,8 +63,12 @@ impl Pair<'_> {
     }
 
     pub fn rng(&self, draw: Draw) -> Stream {
-        let tape = self.party.tape.numbered(&(draw as u32)).of(self.peer());
+        let tape = self.party.tape.numbered(&draw.label()).of(self.peer());
         self.party.draws.stream(draw, tape)
+    }
+
+    pub fn probe(&self, value: Probed<'_>) {
+        self.party.probe_toward(self.peer(), value);
     }
 
     /// The oracle for something of which this party is the sender or the builder.

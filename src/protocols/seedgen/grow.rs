@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     crypto::dpf::{self, DpfKey, Kernel, Prg},
-    protocols::{draws::Draw, interfaces::PairKeys},
+    protocols::{draws::Draw, interfaces::PairKeys, seedgen::probe::Probed},
     uc::Abort,
 };
 use rayon::prelude::*;
@@ -25,7 +25,7 @@ pub async fn grow(
     mut computation: impl PairComputation,
 ) -> Result<PairKeys, Abort> {
     let kernel = Kernel::best();
-    let feed = &pair.party.feed;
+
     let prf = Zeroizing::new(computation.prf_key().await?);
 
     // Each tree's position is the sum of one offset from each party.
@@ -39,7 +39,7 @@ pub async fn grow(
         .collect();
     prgs.iter()
         .step_by(MOST_SHARING)
-        .for_each(|prg| feed.prg(prg));
+        .for_each(|prg| pair.probe(Probed::Prg(prg)));
     let mut trees: Vec<DpfKey> = prgs
         .into_iter()
         .map(|prg| DpfKey::sapling(input.side, prg, &mut roots))
@@ -47,7 +47,7 @@ pub async fn grow(
     for level in 0..pair.party.session.pcg.depth() {
         let sums = trees.par_iter().map(|tree| dpf::level_sums(kernel, tree));
         let mut sums: Zeroizing<Vec<_>> = Zeroizing::new(sums.collect());
-        feed.level_sums(pair.peer(), level, &mut sums);
+        pair.probe(Probed::LevelSums(level, &mut sums));
         let shares = sums.iter().map(|&sums| LevelShare::new(input.side, sums));
         let shares: Zeroizing<Vec<_>> = Zeroizing::new(shares.collect());
         let words = computation.correct_level(level, &shares).await?;
@@ -59,7 +59,7 @@ pub async fn grow(
     // The last correction makes the leaves on the path differ by the payload.
     let sums = trees.par_iter().map(|tree| dpf::leaf_sums(kernel, tree));
     let mut sums: Zeroizing<Vec<_>> = Zeroizing::new(sums.collect());
-    feed.leaf_sums(pair.peer(), &mut sums);
+    pair.probe(Probed::LeafSums(&mut sums));
     let corrections = computation.correct_leaves(input, &sums).await?;
     for (tree, last) in trees.iter_mut().zip(corrections) {
         tree.finish(last);

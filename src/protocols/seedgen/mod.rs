@@ -8,28 +8,27 @@ mod backend;
 mod batch;
 pub mod checks;
 mod computation;
-mod feed;
 mod generator;
 mod grow;
 pub mod mp_spdz;
 pub mod native;
+mod probe;
 mod rules;
-
-pub use backend::{Backend, MpcProtocol};
-pub use batch::{Meeting, PairInput};
-pub use computation::{CORRECTION_WORDS, LAST_CORRECTIONS};
-pub use feed::{Feed, Truthful};
-pub use generator::Generator;
-pub use grow::DPF_PRG;
-pub use rules::SeedRules;
 
 use super::interfaces::{PcgKeys, Session, SetupInput};
 use crate::uc::Abort;
+pub use backend::{Backend, MpcProtocol};
+pub use batch::{Meeting, PairInput};
 use checks::{Encrypted, IdealZeroTest, PUBLIC_SHARES};
+pub use computation::{CORRECTION_WORDS, LAST_CORRECTIONS};
+pub use generator::Generator;
 use generator::Pair;
+pub use grow::DPF_PRG;
 use grow::grow;
 use mp_spdz::{Mascot, Semi};
 use native::{IdealOt, Native, SoftSpoken};
+pub use probe::{Probe, Probed, Probes};
+pub use rules::SeedRules;
 
 /// One party's side of F_Setup, with every peer at once.
 pub async fn run(
@@ -50,7 +49,7 @@ pub async fn run(
     let with_peer = async |pair: Pair<'_>| {
         let side = pair.link.me().side_toward(pair.peer());
         let mut own = PairInput::new(side, &noise, input.key_share);
-        party.feed.input(pair.peer(), &mut own);
+        pair.probe(Probed::Input(&mut own));
         match backend {
             Backend::Native => {
                 grow(pair, &own, Native::start::<SoftSpoken>(pair, &own).await?).await

@@ -1,7 +1,7 @@
 //! Verify of Construction 1, which anyone can run.
 
 use crate::{
-    protocols::interfaces::{Body, Frame, Outbox, Port, Query, Tables, Verdict},
+    protocols::interfaces::{Body, Frame, Outbox, Port, Query, Tables, Validity},
     uc::{Fault, Node},
 };
 
@@ -20,7 +20,10 @@ impl Node<Body> for Verification {
                 signature,
             } = *query;
             let valid = self.0.verifier(public_key).verify(&message, &signature);
-            out.output(Port::Verifier, Body::Verdict(Verdict { signature, valid }));
+            out.output(
+                Port::Verifier,
+                Body::Validity(Validity { signature, valid }),
+            );
         }
         Ok(())
     }

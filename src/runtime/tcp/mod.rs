@@ -5,8 +5,6 @@ mod frames;
 mod peers;
 pub mod roster;
 
-pub use peers::Exposure;
-
 use super::{
     mp_spdz::{Encryption, Route, Routes, free_ports},
     reactor::reactor,
@@ -17,6 +15,7 @@ use crate::{
     uc::{ByParty, Doing, Fault, PartyId, Tape},
 };
 use frames::Connections;
+pub use peers::Exposure;
 use peers::Peers;
 use roster::{Identity, Roster};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};

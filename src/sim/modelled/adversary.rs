@@ -46,7 +46,7 @@ pub struct Adversary {
     /// The corrupt parties whose twin has taken over.
     twinned: BTreeSet<PartyId>,
     /// Whether anything has been sent other than as the code made it.
-    pub has_meddled: bool,
+    pub has_tampered: bool,
     pub complaints: Vec<String>,
 }
 
@@ -70,7 +70,7 @@ impl Adversary {
                 .map(|source| Interpreter::new(source, 0, extend)),
             known: Map::from([("inputs".into(), inputs.into())]),
             twinned: BTreeSet::new(),
-            has_meddled: !strategy.attacks.is_empty(),
+            has_tampered: !strategy.attacks.is_empty(),
             complaints: Vec::new(),
             view,
         }
@@ -106,7 +106,7 @@ impl Adversary {
             };
             let heard = self.view.received().filter(answers).collect_vec();
             let sends = tamperer.pass(&mut message, &heard, &mut self.complaints);
-            self.has_meddled |= is_twins || !sends || !message.notes.is_empty();
+            self.has_tampered |= is_twins || !sends || !message.notes.is_empty();
             outbox.extend(sends.then_some(message));
         }
         if let Some(script) = &mut self.script {
@@ -120,7 +120,7 @@ impl Adversary {
             let known = Results(Rc::new(self.known.clone()));
             self.complaints
                 .extend(script.setup_round(&self.view, &mut outbox, known).err());
-            self.has_meddled |= as_sent(&outbox) != before;
+            self.has_tampered |= as_sent(&outbox) != before;
         }
         outbox
     }

@@ -3,12 +3,11 @@
 use super::{
     adversary::{Strategy, dialect},
     file::ModelFile,
-    values::overwrite,
+    values::{overwrite, to_json},
     world::{Record, Stage},
 };
-use crate::crypto::fields::Encoded;
-use crate::sim::view::SetupMessage;
 use crate::{
+    crypto::fields::Encoded,
     input::{
         problem::{At, Problem},
         suggestion::did_you_mean,
@@ -20,10 +19,11 @@ use crate::{
     runtime::panics::catch,
     sim::{
         file::{Expect, MAX_ACTIONS, MAX_SAMPLES, Parties, read_setup, script_source},
-        tamper::on_a_tag,
+        tamper::{How, Moment, on_a_tag},
         terms::{World, name_of},
+        view::SetupMessage,
     },
-    uc::{ByParty, Committee, Fault, PartyId, Tag, Tape},
+    uc::{ByParty, Committee, Fault, PartyId, PartySet, Tag, Tape},
 };
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -61,6 +61,7 @@ impl Case {
             At::root("statement").problem(format_args!("its `input` panics: {panic}"))
         })??;
         stage.strategy = strategy(&stage, &file)?;
+        check_outputs(&stage, &file)?;
         Ok(Self {
             name: file.name.clone().unwrap_or_else(|| default_name.into()),
             expect: Expect {
@@ -72,6 +73,45 @@ impl Case {
             file,
         })
     }
+
+    /// Where a run has other outputs than the scenario expects. Fields that it leaves out can be anything.
+    pub fn unmet_outputs(&self, record: &Record) -> impl Iterator<Item = String> {
+        record.outputs().filter_map(|(party, output)| {
+            let given = self.file.expect.outputs.get(&party.number().to_string())?;
+            let Some(output) = output else {
+                return Some(format!("{party} should output {given}, but aborts"));
+            };
+            let mut expected = output.clone();
+            let is_met = overwrite(&At::default(), &mut expected, given).is_ok()
+                && expected.bytes == output.bytes;
+            (!is_met).then(|| {
+                format!(
+                    "{party} should output {given}, but outputs {}",
+                    to_json(output)
+                )
+            })
+        })
+    }
+}
+
+/// Holds the expected outputs against the shapes of those in a run without attacks.
+fn check_outputs(stage: &Stage, file: &ModelFile) -> Result<(), Problem> {
+    if file.expect.outputs.is_empty() {
+        return Ok(());
+    }
+    let root = At::root("expect").then("outputs");
+    let rehearsal = rehearse(stage).map_err(|fault| root.problem(fault))?;
+    file.expect.outputs.iter().try_for_each(|(key, given)| {
+        let at = root.then(key);
+        let party = (stage.setup.honest().iter()).find(|party| party.number().to_string() == *key);
+        let party = party.ok_or_else(|| {
+            at.problem(format_args!("`{key}` is not the number of an honest party"))
+        })?;
+        let output = rehearsal
+            .outputs()
+            .find_map(|(own, output)| output.filter(|_| own == party));
+        output.map_or(Ok(()), |output| overwrite(&at, &mut output.clone(), given))
+    })
 }
 
 /// A run in which the corrupt parties behave.
@@ -229,7 +269,17 @@ fn strategy(stage: &Stage, file: &ModelFile) -> Result<Strategy, Problem> {
             )?;
         } else {
             let how = at.needs("tamper", "how", action.how)?;
-            at.only(&name_of(&how), how.keys(), &action.given())?;
+            at.only(&name_of(&how), keys(how), &action.given())?;
+            let tag = action.at.as_ref().map(Moment::name).unwrap_or_default();
+            let senders = rehearsal
+                .messages
+                .iter()
+                .filter(|(_, message)| message.tag() == tag);
+            let senders: PartySet = senders.map(|(_, message)| message.from).collect();
+            at.then("at").require(
+                senders.is_empty() || senders.contains(party),
+                format_args!("{party} sends no {tag}, which comes only from {senders}"),
+            )?;
             let tamper = on_a_tag(
                 &at,
                 action,
@@ -252,6 +302,14 @@ fn strategy(stage: &Stage, file: &ModelFile) -> Result<Strategy, Problem> {
         }
     }
     Ok(strategy)
+}
+
+/// The keys of a `tamper`. A model's sender chooses the lengths of its lists, so one can be resized.
+pub fn keys(how: How) -> &'static [&'static str] {
+    match how {
+        How::Extend | How::Truncate => &["to", "at", "how", "field"],
+        _ => how.keys(),
+    }
 }
 
 /// The named attacks on the statement, and on the protocols that are swapped in.

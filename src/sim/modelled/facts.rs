@@ -19,10 +19,10 @@ use crate::{
 };
 use blstrs::Scalar;
 use itertools::Itertools;
-use std::rc::Rc;
 use std::{
     collections::{BTreeMap, BTreeSet},
     fmt,
+    rc::Rc,
 };
 
 /// Relations are sought among this many values, which takes as many pilot runs.

@@ -7,7 +7,6 @@ use super::{
     search::Hunt,
     trial::Trial,
 };
-use crate::uc::ByParty;
 use crate::{
     input::{Text, problem::ScenarioError, stem},
     model::{Realisation, inner::Statement},
@@ -17,17 +16,16 @@ use crate::{
         family::{Family, FlawSummary, Measured, Measurement, Summary},
         file::with_script,
         scenario::{Experiment, Scenario, Sending, Sendings},
-        search::{Brief, Search},
+        search::{Brief, Dice, Search},
         terms::{Claim, Object, members},
         view::SetupMessage,
     },
-    uc::{Estimate, Fault},
+    uc::{ByParty, Estimate, Fault},
 };
 use itertools::Itertools;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
-use std::time::Instant;
+use std::{collections::BTreeMap, time::Instant};
 
 pub struct Modelled(Statement);
 
@@ -121,11 +119,18 @@ impl Family for Modelled {
         let file = overridden(&least, &settings)?;
         let case = Case::new(&self.0, "search", file).map_err(|problem| problem.cause)?;
         case.fitted_to(&outside)?;
-        Ok(Box::new(Hunt {
+        let hunt = Hunt {
             statement: self.0.clone(),
             flaw: case.file.flaw,
             seed,
-        }))
+        };
+        match hunt.tolerated_setting(&mut Dice::new(seed, 0)) {
+            Some(_) => Ok(Box::new(hunt)),
+            None => Err(format!(
+                "`{}` tolerates no corrupt party among the smallest committees that its box allows",
+                self.0.name
+            )),
+        }
     }
 
     fn measurement(&self, statement: &str, settings: &Object) -> Result<Measurement, String> {

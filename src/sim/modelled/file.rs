@@ -1,8 +1,9 @@
 //! A model's scenario file, as it is written. The comments on the keys go into the JSON Schema.
 
 use crate::sim::{
-    file::{ExpectFile, ScriptSchema, object},
+    file::{ExpectSetupSchema, ScriptSchema, Worlds, object},
     tamper::TamperFile,
+    terms::Check,
 };
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -47,6 +48,20 @@ object! {
         #[schemars(with = "Option<ScriptSchema>")]
         script: Option<Value>,
         /// What must happen for the scenario to pass.
-        expect: ExpectFile,
+        expect: ModelExpect,
+    }
+}
+
+object! {
+    ModelExpect {
+        ;
+        /// `ok` by default.
+        #[schemars(with = "Option<ExpectSetupSchema>")]
+        setup: Option<Value>,
+        /// Honest parties' outputs, by their numbers, written as `inputs` are.
+        outputs: BTreeMap<String, Value>,
+        worlds: Worlds,
+        /// Exactly the checks that trip. By default none, or any if the worlds are to differ.
+        violations: Option<Vec<Check>>,
     }
 }

@@ -1,18 +1,17 @@
 //! The search's attacks on a model. They are made from the messages of an honest run.
 
 use super::{
-    case::{Case, attacks, rehearse},
+    case::{Case, attacks, keys, rehearse},
     file::ModelFile,
     trial::Trial,
     values::used_fields,
 };
-use crate::sim::search::drive;
 use crate::{
     crypto::fields::Kind,
     model::inner::Statement,
     sim::{
         search::{
-            Attacker, Budget, Coverage, Dice, Results, Search, count,
+            Attacker, Budget, Coverage, Dice, Results, Search, count, drive,
             symptom::{self, Symptom, Symptoms},
         },
         tamper::{How, TamperFile},
@@ -29,6 +28,9 @@ const BEHAVING_RUNS: u64 = 8;
 /// Committees have up to this many parties more than they must.
 const EXTRA_PARTIES: usize = 2;
 
+/// A claim that fits none of this many random committees is taken to fit none.
+const SETTINGS_TRIED: usize = 1000;
+
 pub struct Hunt {
     pub statement: Statement,
     pub flaw: Option<String>,
@@ -37,10 +39,16 @@ pub struct Hunt {
 
 impl Hunt {
     fn case(&self, file: &ModelFile) -> Option<Case> {
-        Case::new(&self.statement, "candidate", file.clone()).ok()
+        let case = Case::new(&self.statement, "candidate", file.clone()).ok()?;
+        let setup = &case.stage.setup;
+        (self.statement.tolerates)(&setup.session, setup.corrupt).then_some(case)
     }
 
-    /// A scenario without actions.
+    /// A scenario without actions, within the statement's claim.
+    pub fn tolerated_setting(&self, dice: &mut Dice) -> Option<Case> {
+        (0..SETTINGS_TRIED).find_map(|_| self.case(&self.setting(dice)))
+    }
+
     fn setting(&self, dice: &mut Dice) -> ModelFile {
         let functionality = &self.statement.functionality;
         let sizes = functionality
@@ -91,7 +99,15 @@ fn targets(case: &Case) -> Vec<SetupMessage> {
 }
 
 fn tamper(dice: &mut Dice, targets: &[SetupMessage]) -> Option<TamperFile> {
-    let target = dice.pick(targets)?;
+    // The tag comes first, so that a message of one sender gets as many tries as one of all.
+    let tags = targets.iter().map(SetupMessage::tag).unique();
+    let tag = dice.pick(&tags.collect_vec())?;
+    let target = dice.pick(
+        &targets
+            .iter()
+            .filter(|target| target.tag() == tag)
+            .collect_vec(),
+    )?;
     let same =
         |other: &&SetupMessage| (other.from, other.packet.tag) == (target.from, target.packet.tag);
     let recipients = targets
@@ -113,10 +129,14 @@ fn tamper(dice: &mut Dice, targets: &[SetupMessage]) -> Option<TamperFile> {
         if matches!(field.kind, Kind::Scalar | Kind::G1 | Kind::G2) {
             hows.extend([(How::Add, 5), (How::Negate, 2)]);
         }
+        if field.count > 1 {
+            hows.extend([(How::Extend, 12), (How::Truncate, 4)]);
+        }
         hows.extend((recipients.len() > 1).then_some((How::Twin, 5)));
     }
     let how = dice.weighted(&hows);
-    let field = field.filter(|_| how.keys().contains(&"field"));
+    let keys = keys(how);
+    let field = field.filter(|_| keys.contains(&"field"));
     let to = match how {
         How::Twin => dice.some_of(&recipients, 1),
         _ => dice.subset(50, &recipients).unwrap_or(recipients),
@@ -129,7 +149,7 @@ fn tamper(dice: &mut Dice, targets: &[SetupMessage]) -> Option<TamperFile> {
         how: Some(how),
         field: field.map(|field| field.name.clone()),
         index: field
-            .filter(|field| field.count > 1 && how != How::Cancel)
+            .filter(|field| field.count > 1 && keys.contains(&"index"))
             .map(|field| dice.below(field.count as u64)),
         ..TamperFile::default()
     })
@@ -159,11 +179,13 @@ impl Attacker for Hunt {
 
     fn candidate(&self, index: u64) -> ModelFile {
         let dice = &mut Dice::new(self.seed, index);
-        let mut file = self.setting(dice);
-        let attacks_it = index >= BEHAVING_RUNS && !self.statement.is_passive;
-        let Some(case) = self.case(&file).filter(|_| attacks_it) else {
-            return file;
+        let Some(case) = self.tolerated_setting(dice) else {
+            return ModelFile::default();
         };
+        let mut file = case.file.clone();
+        if index < BEHAVING_RUNS || self.statement.is_passive {
+            return file;
+        }
         let targets = targets(&case);
         if let Some(attack) = dice
             .pick(&attacks(&case.stage).collect_vec())
@@ -282,12 +304,19 @@ impl Search for Hunt {
     fn reachable(&self) -> Coverage {
         let settings = (0..BEHAVING_RUNS)
             .filter(|_| !self.statement.is_passive)
-            .filter_map(|index| self.case(&self.candidate(index)));
+            .filter_map(|index| self.case(&self.candidate(index)))
+            .collect_vec();
         let tags = settings
-            .flat_map(|case| targets(&case))
+            .iter()
+            .flat_map(targets)
             .map(|target| (target.tag(), 0));
+        let checks = settings
+            .iter()
+            .flat_map(|case| rehearse(&case.stage))
+            .flat_map(|record| record.passed_checks);
         Coverage {
             tags: tags.collect(),
+            causes: checks.map(|reason| (reason.into(), 0)).collect(),
             ..Coverage::default()
         }
     }

@@ -6,14 +6,14 @@ use super::{
     file::ModelFile,
     world::{Record, Stage},
 };
-use crate::sim::terms::Label;
 use crate::{
+    model::inner::Statement,
     sim::{
         chance::{Advantage, Tally},
         conclusion::{Conclusion, Failure, NoIdealWorld, placed},
         expectation::unmet_setup,
         sampling::{Difference, Observation, Sampled, Sampling},
-        terms::{Check, World},
+        terms::{Check, Label, World},
         violation::{Findings, Gap, IN_THE_SAMPLES, Judgement, SIMULATOR_FAILED},
     },
     uc::{Fault, Tape},
@@ -76,6 +76,7 @@ impl Trial {
                     world,
                 ));
             }
+            unmet.extend(case.unmet_outputs(record).map(Failure::policy));
             (world, unmet)
         };
         // Where the worlds differ, the scenario's outcomes are those of the real one.
@@ -104,12 +105,23 @@ fn lack_of_ideal_world(
 ) -> Option<NoIdealWorld> {
     let hybrids = statement.hybrids_within(&|name| setup.protocols.contains(&name));
     let protocols = hybrids.iter().filter_map(|hybrid| hybrid.protocol.as_ref());
-    let mut running = protocols
+    let running = protocols
         .filter(|protocol| setup.protocols.contains(&protocol.name))
         .chain([statement]);
-    let why = match running.find(|protocol| protocol.is_passive) {
+    let is_overrun = |protocol: &&Statement| !(protocol.tolerates)(&setup.session, setup.corrupt);
+    if let Some(overrun) = running.clone().find(is_overrun) {
+        let why = format!(
+            "`{}` claims no security against these corrupt parties",
+            overrun.name
+        );
+        return Some(NoIdealWorld {
+            in_general: why.clone(),
+            why,
+        });
+    }
+    let why = match running.clone().find(|protocol| protocol.is_passive) {
         _ if real.crash.is_some() => "The real run has crashed".into(),
-        Some(passive) if real.has_meddled => format!(
+        Some(passive) if real.has_tampered => format!(
             "`{}` claims security only against parties that follow it",
             passive.name
         ),
@@ -153,7 +165,7 @@ impl Judge<'_> {
             "honest",
             framed.map(|(party, abort)| format!("{party} blames an honest party: {abort}.")),
         );
-        if !record.has_meddled {
+        if !record.has_tampered {
             let abort = record.telling_abort().map(|abort| {
                 format!("Every party follows the protocol, and yet one aborts: {abort}.")
             });

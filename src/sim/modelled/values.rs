@@ -65,7 +65,7 @@ pub fn in_words(content: &Encoded) -> Vec<(String, String)> {
 pub fn overwrite(at: &At, input: &mut Encoded, given: &Value) -> Result<(), Problem> {
     let fields: Vec<Field> = used_fields(input).cloned().collect();
     match (given, &fields[..]) {
-        (_, []) => Err(at.problem("this party has no input")),
+        (_, []) => Err(at.problem("this party has no such value")),
         (Value::Object(members), _) => members.iter().try_for_each(|(name, value)| {
             let at = at.then(name);
             let field = named(input, name)
@@ -75,7 +75,7 @@ pub fn overwrite(at: &At, input: &mut Encoded, given: &Value) -> Result<(), Prob
         }),
         (_, [only]) => overwrite_field(at, input, only, given),
         _ => Err(at.problem(format_args!(
-            "this input is an object with the keys {}",
+            "this value is an object with the keys {}",
             fields
                 .iter()
                 .map(|field| format!("`{}`", field.name))

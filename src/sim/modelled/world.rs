@@ -20,6 +20,7 @@ use crate::{
 };
 use std::{
     cell::RefCell,
+    collections::BTreeSet,
     rc::Rc,
     task::{Context, Poll, Waker},
 };
@@ -50,7 +51,8 @@ pub struct Record {
     pub overlooked: Vec<(PartyId, &'static str)>,
     /// The first panic in an honest party's code, or in its simulator's.
     pub crash: Option<(PartyId, String)>,
-    pub has_meddled: bool,
+    pub passed_checks: BTreeSet<&'static str>,
+    pub has_tampered: bool,
     pub complaints: Vec<String>,
     pub bit: Option<bool>,
 }
@@ -208,7 +210,8 @@ impl Stage {
             corrupt_outputs: outputs,
             overlooked: puppets.iter().flat_map(overlooked).collect(),
             bit: adversary.distinguish(record.outputs()),
-            has_meddled: adversary.has_meddled,
+            has_tampered: adversary.has_tampered,
+            passed_checks: network.passed.take(),
             complaints: adversary.complaints,
             ..record
         })

@@ -1,7 +1,7 @@
 //! `binding`: each hash that is sent covers all that it should. A commitment that names no sender can
 //! be copied, and a proof whose challenge leaves out the statement can be made for a false one.
 
-use super::sample::{Item, Leak, Place, Role, Sample, Tested, leak};
+use super::sample::{Item, Leak, Position, Role, Sample, Tested, leak};
 use crate::{
     crypto::{codec::Wire, fields::Kind, watch::Query},
     uc::Address,
@@ -9,7 +9,7 @@ use crate::{
 
 /// Returns the number of hashes.
 pub fn check(sample: &Sample) -> Result<usize, Leak> {
-    let sent: Vec<(&Item, &Place)> = sample
+    let sent: Vec<(&Item, &Position)> = sample
         .items
         .iter()
         .filter_map(|item| Some((item, item.place.as_ref()?)))
@@ -109,8 +109,8 @@ fn names_sender(query: &Query, item: &Item) -> Tested {
 }
 
 /// A proof is about the fields before its challenge, the last of `fields`, other than those of another proof.
-fn covers_statement(query: &Query, fields: &[(&Item, &Place)]) -> Tested {
-    let parent = |place: &Place| {
+fn covers_statement(query: &Query, fields: &[(&Item, &Position)]) -> Tested {
+    let parent = |place: &Position| {
         place
             .field
             .rsplit_once('.')
@@ -135,7 +135,7 @@ fn covers_statement(query: &Query, fields: &[(&Item, &Place)]) -> Tested {
 }
 
 /// An echo that covers a part of a message covers all of it.
-fn covers_whole_messages(query: &Query, echo: &Item, sent: &[(&Item, &Place)]) -> Tested {
+fn covers_whole_messages(query: &Query, echo: &Item, sent: &[(&Item, &Position)]) -> Tested {
     let is_covered = |item: &Item| item.entries().all(|entry| hashes(query, entry));
     let received = || {
         sent.iter()

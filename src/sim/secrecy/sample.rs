@@ -50,11 +50,11 @@ pub struct Item {
     pub kind: Kind,
     pub bytes: Vec<u8>,
     /// If it was sent.
-    pub place: Option<Place>,
+    pub place: Option<Position>,
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Place {
+pub struct Position {
     /// Such as "keygen/reveal from P1".
     pub message: String,
     pub recipient: Option<PartyId>,
@@ -90,7 +90,7 @@ impl Item {
     }
 
     /// Names it after its place.
-    pub fn sent(self, place: Place) -> Self {
+    pub fn sent(self, place: Position) -> Self {
         let recipient = place
             .recipient
             .map_or(String::new(), |party| format!(" to {party}"));

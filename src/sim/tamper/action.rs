@@ -20,6 +20,11 @@ pub enum Tampering<At = Tag> {
     Silence,
     Truncate,
     Extend,
+    /// Makes a list one entry longer or shorter.
+    Resize {
+        field: String,
+        is_longer: bool,
+    },
     Duplicate,
     Delay,
     Reflect,

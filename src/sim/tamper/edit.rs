@@ -3,7 +3,7 @@
 use super::action::{Change, Edit};
 use crate::{
     crypto::{
-        codec::{Reader, Wire, decode_with, integer},
+        codec::{Reader, Wire, decode_with, integer, pack_bits},
         fields::{Encoded, Field, Kind},
     },
     input::suggestion::did_you_mean,
@@ -17,9 +17,7 @@ use std::{iter::Sum, ops::Neg};
 
 /// An error says why the edit does not fit the message.
 pub fn apply(edit: &Edit, message: &mut Encoded, rng: &mut impl Rng) -> Result<(), String> {
-    if message.fields.last().map(|field| field.bytes.end) != Some(message.bytes.len()) {
-        return Err("an earlier action has changed the message's length".into());
-    }
+    require_whole(message)?;
     let fields = match &edit.field {
         None => message.fields.clone(),
         Some(name) => vec![named(message, name)?.clone()],
@@ -41,6 +39,53 @@ pub fn apply(edit: &Edit, message: &mut Encoded, rng: &mut impl Rng) -> Result<(
             change_entry(message, field, entry, edit.change, rng)?;
         }
     }
+    Ok(())
+}
+
+fn require_whole(message: &Encoded) -> Result<(), String> {
+    match message.fields.last().map(|field| field.bytes.end) == Some(message.bytes.len()) {
+        true => Ok(()),
+        false => Err("an earlier action has changed the message's length".into()),
+    }
+}
+
+/// Gives the list `name` one more entry, which is zero or the identity, or takes its last.
+pub fn resize(message: &mut Encoded, name: &str, is_longer: bool) -> Result<(), String> {
+    require_whole(message)?;
+    let Field {
+        kind,
+        count,
+        bytes: place,
+        ..
+    } = named(message, name)?.clone();
+    let new_count = count
+        .checked_add_signed(if is_longer { 1 } else { -1 })
+        .ok_or(format!("`{name}` is empty"))?;
+    let zero = match kind {
+        Kind::G1 => G1Projective::identity().encode(),
+        Kind::G2 => G2Projective::identity().encode(),
+        Kind::Scalar | Kind::Digest => vec![0; 32],
+        Kind::Block => vec![0; 16],
+        _ => vec![0],
+    };
+    let list = if kind == Kind::Bit {
+        let mut bits = message.bits(name).unwrap_or_default();
+        bits.resize(new_count, false);
+        pack_bits(&bits)
+    } else {
+        [&message.bytes[place.clone()], &zero].concat()[..new_count * zero.len()].to_vec()
+    };
+
+    let moved = |offset: usize| offset + list.len() - place.len();
+    let mut fields = message
+        .fields
+        .iter_mut()
+        .skip_while(|field| field.name != name);
+    if let Some(field) = fields.next() {
+        (field.count, field.bytes.end) = (new_count, moved(place.end));
+    }
+    fields.for_each(|field| field.bytes = moved(field.bytes.start)..moved(field.bytes.end));
+    message.bytes.splice(place, list);
     Ok(())
 }
 

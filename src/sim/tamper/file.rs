@@ -58,9 +58,9 @@ choice! {
         Drop,
         /// Sends neither this message nor any later one.
         Silence,
-        /// Leaves out the last byte.
+        /// Leaves out the last byte, or in a model the last entry of `field`.
         Truncate,
-        /// Adds a byte.
+        /// Adds a byte, or in a model an entry to `field` that is zero or the identity.
         Extend,
         /// Sends the recipient's own message back.
         Reflect,

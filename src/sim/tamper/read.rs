@@ -38,6 +38,10 @@ pub fn tampering<M>(
     Ok(match how {
         How::Drop => Tampering::Drop,
         How::Silence => Tampering::Silence,
+        How::Truncate | How::Extend if let Some(field) = field.clone() => Tampering::Resize {
+            field,
+            is_longer: how == How::Extend,
+        },
         How::Truncate => Tampering::Truncate,
         How::Extend => Tampering::Extend,
         How::Duplicate => Tampering::Duplicate,

@@ -103,6 +103,11 @@ impl Tamperer {
                 Tampering::Silence => self.silent_toward.borrow_mut().extend([to]),
                 Tampering::Truncate => bytes.truncate(bytes.len().saturating_sub(1)),
                 Tampering::Extend => bytes.push(0),
+                Tampering::Resize { field, is_longer } => complain(
+                    complaints,
+                    tamper,
+                    edit::resize(message.content_mut(), field, *is_longer),
+                ),
                 Tampering::Reflect => {
                     *bytes = heard_from(to)
                         .map_or(&bytes[..], |theirs| theirs.bytes())
@@ -217,7 +222,7 @@ fn describe(tamper: &Tamper) -> String {
         Tampering::Relabel { other, field } => {
             format!(" {other}'s {}", field.as_deref().unwrap_or("message"))
         }
-        Tampering::Cancel { field } => format!(" {field}"),
+        Tampering::Cancel { field } | Tampering::Resize { field, .. } => format!(" {field}"),
         _ => String::new(),
     };
     format!("{}: {}{detail}", tamper.party, name_of(&tamper.how))

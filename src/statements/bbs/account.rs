@@ -46,7 +46,7 @@ impl Account for Trial {
 
     fn idleness(&self) -> Option<&'static str> {
         let mut attacked_steps =
-            (self.scenario.plan.all_meddlings()).filter_map(|meddling| meddling.at.step);
+            (self.scenario.plan.all_round_tampers()).filter_map(|tamper| tamper.at.step);
         let has_no_key = |session: &Self| session.real.trace.public_key().is_none();
         if self.has_signer && self.sessions().all(has_no_key) {
             Some("setup aborts, so the signer is never started")

@@ -41,7 +41,7 @@ impl<'a> Coupled<'a> {
         let mut real = play(&stacks, World::Real)?;
         for (stack, real) in stacks.iter_mut().zip(&mut real) {
             real.complaints.extend(stack.missed_flips(&real.trace));
-            stack.coupling = Coupling::new(stack.plan, &real.recollection);
+            stack.coupling = Coupling::new(stack.plan, &real.setup_log);
         }
         let ideal = match plan
             .sessions()
@@ -81,6 +81,6 @@ fn uncompared(plan: &Plan, real: &Played) -> Option<Uncompared> {
     } else if !plan.flips.is_empty() {
         Some(Uncompared::Wire)
     } else {
-        (Coverage::of(plan).first_gap(&real.recollection)).map(Uncompared::Uncovered)
+        (Coverage::of(plan).first_gap(&real.setup_log)).map(Uncompared::Uncovered)
     }
 }

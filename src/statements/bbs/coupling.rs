@@ -5,7 +5,7 @@
 //! parties' random OTs, and the honest messages that are under pads. So that run cannot show a leak in
 //! those messages. Independent samples, which carry nothing over, and the `secrecy` check can.
 
-use super::{adversary::setup::Recollection, scenario::plan::Plan};
+use super::{adversary::setup::SetupLog, scenario::plan::Plan};
 use crate::{
     protocols::{
         interfaces::{End, RandomOts},
@@ -28,7 +28,7 @@ pub struct Coupling {
 }
 
 impl Coupling {
-    pub fn new(plan: &Plan, real: &Recollection) -> Self {
+    pub fn new(plan: &Plan, real: &SetupLog) -> Self {
         let under_pads = schedule::under_pads(plan.session.pcg.depth());
         let uniform = real
             .received
@@ -116,7 +116,7 @@ impl<'a> Coverage<'a> {
     }
 
     /// A message that the adversary has changed or used, and that no simulator has.
-    pub fn first_gap(&self, real: &Recollection) -> Option<Tag> {
+    pub fn first_gap(&self, real: &SetupLog) -> Option<Tag> {
         let altered = || real.alterations.iter().map(|alteration| alteration.tag);
         let applied =
             (self.plan.tampers.iter()).filter(|tamper| altered().any(|tag| tag == tamper.at));

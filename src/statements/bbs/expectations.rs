@@ -1,7 +1,7 @@
 //! Holds a run against what its scenario says should happen.
 
 use super::{
-    environment::Testimony,
+    environment::AdversaryLog,
     outcome::{Outcome, Reason},
     scenario::plan::{Expectations, Expected, Plan, Step},
     trace::{StepResult, Trace},
@@ -22,7 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct WorldRecord {
     pub world: World,
     pub trace: Trace,
-    pub testimony: Testimony,
+    pub adversary_log: AdversaryLog,
     pub complaints: Vec<String>,
     /// What the labels of `same_as` stand for, by step.
     pub signatures: BTreeMap<usize, Signature>,

@@ -21,8 +21,7 @@ use crate::{
     uc::{Estimate, Fault, PartySet},
 };
 use clap::ValueEnum;
-use schemars::JsonSchema;
-use schemars::{Schema, SchemaGenerator};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
 pub struct ThresholdBbs;

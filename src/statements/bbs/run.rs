@@ -77,8 +77,8 @@ impl Case {
         // A second run says something new only if the last part that was attacked has given a result.
         let trace = &run.played.trace;
         let has_result = match plan
-            .all_meddlings()
-            .filter_map(|meddling| meddling.at.step)
+            .all_round_tampers()
+            .filter_map(|tamper| tamper.at.step)
             .max()
         {
             Some(step) => trace.steps()[step].signature().is_some(),

@@ -9,7 +9,7 @@ use crate::{
     },
     protocols::interfaces::{
         AbortReason, Body, Cause, Crash, Entry, Frame, GaveUp, KeyShare, Log, Port, SignOutput,
-        Traffic, Verdict,
+        Traffic, Validity,
     },
     uc::{Abort, Address, ByParty, PartyId, PartySet, Place},
 };
@@ -108,7 +108,7 @@ pub struct StepResult {
     pub start: Option<Shown<u64>>,
     pub outputs: BTreeMap<Address, Shown<Outcome>>,
     /// For a `verify` step. The value is `None` if there was nothing to verify.
-    pub verdict: Option<Shown<Option<Verdict>>>,
+    pub verdict: Option<Shown<Option<Validity>>>,
 }
 
 impl StepResult {
@@ -131,7 +131,7 @@ impl StepResult {
         self.start.map_or(0, |start| start.value)
     }
 
-    pub fn verified(&self) -> Option<Verdict> {
+    pub fn verified(&self) -> Option<Validity> {
         self.verdict?.value
     }
 
@@ -396,7 +396,7 @@ impl Trace {
             );
         }
         match new.to_environment() {
-            Some(Body::Verdict(verdict)) => {
+            Some(Body::Validity(verdict)) => {
                 step.verdict = Some(Shown {
                     value: Some(*verdict),
                     event,

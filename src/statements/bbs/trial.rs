@@ -166,7 +166,7 @@ impl Trial {
             WorldRecord {
                 world,
                 trace: played.trace,
-                testimony: played.testimony,
+                adversary_log: played.adversary_log,
                 complaints: played.complaints,
                 signatures,
             }
@@ -184,7 +184,7 @@ impl Trial {
                 machinery.build.warned(warning_in(log))
             }),
             altered: real
-                .recollection
+                .setup_log
                 .alterations
                 .iter()
                 .map(|alteration| alteration.tag)

@@ -13,9 +13,8 @@ mod x86;
 pub use crate::crypto::dpf::kernel::portable::hash_block as reference_hash;
 pub use prg::{CHILD_KEYS, LEAF_KEYS, Prg};
 pub use row::{Block, LANES, Row, RowSum, control_mask};
-pub use table::Kernel;
-
 use std::sync::LazyLock;
+pub use table::Kernel;
 
 impl Kernel {
     /// Every kernel that this processor can run, the fastest first.

@@ -3,7 +3,7 @@
 use crate::{
     crypto::pcg::Column,
     protocols::interfaces::{
-        correlation::PeerColumns,
+        correlations::shares::PeerColumns,
         slots::{PeerShares, Secrets, Slots},
     },
     uc::{ByParty, PartyId},

@@ -5,11 +5,11 @@ mod columns;
 mod interface;
 mod pcf;
 mod pcg;
-
-pub use columns::Columns;
-pub use interface::{Correlations, Holding};
+mod shares;
 
 use super::session::{Primitive, Session};
+pub use columns::Columns;
+pub use interface::{Correlations, Holding};
 
 pub fn correlations(session: &Session) -> &'static dyn Correlations {
     match session.preprocessing {
@@ -17,3 +17,4 @@ pub fn correlations(session: &Session) -> &'static dyn Correlations {
         Primitive::Pcf => &pcf::Pcf,
     }
 }
+pub use shares::{Correlation, PeerColumns};

@@ -10,7 +10,7 @@ use crate::{
         pcg::{Ring, RingCoin, Term, ole, vole},
     },
     protocols::interfaces::{
-        correlation::PeerColumns,
+        correlations::shares::PeerColumns,
         session::Session,
         setup::{CrossKeys, PairKeys, PcgKeys, SetupInput},
         slots::{Layout, Slots},

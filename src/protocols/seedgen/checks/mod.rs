@@ -14,17 +14,19 @@ pub mod encrypted;
 mod fold;
 pub mod zero_test;
 
+use super::generator::{Generator, Pair};
+use crate::{
+    crypto::pcg::RingCoin,
+    protocols::{
+        interfaces::{PairKeys, PartyNoise, SetupInput, Stage},
+        seedgen::probe::Probed,
+    },
+    uc::{Abort, ByParty, Tag},
+};
 pub use coin::CONFIRM;
 pub use encrypted::Encrypted;
 pub use fold::Fold;
 pub use zero_test::IdealZeroTest;
-
-use super::generator::{Generator, Pair};
-use crate::{
-    crypto::pcg::RingCoin,
-    protocols::interfaces::{PairKeys, PartyNoise, SetupInput, Stage},
-    uc::{Abort, ByParty, Tag},
-};
 use zero_test::ZeroTest;
 use zeroize::Zeroizing;
 
@@ -40,18 +42,21 @@ pub(super) async fn run<Test: ZeroTest>(
     // Toss the point and the weights, only now that every correction word is fixed.
     let (coin, ring) = coin::toss(party).await?;
     let fold = Fold::new(&party.session, &coin);
-    party
-        .feed
-        .weights("the fold's point and weights", &fold.randomness());
+    party.probe(Probed::Weights(
+        "the fold's point and weights",
+        &fold.randomness(),
+    ));
 
     // Bind each party to one A and one B, toward all its peers. μ and λ come after that.
     let mut folded = fold.noise(noise);
-    party.feed.folded_noise(&coin, &mut folded.a, &mut folded.b);
+    let (a, b) = (&mut folded.a, &mut folded.b);
+    party.probe(Probed::FoldedNoise { coin: &coin, a, b });
     let test = Test::bind(party, &coin, folded, input).await?;
     let challenges = test.challenges();
-    party
-        .feed
-        .weights("μ and λ", &[challenges.mu, challenges.lambda]);
+    party.probe(Probed::Weights(
+        "μ and λ",
+        &[challenges.mu, challenges.lambda],
+    ));
 
     let with_peer = async |pair: Pair<'_>| {
         let i = pair.link.me();
@@ -59,7 +64,7 @@ pub(super) async fn run<Test: ZeroTest>(
         let ours = challenges.weight(i, j) * fold.keys(&keys[&j].ours, challenges.mu);
         let theirs = challenges.weight(j, i) * fold.keys(&keys[&j].theirs, challenges.mu);
         let mut z = Zeroizing::new(ours + theirs);
-        party.feed.folded_keys(j, &mut z);
+        pair.probe(Probed::FoldedKeys(&mut z));
         test.require_equation(pair, &z).await
     };
     party.with_each(with_peer).await?;

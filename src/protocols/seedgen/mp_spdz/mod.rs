@@ -5,16 +5,15 @@ mod control;
 mod mascot;
 mod semi;
 
-pub use call::{CHECK_FAILURE, MAC_FAILURE, OFFSETS, PRF_KEY};
-pub use control::CONTROL_GAPS;
-pub(super) use mascot::Mascot;
-pub use semi::SIGNS;
-pub(super) use semi::Semi;
-
 use super::backend::MpcProtocol;
 use crate::protocols::interfaces::{Session, Stage};
 use blstrs::Scalar;
+pub use call::{CHECK_FAILURE, MAC_FAILURE, OFFSETS, PRF_KEY};
+pub use control::CONTROL_GAPS;
+pub(super) use mascot::Mascot;
 use num_bigint::BigUint;
+pub use semi::SIGNS;
+pub(super) use semi::Semi;
 
 /// The steps that the programs' timers 1, 2 and 3 measure.
 pub const TIMED_STAGES: [Stage; 3] = [Stage::Positions, Stage::Tree, Stage::Payloads];

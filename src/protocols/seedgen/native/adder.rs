@@ -29,7 +29,7 @@ message! {
 }
 
 /// Where a tree finds its bit of an offset's pads.
-struct Place {
+struct PadBit {
     /// Among the terms of a and then the factors.
     offset: usize,
     /// Among the trees of that offset.
@@ -47,11 +47,11 @@ pub async fn add(
     let factors = input.factors.offsets.len();
     let places = |tree| {
         let meeting = input.meeting(tree);
-        let of_a = Place {
+        let of_a = PadBit {
             offset: meeting.k,
             tree: meeting.l,
         };
-        let of_factor = Place {
+        let of_factor = PadBit {
             offset: terms + meeting.l,
             tree: meeting.k,
         };

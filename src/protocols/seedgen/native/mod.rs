@@ -6,6 +6,7 @@
 //! positions, and the key checks turn all such errors into one guess.
 
 pub mod adder;
+mod all_but_one;
 pub mod outer;
 pub mod random_ot;
 pub mod softspoken;
@@ -20,7 +21,11 @@ use super::{
 };
 #[cfg(test)]
 use crate::protocols::interfaces::{PairKeys, RandomOts};
-use crate::{crypto::dpf::LeafSums, protocols::interfaces::Session, uc::Abort};
+use crate::{
+    crypto::dpf::LeafSums,
+    protocols::{interfaces::Session, seedgen::probe::Probed},
+    uc::Abort,
+};
 use blstrs::Scalar;
 pub use random_ot::{IdealOt, RandomOt};
 pub use softspoken::SoftSpoken;
@@ -50,12 +55,12 @@ pub struct Native<'a> {
 impl<'a> Native<'a> {
     /// Steps 1 to 9.
     pub async fn start<Ot: RandomOt>(pair: Pair<'a>, input: &PairInput) -> Result<Self, Abort> {
-        let mut ots = Ot::run(pair, transfers(&pair.party.session)).await?;
-        pair.party.feed.random_ots(pair.peer(), &mut ots);
+        let ots = Ot::run(pair, transfers(&pair.party.session)).await?;
+        pair.probe(Probed::RandomOts(&ots));
         let mut transfers = Transfers::new(pair, ots);
 
         let mut payloads = outer::multiply(pair, &mut transfers, input).await?;
-        pair.party.feed.payload_shares(pair.peer(), &mut payloads);
+        pair.probe(Probed::PayloadShares(&mut payloads));
         Ok(Self {
             pair,
             transfers,
@@ -73,10 +78,7 @@ impl PairComputation for Native<'_> {
     /// Steps 10 to 12.
     async fn add_positions(&mut self, input: &PairInput) -> Result<(), Abort> {
         let mut bits = adder::add(self.pair, &mut self.transfers, input).await?;
-        self.pair
-            .party
-            .feed
-            .position_bits(self.pair.peer(), &mut bits);
+        self.pair.probe(Probed::PositionBits(&mut bits));
         self.levels = tree::choose(&mut self.transfers, &bits).await?;
         Ok(())
     }

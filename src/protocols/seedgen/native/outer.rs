@@ -4,16 +4,19 @@
 //! A lie in the multiplication is a guess at a digit of what is multiplied. So the owner of a first
 //! multiplies random rows, checks the result, and only then brings a in.
 
-use super::transfers::{Pads, Transfers};
+use super::{
+    all_but_one,
+    transfers::{Pads, Transfers},
+};
 use crate::{
     crypto::{
         codec::encode_all,
-        dpf::{Block, random_block, random_bytes},
+        dpf::random_bytes,
         fields::message,
         hash::{Digest, Oracle},
         ot::{
             digits::{self, DIGITS, Vector},
-            punctured::{self, BITS, Openings, Tree},
+            punctured::{self, BITS, Openings},
         },
     },
     protocols::{
@@ -22,6 +25,7 @@ use crate::{
         seedgen::{
             batch::{Meeting, PairInput},
             generator::Pair,
+            probe::Probed,
         },
     },
     uc::{Abort, Tag},
@@ -100,7 +104,7 @@ pub async fn multiply(
         random_scalars(pair, Draw::Rows, terms).chain(random_scalars(pair, Draw::SpareRow, 1));
     let mut digits: Zeroizing<Vec<u8>> =
         Zeroizing::new(rows.flat_map(|x| x.to_bytes_be()).collect());
-    pair.party.feed.rows(pair.peer(), &mut digits);
+    pair.probe(Probed::Rows(&mut digits));
     let choices = digits
         .iter()
         .copied()
@@ -131,57 +135,33 @@ async fn multiply_digits(
     digits: Zeroizing<Vec<u8>>,
     y: Vector,
 ) -> Result<Products, Abort> {
-    let mut rng = pair.rng(Draw::DigitRoots);
-    let roots: Zeroizing<Vec<Block>> =
-        Zeroizing::new(digits.iter().map(|_| random_block(&mut rng)).collect());
-    let context = pair.ours(PRODUCT);
-    let offer = |index: usize| {
-        let tree = Tree::new(&context, index);
-        let built = tree.build(roots[index], &pads.offered[index * BITS..]);
-        let offer = digits::offer(&tree, &built.seeds, &y);
-        (tree, built, offer)
-    };
-    let mut sent = Offers {
-        trees: Openings::default(),
-        corrections: Vec::new(),
-    };
-    let mut v = Vec::new();
-    for (tree, built, offer) in (0..digits.len())
-        .into_par_iter()
-        .map(offer)
-        .collect::<Vec<_>>()
-    {
-        pair.party.feed.prg(&tree.prg);
-        pair.party.feed.tree_seeds(&built.seeds);
-        sent.trees.push(&built.opening);
-        sent.corrections.extend(offer.correction);
-        v.push(offer.v);
-    }
-    pair.party.feed.digit_shares(pair.peer(), &mut v);
-    let received = pair.link.exchange(OFFERS, &sent).await?;
-
-    let context = pair.theirs(PRODUCT);
-    let accept = |(index, correction): (usize, &[Scalar])| {
-        let tree = Tree::new(&context, index);
-        let digit = digits[index];
-        let rebuilt = tree.rebuild(
-            digit,
-            &pads.chosen[index * BITS..],
-            &received.trees.get(index),
-        );
-        (
-            rebuilt.consistent,
-            digits::accept(&tree, &rebuilt.seeds, digit, correction),
-        )
-    };
-    let (consistent, w): (Vec<bool>, _) = received
-        .corrections
-        .par_chunks(y.len())
-        .enumerate()
-        .map(accept)
+    let (trees, offers) = all_but_one::build(
+        pair,
+        &pair.ours(PRODUCT),
+        pair.rng(Draw::DigitRoots),
+        &pads.offered,
+        |tree, seeds| digits::offer(tree, seeds, &y),
+    );
+    let (corrections, mut v): (Vec<_>, Vec<_>) = offers
+        .into_iter()
+        .map(|offer| (offer.correction, offer.v))
         .unzip();
-    pair.link
-        .require(!consistent.contains(&false), Cause::BadTree, OFFERS)?;
+    let corrections = corrections.concat();
+    pair.probe(Probed::DigitShares(&mut v));
+    let received = pair
+        .link
+        .exchange(OFFERS, &Offers { trees, corrections })
+        .await?;
+
+    let corrections: Vec<_> = received.corrections.chunks(y.len()).collect();
+    let w = all_but_one::rebuild(
+        pair,
+        &pair.theirs(PRODUCT),
+        (OFFERS, &received.trees),
+        &digits,
+        &pads.chosen,
+        |index, tree, seeds| digits::accept(tree, seeds, digits[index], corrections[index]),
+    )?;
     Ok(Products { digits, w, y, v })
 }
 
@@ -231,9 +211,7 @@ async fn check(pair: Pair<'_>, Products { digits, w, y, v }: &Products) -> Resul
 
     // ⟨χ, v⟩ = Δ·ỹ − ⟨χ, w⟩, for every digit by itself: errors could cancel within a row.
     let chi = challenge(&theirs, &seed);
-    pair.party
-        .feed
-        .weights("the digit check's χ", &chi[..y.len() - 1]);
+    pair.probe(Probed::Weights("the digit check's χ", &chi[..y.len() - 1]));
     let expected = |(&digit, w): (&u8, &Vector)| {
         Scalar::from(u64::from(digit)) * received.folded - dot(&chi, w)
     };
@@ -266,7 +244,7 @@ async fn combine(
     );
     let seed = random_bytes(&mut pair.rng(Draw::Combination));
     let our_rho = rho(pair.theirs(PRODUCT), &seed);
-    pair.party.feed.weights("ρ", &our_rho);
+    pair.probe(Probed::Weights("ρ", &our_rho));
     let deltas = (0..a.len())
         .map(|k| a[k] - x[k] - our_rho[k] * x[spare])
         .collect();

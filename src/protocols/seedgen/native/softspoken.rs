@@ -3,7 +3,7 @@
 //! In each direction the *chooser* of the extended OTs is the sender of the base OTs and the builder
 //! of the trees. The *sender* of the extended OTs holds Δ.
 
-use super::random_ot::RandomOt;
+use super::{all_but_one, random_ot::RandomOt};
 use crate::{
     crypto::{
         dpf::{Block, random_block, random_bytes},
@@ -12,13 +12,13 @@ use crate::{
         ot::{
             base,
             extension::{self, Column, Sums, TREES, WIDTH},
-            punctured::{self, BITS, Openings, Tree},
+            punctured::{self, Openings, Seeds, Tree},
         },
     },
     protocols::{
         draws::Draw,
         interfaces::{Cause, RandomOts, Stage},
-        seedgen::generator::Pair,
+        seedgen::{generator::Pair, probe::Probed},
     },
     uc::{Abort, Tag},
 };
@@ -105,7 +105,7 @@ async fn base_ots(pair: Pair<'_>) -> Result<BaseOts, Abort> {
         .map(|oracle| base::Context { oracle, to_point });
 
     let mut digits = Zeroizing::new(random_bytes(&mut pair.rng(Draw::OtDigits)));
-    pair.party.feed.ot_digits(pair.peer(), &mut *digits);
+    pair.probe(Probed::OtDigits(&mut *digits));
     let choices = digits
         .iter()
         .copied()
@@ -116,9 +116,9 @@ async fn base_ots(pair: Pair<'_>) -> Result<BaseOts, Abort> {
         choices,
         [Draw::BaseReceiver, Draw::BaseDecoys].map(|draw| pair.rng(draw)),
     );
-    pair.party
-        .feed
-        .hashed_point(&|| theirs.point(0, 0, &receiver.answers[0][1]));
+    pair.probe(Probed::HashedPoint(&|| {
+        theirs.point(0, 0, &receiver.answers[0][1])
+    }));
     let sender = base::Sender::new(&mut pair.rng(Draw::BaseSender));
 
     let sent = Base {
@@ -129,7 +129,7 @@ async fn base_ots(pair: Pair<'_>) -> Result<BaseOts, Abort> {
     let received = pair.link.exchange(BASE, &sent).await?;
 
     let mut offered = Zeroizing::new(sender.keys(&ours, received.answers.as_chunks().0));
-    pair.party.feed.base_keys(pair.peer(), &mut offered);
+    pair.probe(Probed::BaseKeys(&mut offered));
     let mut halves = [sent.prf_half, received.prf_half];
     if pair.peer() < pair.link.me() {
         halves.reverse();
@@ -156,53 +156,42 @@ async fn extend(pair: Pair<'_>, base: &BaseOts, blocks: usize) -> Result<Correla
             .chain(draw(Draw::SpareBlock, 1))
             .collect(),
     );
-    let roots: Zeroizing<Vec<Block>> = Zeroizing::new(draw(Draw::OtRoots, TREES).collect());
-    let context = pair.ours(OT_TREES);
-    let build = |index: usize| {
-        let tree = Tree::new(&context, index);
-        let built = tree.build(roots[index], &base.offered[index * BITS..]);
-        let sums = Sums::expand(&tree, &built.seeds, length);
-        (tree, built, sums)
-    };
-    let mut sent = Columns {
-        trees: Openings::default(),
-        corrections: Vec::new(),
-    };
-    let mut v = Vec::new();
-    for (tree, built, sums) in (0..TREES).into_par_iter().map(build).collect::<Vec<_>>() {
-        pair.party.feed.prg(&tree.prg);
-        pair.party.feed.tree_seeds(&built.seeds);
-        sent.trees.push(&built.opening);
-        sent.corrections.extend(sums.correction(&u));
-        v.extend(sums.by_bit);
-    }
-    pair.party.feed.ot_columns(pair.peer(), &mut u, &mut v);
-    let received = pair.link.exchange(COLUMNS, &sent).await?;
+    let expand = |tree: &Tree, seeds: &Seeds| Sums::expand(tree, seeds, length);
+    let (trees, sums) = all_but_one::build(
+        pair,
+        &pair.ours(OT_TREES),
+        pair.rng(Draw::OtRoots),
+        &base.offered,
+        expand,
+    );
+    let corrections = sums.iter().flat_map(|sums| sums.correction(&u)).collect();
+    let mut v: Vec<Column> = sums.into_iter().flat_map(|sums| sums.by_bit).collect();
+    pair.probe(Probed::OtColumns {
+        u: &mut u,
+        v: &mut v,
+    });
+    let received = pair
+        .link
+        .exchange(COLUMNS, &Columns { trees, corrections })
+        .await?;
 
     // As the sender: rebuild the peer's trees, but for the leaves that Δ names.
-    let context = pair.theirs(OT_TREES);
-    let rebuild = |index: usize| {
-        let tree = Tree::new(&context, index);
-        let digit = base.digits[index];
-        let rebuilt = tree.rebuild(
-            digit,
-            &base.chosen[index * BITS..],
-            &received.trees.get(index),
-        );
-        let sums = Sums::expand(&tree, &rebuilt.seeds, length);
-        (
-            rebuilt.consistent,
-            sums.corrected(digit, &received.corrections[index * length..]),
-        )
-    };
-    let (consistent, w): (Vec<bool>, Vec<_>) = (0..TREES).into_par_iter().map(rebuild).unzip();
-    pair.link
-        .require(!consistent.contains(&false), Cause::BadTree, COLUMNS)?;
+    let digits = &*base.digits;
+    let w = all_but_one::rebuild(
+        pair,
+        &pair.theirs(OT_TREES),
+        (COLUMNS, &received.trees),
+        digits,
+        &base.chosen,
+        |index, tree, seeds| {
+            expand(tree, seeds).corrected(digits[index], &received.corrections[index * length..])
+        },
+    )?;
 
     Ok(Correlated {
         u,
         v,
-        delta: Zeroizing::new(Block::from_le_bytes(*base.digits)),
+        delta: Zeroizing::new(Block::from_le_bytes(*digits)),
         w: w.into_flattened(),
     })
 }
@@ -228,7 +217,7 @@ async fn check(pair: Pair<'_>, Correlated { u, v, delta, w }: &Correlated) -> Re
     let received = pair.link.exchange(RESPONSE, &sent).await?;
 
     let chi = coefficients(&ours, &seed);
-    pair.party.feed.ot_coefficients(&chi);
+    pair.probe(Probed::OtCoefficients(&chi));
     let expected = extension::expected_fingerprints(&chi, w, **delta, received.choices);
     let holds = extension::hash_fingerprints(&ours, &expected).ct_eq(&received.columns);
     pair.link.require(holds.into(), Cause::OtCheck, RESPONSE)

@@ -3,7 +3,10 @@
 use super::summand::Summand;
 use crate::{
     crypto::{dpf::Block, fields::message, hash::Digest},
-    protocols::{interfaces::RandomOts, seedgen::generator::Pair},
+    protocols::{
+        interfaces::RandomOts,
+        seedgen::{generator::Pair, probe::Probed},
+    },
     uc::{Abort, Tag},
 };
 use zeroize::{ZeroizeOnDrop, Zeroizing};
@@ -117,7 +120,7 @@ impl<'a> Transfers<'a> {
         let swap =
             |(pads, flip): (&[Block; 2], bool)| [flip, !flip].map(|side| pads[usize::from(side)]);
         let chosen = self.ots.chosen[range.clone()].to_vec();
-        self.pair.party.feed.spent_ots(&chosen);
+        self.pair.probe(Probed::SpentOts(&chosen));
         Ok(Pads {
             first: range.start,
             choices,

@@ -1,5 +1,6 @@
 //! The adversary: what it sees, what it can do, and the ones that scenario files describe.
 
+pub mod black_box;
 mod corrupted;
 mod corruption;
 mod ending;
@@ -7,7 +8,6 @@ mod flood;
 mod hybrid_model;
 mod listed;
 pub mod malformed;
-pub mod meddler;
 pub mod opaque;
 pub mod script;
 pub mod setup;

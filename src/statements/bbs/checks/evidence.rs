@@ -29,7 +29,7 @@ const RUNS: u64 = 32;
 
 pub fn check(subject: &Subject<'_>, findings: &mut Findings) {
     let plan = subject.plan;
-    let record = &subject.played.recollection;
+    let record = &subject.played.setup_log;
     let results = subject.played.trace.setup_by_party();
     let finishes = |alteration: &Alteration| results[&alteration.to].value.is_ok();
     let ([tamper], [], false) = (&plan.tampers[..], &plan.setup[..], record.improvised) else {
@@ -100,7 +100,7 @@ pub fn stops_at_once(subject: &Subject<'_>, findings: &mut Findings) {
             .skip_while(|&&tag| tag != judged)
             .skip(1)
             .collect();
-        let mut received = subject.played.recollection.received.iter();
+        let mut received = subject.played.setup_log.received.iter();
         if let Some(message) =
             received.find(|message| message.from == party && later.contains(&&message.packet.tag))
         {
@@ -153,7 +153,7 @@ fn rerun(subject: &Subject<'_>, plan: &Plan) -> Option<Played> {
 fn look_alike(one: &Played, other: &Played) -> bool {
     let [ones, others] = [one, other].map(|played| {
         played
-            .recollection
+            .setup_log
             .received
             .iter()
             .map(|message| message.bytes())

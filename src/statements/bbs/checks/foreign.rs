@@ -113,7 +113,7 @@ pub fn blame(subject: &Subject<'_>, findings: &mut Findings) {
 /// If nobody tampers, everyone gets a key, and a signature for each fresh request that all signers get.
 pub fn completeness(subject: &Subject<'_>, findings: &mut Findings) {
     let plan = subject.plan;
-    if plan.all_meddlings().next().is_some() {
+    if plan.all_round_tampers().next().is_some() {
         return;
     }
     findings.instances += 1;

@@ -25,7 +25,7 @@ use std::collections::BTreeSet;
 /// If nobody departs from the protocols, nobody aborts.
 pub fn completeness(subject: &Subject<'_>, findings: &mut Findings) {
     let plan = subject.plan;
-    let record = &subject.played.recollection;
+    let record = &subject.played.setup_log;
     let has_no_sound_key = plan.lineage.key_from.is_some() && !subject.played.has_sound_key;
     if plan.backend().is_none()
         || has_no_sound_key
@@ -124,7 +124,7 @@ pub fn correlation(subject: &Subject<'_>, findings: &mut Findings) {
     let played = subject.played;
     let own_claim = CLAIMS
         .iter()
-        .find(|tag| played.recollection.rewritten.contains(tag));
+        .find(|tag| played.setup_log.rewritten.contains(tag));
     for fit in &played.fits {
         let is_corrupt = subject.plan.corrupt.contains(fit.other);
         if let Some(tag) = own_claim.filter(|_| is_corrupt && !fit.shares) {
@@ -188,7 +188,7 @@ pub type Message = (PartyId, PartyId, Tag, usize);
 /// Beyond the DKG, an abort spreads at the same pace only if the real world has the hybrids too.
 pub fn comparable_messages(subject: &Subject<'_>) -> BTreeSet<Message> {
     let is_hybrid = subject.plan.backend() == Some(Backend::Hybrid);
-    let received = subject.played.recollection.received.iter();
+    let received = subject.played.setup_log.received.iter();
     let comparable =
         received.filter(|message| is_hybrid || message.packet.tag.stage() == Stage::Keygen);
     comparable

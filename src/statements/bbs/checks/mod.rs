@@ -15,8 +15,6 @@ mod span;
 mod subject;
 mod transcript;
 
-pub use facts::{Fact, SessionFact, facts};
-
 use super::{
     environment::{Played, black_box},
     secrecy,
@@ -28,6 +26,7 @@ use crate::sim::{
     terms::{Check, World},
     violation::{Findings, Gap, Judgement},
 };
+pub use facts::{Fact, SessionFact, facts};
 use std::collections::BTreeSet;
 use subject::Subject;
 

@@ -13,7 +13,7 @@ use std::{
 
 /// Where the environment gets an output. A verdict comes from no party.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct Outlet {
     step: usize,
     who: Option<Address>,
 }
@@ -28,8 +28,8 @@ enum Seen {
     Answered,
     /// The signature that first occurs at this place. The worlds' keys may differ, so only the
     /// pattern of equal signatures can be compared.
-    Signature(Place),
-    Verdict(bool),
+    Signature(Outlet),
+    Validity(bool),
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ struct Words {
     phrase: String,
 }
 
-impl Place {
+impl Outlet {
     fn name(self) -> String {
         (self.who).map_or("the verifier".into(), |address| address.to_string())
     }
@@ -66,14 +66,14 @@ impl Seen {
                 ),
             ),
             Seen::Signature(_) => ("signature", format!("outputs a signature in round {round}")),
-            Seen::Verdict(true) => ("valid", "finds the signature valid".into()),
-            Seen::Verdict(false) => ("invalid", "finds the signature invalid".into()),
+            Seen::Validity(true) => ("valid", "finds the signature valid".into()),
+            Seen::Validity(false) => ("invalid", "finds the signature invalid".into()),
         };
         Words { code, phrase }
     }
 }
 
-fn observations(subject: &Subject<'_>) -> BTreeMap<Place, Observation> {
+fn observations(subject: &Subject<'_>) -> BTreeMap<Outlet, Observation> {
     let mut all = BTreeMap::new();
     let mut first_places = BTreeMap::new();
     let mut observe = |place, seen, event: usize| {
@@ -82,7 +82,7 @@ fn observations(subject: &Subject<'_>) -> BTreeMap<Place, Observation> {
     };
     for (step, result) in subject.steps.iter().enumerate() {
         for (&address, output) in &result.outputs {
-            let place = Place {
+            let place = Outlet {
                 step,
                 who: Some(address),
             };
@@ -98,8 +98,8 @@ fn observations(subject: &Subject<'_>) -> BTreeMap<Place, Observation> {
             observe(place, seen, output.event);
         }
         if let Some(verdict) = result.verdict {
-            let seen = result.valid().map_or(Seen::Nothing, Seen::Verdict);
-            observe(Place { step, who: None }, seen, verdict.event);
+            let seen = result.valid().map_or(Seen::Nothing, Seen::Validity);
+            observe(Outlet { step, who: None }, seen, verdict.event);
         }
     }
     all
@@ -108,7 +108,7 @@ fn observations(subject: &Subject<'_>) -> BTreeMap<Place, Observation> {
 /// All that is compared of one output.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Output {
-    place: Place,
+    place: Outlet,
     seen: Seen,
     round: u64,
 }
@@ -134,7 +134,7 @@ pub fn check(worlds: [&Subject<'_>; 2], findings: &mut Findings) {
         return;
     }
     let observed = worlds.map(observations);
-    let places: BTreeSet<&Place> = observed.iter().flat_map(BTreeMap::keys).collect();
+    let places: BTreeSet<&Outlet> = observed.iter().flat_map(BTreeMap::keys).collect();
     for place in places {
         let [real, ideal] = &[0, 1].map(|world| {
             let nothing = Observation {
@@ -180,7 +180,7 @@ fn same_setup_results(worlds: [&Subject<'_>; 2], findings: &mut Findings) -> boo
     true
 }
 
-fn report(place: Place, sides: [&Observation; 2], findings: &mut Findings) {
+fn report(place: Outlet, sides: [&Observation; 2], findings: &mut Findings) {
     let [real, ideal] = sides.map(|side| side.seen.words(place.step, side.round));
     let step = place.step + 1;
     let who = place.name();

@@ -75,7 +75,7 @@ fn candidate<'a>(subject: &Subject<'a>, event: &Event) -> Option<Candidate<'a>> 
                 valid,
             })
         }
-        (Step::Verify { message, .. }, Body::Verdict(verdict)) => Some(Candidate {
+        (Step::Verify { message, .. }, Body::Validity(verdict)) => Some(Candidate {
             message,
             signature: verdict.signature,
             valid: verdict.valid,

@@ -5,10 +5,12 @@
 //! in the real world and in F_Prep, and compare the two spaces.
 
 use super::subject::{Subject, Tuples};
-use crate::functionalities::setup::deal;
 use crate::{
     crypto::{bbs::TupleValues, linear::Span, shamir::interpolate},
-    functionalities::prep::{Coins, corrupt_tuples, random_tuples},
+    functionalities::{
+        prep::{Coins, corrupt_tuples, random_tuples},
+        setup::deal,
+    },
     protocols::{
         interfaces::{Admitted, Body, Port, Seeded, SetupInput},
         prep::{PrepRules, Store, tuple_function},

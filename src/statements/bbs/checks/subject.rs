@@ -56,7 +56,7 @@ impl<'a> Subject<'a> {
     /// that passes, it may not know them.
     pub fn adversary_knows_its_shares(&self) -> bool {
         let mut fits = self.played.fits.iter();
-        self.played.recollection.alterations.is_empty()
+        self.played.setup_log.alterations.is_empty()
             || fits.all(|fit| !self.plan.corrupt.contains(fit.other) || fit.shares && fit.prf_key)
     }
 

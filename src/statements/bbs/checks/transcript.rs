@@ -51,7 +51,7 @@ fn item(subject: &Subject<'_>, event: &Event) -> Option<Item> {
         (Body::Abort(_), Some(party)) => {
             item(format!("{party}'s abort of key generation"), Vec::new())
         }
-        (Body::Verdict(verdict), _) => item(
+        (Body::Validity(verdict), _) => item(
             format!("the verdict {}", verdict.valid),
             verdict.signature.to_bytes(),
         ),

@@ -11,7 +11,7 @@ use crate::{
     runtime::{outside::BlackBox, program::OutsideProgram},
     sim::tamper::Tampering,
     statements::bbs::{
-        adversary::meddler::{Meddler, Replica},
+        adversary::black_box::{BlackBoxAdversary, Replica},
         scenario::plan::{Plan, Sign, Source, Step},
         trace::Trace,
     },
@@ -51,9 +51,9 @@ pub fn play(plan: &Plan, command: &OutsideProgram, seeds: &Seeds) -> Result<Run,
         replicas.push(Replica::new(party, false, start(party, &seeds.corrupt)?));
     }
     for twin in plan
-        .meddlings
+        .round_tampers
         .iter()
-        .filter(|meddling| meddling.tampering == Tampering::Twin)
+        .filter(|tamper| tamper.tampering == Tampering::Twin)
     {
         replicas.push(Replica::new(
             twin.party,
@@ -64,7 +64,7 @@ pub fn play(plan: &Plan, command: &OutsideProgram, seeds: &Seeds) -> Result<Run,
 
     let world = Execution {
         router,
-        opponent: Meddler::new(plan, replicas),
+        opponent: BlackBoxAdversary::new(plan, replicas),
     };
     let mut environment = Environment {
         plan,
@@ -82,8 +82,8 @@ pub fn play(plan: &Plan, command: &OutsideProgram, seeds: &Seeds) -> Result<Run,
         corruption: None,
         tuple_function: None,
         view: None,
-        testimony: Default::default(),
-        recollection: Default::default(),
+        adversary_log: Default::default(),
+        setup_log: Default::default(),
         fits: Vec::new(),
         has_sound_key: false,
     };
@@ -92,7 +92,7 @@ pub fn play(plan: &Plan, command: &OutsideProgram, seeds: &Seeds) -> Result<Run,
 
 struct Environment<'a> {
     plan: &'a Plan,
-    world: Execution<Meddler>,
+    world: Execution<BlackBoxAdversary>,
     log: Log,
     trace: Trace,
 }

@@ -5,7 +5,7 @@ use crate::{
         interfaces::{Body, Correlation, Holding, Layout, Seeded, SetupInput},
         prep::Store,
     },
-    statements::bbs::{adversary::setup::Recollection, stack::Stack, terms::Layer, trace::Trace},
+    statements::bbs::{adversary::setup::SetupLog, stack::Stack, terms::Layer, trace::Trace},
     uc::{ByParty, PartyId},
 };
 use blstrs::G2Projective;
@@ -23,7 +23,7 @@ pub struct Fit {
 }
 
 /// Empty where the world shows nothing of what honest parties hold.
-pub fn fits(stack: &Stack<'_>, trace: &Trace, adversary: &Recollection) -> Vec<Fit> {
+pub fn fits(stack: &Stack<'_>, trace: &Trace, adversary: &SetupLog) -> Vec<Fit> {
     let mut fits = Vec::new();
     if stack.plan.statement == Layer::Keygen {
         for (honest, key) in trace.keys() {

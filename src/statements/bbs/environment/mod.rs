@@ -4,15 +4,12 @@
 //! Each session is an instance of its own, with its own router, boxes and simulators. They meet only
 //! here: in one clock, in a kept key, and in what the adversary carries across.
 
+mod adversary_log;
 pub mod black_box;
 mod clients;
 mod fits;
 mod played;
 mod session;
-mod testimony;
-
-pub use played::Played;
-pub use testimony::{Remark, Testimony};
 
 use super::{
     adversary::{Adversary, Corrupted, Listed},
@@ -28,6 +25,8 @@ use crate::{
     sim::terms::World,
     uc::Fault,
 };
+pub use adversary_log::{AdversaryLog, Remark};
+pub use played::Played;
 use session::Environment;
 
 /// One session by itself.

@@ -1,14 +1,14 @@
 //! What is left of one world's run.
 
 use super::{
+    adversary_log::{AdversaryLog, Remark},
     fits::Fit,
-    testimony::{Remark, Testimony},
 };
 use crate::{
     protocols::interfaces::TupleFn,
     sim::view::SetupView,
     statements::bbs::{
-        adversary::{Corruption, Ending, View, setup::Recollection},
+        adversary::{Corruption, Ending, View, setup::SetupLog},
         scenario::plan::Plan,
         trace::Trace,
     },
@@ -25,8 +25,8 @@ pub struct Played {
     pub view: Option<View>,
     /// What the adversary was to do and could not.
     pub complaints: Vec<String>,
-    pub recollection: Recollection,
-    pub testimony: Testimony,
+    pub setup_log: SetupLog,
+    pub adversary_log: AdversaryLog,
     pub fits: Vec<Fit>,
     /// Whether every party has its share of a key that was made with no lie.
     pub has_sound_key: bool,
@@ -37,8 +37,8 @@ impl Played {
         Ending {
             statement: plan.statement,
             setup: SetupView {
-                received: self.recollection.received.clone(),
-                key_shares: self.recollection.key_shares(),
+                received: self.setup_log.received.clone(),
+                key_shares: self.setup_log.key_shares(),
                 ..SetupView::new(plan.parties(), &plan.tape())
             },
             signing: self.view.as_ref(),
@@ -54,12 +54,12 @@ impl Played {
         }
         let events = self.trace.events();
         let round = events.last().map_or(0, |event| event.round);
-        let before = [events.len(), self.testimony.events.len()];
+        let before = [events.len(), self.adversary_log.events.len()];
         let remarks = notes.into_iter().map(|text| Remark {
             round,
             text,
             before,
         });
-        self.testimony.remarks.extend(remarks);
+        self.adversary_log.remarks.extend(remarks);
     }
 }

@@ -1,10 +1,10 @@
 //! The environment's dealings with one session.
 
 use super::{
+    adversary_log::{AdversaryLog, Remark},
     clients::BlindClients,
     fits,
     played::Played,
-    testimony::{Remark, Testimony},
 };
 use crate::{
     crypto::bbs::{Message, Signature},
@@ -18,7 +18,7 @@ use crate::{
     },
     sim::{terms::World, view::SetupMessage},
     statements::bbs::{
-        adversary::{Corrupted, Corruption, SeenRequest, View, setup::Recollection},
+        adversary::{Corrupted, Corruption, SeenRequest, View, setup::SetupLog},
         inheritance::KeptKey,
         scenario::{
             attacks::Deviation,
@@ -41,10 +41,10 @@ pub struct Environment<'p, 'a> {
     log: Log,
     /// Of the frames that pass the adversary.
     witnessed: Log,
-    testimony: Testimony,
+    adversary_log: AdversaryLog,
     trace: Trace,
     corruption: Option<Corruption>,
-    recollection: Recollection,
+    setup_log: SetupLog,
     /// Counted from the end of setup.
     round: u64,
     /// The last round of the latest request.
@@ -73,12 +73,12 @@ impl<'p, 'a> Environment<'p, 'a> {
                 Box::new(Witnessed::new(adversary.clone(), witnessed.pen())),
             ),
             witnessed,
-            testimony: Testimony::default(),
+            adversary_log: AdversaryLog::default(),
             adversary: adversary.clone(),
             log,
             trace: Trace::new(plan.honest(), plan.steps.len()),
             corruption: None,
-            recollection: Recollection::default(),
+            setup_log: SetupLog::default(),
             round: 1,
             deadline: 0,
             foreign_signature: None,
@@ -91,7 +91,7 @@ impl<'p, 'a> Environment<'p, 'a> {
             .trace
             .public_key()
             .map(|key| adversary.setup.corruption(key));
-        environment.recollection = adversary.setup.recollect();
+        environment.setup_log = adversary.setup.recollect();
         if let Some(corruption) = environment
             .corruption
             .clone()
@@ -158,8 +158,8 @@ impl<'p, 'a> Environment<'p, 'a> {
             trace,
             adversary,
             corruption,
-            mut recollection,
-            testimony,
+            mut setup_log,
+            adversary_log,
             ..
         } = self;
         let mut adversary = adversary.borrow_mut();
@@ -171,15 +171,15 @@ impl<'p, 'a> Environment<'p, 'a> {
                 Body::Ok(tuple) => Some(tuple.take()),
                 _ => None,
             });
-        adversary.complaints.append(&mut recollection.complaints);
+        adversary.complaints.append(&mut setup_log.complaints);
         Ok(Played {
-            fits: fits::fits(stack, &trace, &recollection),
-            recollection,
+            fits: fits::fits(stack, &trace, &setup_log),
+            setup_log,
             trace,
             corruption,
             tuple_function,
             has_sound_key,
-            testimony,
+            adversary_log,
             view: adversary.view.take(),
             complaints: std::mem::take(&mut adversary.complaints),
         })
@@ -204,7 +204,7 @@ impl<'p, 'a> Environment<'p, 'a> {
         if self.plan.lineage.key_from.is_some() {
             return self.stack.inheritance.borrow().key.is_sound;
         }
-        let mut lies = self.recollection.alterations.iter();
+        let mut lies = self.setup_log.alterations.iter();
         self.honest_keys().len() == self.plan.honest().len()
             && !lies.any(|lie| lie.tag.stage() == Stage::Keygen)
     }
@@ -213,14 +213,14 @@ impl<'p, 'a> Environment<'p, 'a> {
     pub fn key(&self) -> KeptKey {
         KeptKey {
             honest: self.honest_keys(),
-            corrupt: self.recollection.keys.clone(),
+            corrupt: self.setup_log.keys.clone(),
             is_sound: self.has_sound_key(),
             after_abort: self.trace.setup().value.is_err(),
         }
     }
 
     pub fn setup_messages(&self) -> Vec<Rc<SetupMessage>> {
-        [&self.recollection.received[..], &self.recollection.sent].concat()
+        [&self.setup_log.received[..], &self.setup_log.sent].concat()
     }
 
     /// What a step's label stands for.
@@ -306,7 +306,7 @@ impl<'p, 'a> Environment<'p, 'a> {
         while !self.trace.setup_is_over() {
             self.world.finish_round()?;
             self.take_notes(0);
-            self.testimony.catch_up(&self.witnessed, 0);
+            self.adversary_log.catch_up(&self.witnessed, 0);
             if self.trace.catch_up(&self.log).is_empty() {
                 return Err(Fault(
                     "setup has stalled: a round passed with no message and no output".into(),
@@ -407,7 +407,7 @@ impl<'p, 'a> Environment<'p, 'a> {
             self.listen();
             self.world.finish_round()?;
             self.take_notes(self.round);
-            self.testimony.catch_up(&self.witnessed, self.round);
+            self.adversary_log.catch_up(&self.witnessed, self.round);
             self.round += 1;
             self.tell_adversary(|view| view.round = self.round);
         }
@@ -418,8 +418,9 @@ impl<'p, 'a> Environment<'p, 'a> {
     fn listen(&mut self) {
         let is_listening = self.has_messages();
         let events = self.trace.catch_up(&self.log);
-        self.testimony.tell(if is_listening { events } else { &[] });
-        self.testimony.catch_up(&self.witnessed, self.round);
+        self.adversary_log
+            .tell(if is_listening { events } else { &[] });
+        self.adversary_log.catch_up(&self.witnessed, self.round);
         let outputs: Vec<_> = events
             .iter()
             .filter_map(|event| event.step.zip(event.output))
@@ -433,9 +434,9 @@ impl<'p, 'a> Environment<'p, 'a> {
 
     /// What the adversary has said since the log was last read.
     fn take_notes(&mut self, round: u64) {
-        let before = [self.trace.events().len(), self.testimony.events.len()];
+        let before = [self.trace.events().len(), self.adversary_log.events.len()];
         let notes = self.adversary.borrow_mut().notes().into_iter();
-        self.testimony.remarks.extend(notes.map(|text| Remark {
+        self.adversary_log.remarks.extend(notes.map(|text| Remark {
             round,
             text,
             before,

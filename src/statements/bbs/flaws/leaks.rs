@@ -1,14 +1,17 @@
 //! Flaws that change no outcome of an honest run, and yet give a secret away or take a defence out.
 
 use super::draws::replace;
-use crate::protocols::seedgen::Feed;
 use crate::{
     crypto::{
-        dpf::{Block, LeafSums, random_bytes},
+        dpf::{Block, random_bytes},
         hash::{Digest, Oracle},
         replay::repeating,
     },
-    protocols::{draws::Draw, interfaces::RandomOts, party::Generation, seedgen::PairInput},
+    protocols::{
+        draws::Draw,
+        party::Generation,
+        seedgen::{Probe, Probed},
+    },
     statements::bbs::{terms::Flaw, wiring::Wiring},
     uc::PartyId,
 };
@@ -90,23 +93,26 @@ impl Spy {
             prf_key: Cell::default(),
             sign: Cell::default(),
         });
-        party.feed = spy.clone();
+        party.probes.push(spy.clone());
         spy
     }
 }
 
-impl Feed for Spy {
-    fn input(&self, _: PartyId, input: &mut PairInput) {
-        self.key_share.set(input.factors.payloads[0]);
-    }
-
-    fn random_ots(&self, _: PartyId, ots: &mut RandomOts) {
-        self.prf_key.set(ots.prf_key);
-    }
-
-    fn leaf_sums(&self, peer: PartyId, sums: &mut [LeafSums]) {
-        self.sign
-            .set(sums[sums.len() - 1].sign_is_negative(self.me.side_toward(peer)));
+impl Probe for Spy {
+    fn probe(&self, peer: PartyId, value: &mut Probed<'_>) {
+        match value {
+            Probed::Input(input) => {
+                self.key_share.set(input.factors.payloads[0]);
+            }
+            Probed::RandomOts(ots) => {
+                self.prf_key.set(ots.prf_key);
+            }
+            Probed::LeafSums(sums) => {
+                self.sign
+                    .set(sums[sums.len() - 1].sign_is_negative(self.me.side_toward(peer)));
+            }
+            _ => {}
+        }
     }
 }
 

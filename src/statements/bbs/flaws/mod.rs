@@ -6,11 +6,10 @@ mod paper;
 mod sessions;
 mod skips;
 
-#[cfg(test)]
-pub use crate::statements::bbs::flaws::{draws::fixing, skips::SKIPS};
-
 use super::{inheritance::KeptKey, scenario::plan::Plan, terms::Flaw, wiring::Wiring};
 use crate::protocols::interfaces::Tables;
+#[cfg(test)]
+pub use crate::statements::bbs::flaws::{draws::fixing, skips::SKIPS};
 
 /// Each kind plants the flaw if it is one of its own.
 pub fn plant(flaw: Flaw, plan: &Plan, tables: &Tables, key: &KeptKey, wiring: &mut Wiring) {

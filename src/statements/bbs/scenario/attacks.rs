@@ -90,4 +90,4 @@ pub struct Round {
 }
 
 /// A `tamper` with what a black box sends in one round.
-pub type Meddling = Tamper<Round>;
+pub type RoundTamper = Tamper<Round>;

@@ -2,7 +2,7 @@
 
 use super::{
     action_file::{ActionFile, ActionKind},
-    attacks::{Meddling, Round},
+    attacks::{Round, RoundTamper},
     file::{ScenarioFile, StepFile},
     plan::Plan,
     references::{MAX_ROUNDS, labelled, recipients},
@@ -87,7 +87,7 @@ pub fn in_signing(
     at: &At,
     action: &ActionFile,
     default: PartySet,
-) -> Result<Meddling, Problem> {
+) -> Result<RoundTamper, Problem> {
     let ActionFile {
         party,
         to,
@@ -126,20 +126,20 @@ pub fn in_signing(
         from,
         posing_as,
     };
-    meddling(plan, at, &file, Some(plan.steps.len()), default)
+    tamper(plan, at, &file, Some(plan.steps.len()), default)
 }
 
-pub fn meddling(
+pub fn tamper(
     plan: &Plan,
     at: &At,
     file: &TamperFile,
     step: Option<usize>,
     default: PartySet,
-) -> Result<Meddling, Problem> {
+) -> Result<RoundTamper, Problem> {
     let party = plan.parties().actor(at, file.party)?;
     let kind = &file.kind;
     if kind == "withhold" {
-        return Ok(Meddling {
+        return Ok(RoundTamper {
             party,
             to: plan.honest(),
             at: Round { step, number: 1 },
@@ -162,9 +162,9 @@ pub fn meddling(
         number: at.then("at").count(round, MAX_ROUNDS)? as u64,
     };
     let how = at.needs(kind, "how", file.how)?;
-    let has_twin = |other: &Meddling| other.party == party && other.how == How::Twin;
+    let has_twin = |other: &RoundTamper| other.party == party && other.how == How::Twin;
     at.require(
-        how != How::Twin || !plan.meddlings.iter().any(has_twin),
+        how != How::Twin || !plan.round_tampers.iter().any(has_twin),
         "a party has at most one `twin`",
     )?;
     let earlier = |at: &At, from: &Moment| {
@@ -181,7 +181,7 @@ pub fn meddling(
         )?;
         Ok(source)
     };
-    Ok(Meddling {
+    Ok(RoundTamper {
         party,
         to: recipients(plan, at, file.to.as_deref(), default)?,
         at: round,

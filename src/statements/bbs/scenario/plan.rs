@@ -39,7 +39,7 @@ pub struct Plan {
     /// Whether every party is a black box.
     pub black_box: bool,
     /// In key generation.
-    pub meddlings: Vec<Meddling>,
+    pub round_tampers: Vec<RoundTamper>,
     pub secrecy: bool,
     /// What that check lacks, where it would otherwise have run.
     pub secrecy_obstacle: Option<String>,
@@ -218,10 +218,10 @@ impl Plan {
         self.signs().any(|(_, sign)| sign.blind.is_some())
     }
 
-    pub fn all_meddlings(&self) -> impl Iterator<Item = &Meddling> {
-        self.meddlings
+    pub fn all_round_tampers(&self) -> impl Iterator<Item = &RoundTamper> {
+        self.round_tampers
             .iter()
-            .chain(self.signs().flat_map(|(_, sign)| &sign.meddlings))
+            .chain(self.signs().flat_map(|(_, sign)| &sign.round_tampers))
     }
 
     pub fn has_pcg(&self) -> bool {
@@ -310,7 +310,7 @@ pub struct Sign {
     pub crash: PartySet,
     pub blind: Option<Blind>,
     pub actions: Vec<Action>,
-    pub meddlings: Vec<Meddling>,
+    pub round_tampers: Vec<RoundTamper>,
     pub expect: Expectations,
 }
 

@@ -41,8 +41,8 @@ pub fn read(plan: &mut Plan, list: &At, files: &[SetupActionFile]) -> Result<(),
                 "a black box cannot be made to lie `early`",
             )?;
             let first_honest = plan.parties().first_honest().into();
-            let tamper = black_box::meddling(plan, &at, &file.common(), None, first_honest)?;
-            plan.meddlings.push(tamper);
+            let tamper = black_box::tamper(plan, &at, &file.common(), None, first_honest)?;
+            plan.round_tampers.push(tamper);
             continue;
         }
         if let Some(obstacle) = obstacle(plan, file.kind) {

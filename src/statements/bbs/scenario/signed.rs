@@ -25,14 +25,14 @@ struct SignedFile {
     header: Option<Value>,
 }
 
-pub type Verdict = Result<(), VerifyError>;
+pub type Verified = Result<(), VerifyError>;
 
-pub fn verify(path: &Path) -> Result<Verdict, ScenarioError> {
+pub fn verify(path: &Path) -> Result<Verified, ScenarioError> {
     let text = Text::read(path, USUAL_MIB)?;
     judge(text.parse()?).map_err(|problem| text.locate(problem))
 }
 
-fn judge(file: SignedFile) -> Result<Verdict, Problem> {
+fn judge(file: SignedFile) -> Result<Verified, Problem> {
     let root = At::default();
     let attributes = message::attributes(&root, &file.message)?;
     // An empty header is none, whatever the scheme.

@@ -173,7 +173,7 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
         "the `printed` model has no crashes",
     )?;
     let mut actions = Vec::new();
-    let mut meddlings = Vec::new();
+    let mut round_tampers = Vec::new();
     let listed = at.then("adversary");
     listed.require(
         step.adversary.len() <= MAX_ACTIONS,
@@ -185,7 +185,7 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
     )?;
     if plan.black_box {
         for (index, action) in step.adversary.iter().enumerate() {
-            meddlings.push(black_box::in_signing(
+            round_tampers.push(black_box::in_signing(
                 plan,
                 &listed.then(index),
                 action,
@@ -205,7 +205,7 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
         crash,
         blind,
         actions,
-        meddlings,
+        round_tampers,
         expect,
     })
 }

@@ -70,7 +70,7 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
         tampers: Vec::new(),
         flips: Vec::new(),
         black_box,
-        meddlings: Vec::new(),
+        round_tampers: Vec::new(),
         secrecy: false,
         secrecy_obstacle: None,
         script: file

@@ -7,11 +7,10 @@ use super::{
     probes::probes, scope::Scope, setup, shrink::simplifications, suite::Suite, symptoms::symptoms,
     targets::Targets,
 };
-use crate::sim::search::drive;
 use crate::{
     sim::{
         search::{
-            Attacker, BATCH, Budget, Coverage, Dice, Results, Search,
+            Attacker, BATCH, Budget, Coverage, Dice, Results, Search, drive,
             symptom::{Ingredients, Symptom, Symptoms},
         },
         terms::{Object, members},

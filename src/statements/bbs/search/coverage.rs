@@ -114,15 +114,15 @@ impl Coverage {
         if trace.setup().value.is_err() {
             count(&mut self.outcomes, "setup-abort");
         }
-        for meddling in report
+        for tamper in report
             .scenario
             .plan
-            .all_meddlings()
+            .all_round_tampers()
             .filter(|_| report.real.complaints.is_empty())
         {
-            let phase = meddling.at.step.map_or("keygen", |_| "sign");
-            count(&mut self.tags, format!("{phase}/{}", meddling.at.number));
-            count(&mut self.actions, name_of(&meddling.how));
+            let phase = tamper.at.step.map_or("keygen", |_| "sign");
+            count(&mut self.tags, format!("{phase}/{}", tamper.at.number));
+            count(&mut self.actions, name_of(&tamper.how));
         }
         for tag in &report.altered {
             count(&mut self.tags, tag.family().to_string());

@@ -4,7 +4,6 @@ use super::{
     recorder::{self, Recorder},
     redraw::{Part, Redraw},
 };
-use crate::protocols::seedgen::Feed;
 use crate::{
     crypto::{
         bbs::Message,
@@ -26,7 +25,7 @@ use crate::{
     },
     runtime::program::Outside,
     sim::{
-        secrecy::sample::{Item, MANY_RUNS, Place, Role, Sample},
+        secrecy::sample::{Item, MANY_RUNS, Position, Role, Sample},
         terms::World,
     },
     statements::bbs::{scenario::plan::Plan, stack::Stack, terms::Layer},
@@ -35,7 +34,6 @@ use crate::{
 use blstrs::G2Projective;
 use group::Group;
 use itertools::Itertools;
-use std::rc::Rc;
 
 /// For the runs that take long.
 const FEW_RUNS: u64 = 6;
@@ -266,7 +264,7 @@ impl<'a> Experiment<'a> {
         ];
         let placed = |item: Item| {
             let field = item.name.clone();
-            item.sent(Place {
+            item.sent(Position {
                 message: "the blind request".into(),
                 recipient: None,
                 field,
@@ -328,8 +326,7 @@ impl<'a> Experiment<'a> {
                 recorder.tap(&mut generation.draws);
                 generation
             };
-            let feeds: [Rc<dyn Feed>; 2] = [generation.feed, recorder.clone()];
-            generation.feed = Rc::new(feeds);
+            generation.probes.push(recorder.clone());
 
             if let Protocol::Seedgen(backend) = self.protocol {
                 let tape = self.tape("seeds", if is_corrupt { 0 } else { coins.inputs });
@@ -449,7 +446,7 @@ impl<'a> Experiment<'a> {
                 },
                 place: None,
             };
-            item.sent(Place {
+            item.sent(Position {
                 message: format!("{} from {from}", packet.tag),
                 recipient: Some(*to),
                 field: field.name.clone(),

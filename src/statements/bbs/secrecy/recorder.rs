@@ -1,23 +1,15 @@
 //! Takes down one party's draws and inner values, and says which of them are secret.
 
-use crate::protocols::seedgen::Feed;
 use crate::{
-    crypto::{
-        dpf::{Block, LeafSums, Prg},
-        fields::Atom,
-        hash::Oracle,
-        ot::punctured::Seeds,
-        replay::Scripted,
-    },
+    crypto::{dpf::Block, fields::Atom, replay::Scripted},
     protocols::{
         draws::{Draw, Draws},
-        interfaces::RandomOts,
-        seedgen::PairInput,
+        seedgen::{Probe, Probed},
     },
     sim::secrecy::sample::{Item, Role},
     uc::{Address, PartyId},
 };
-use blstrs::{G1Projective, Scalar};
+use blstrs::Scalar;
 use clap::ValueEnum;
 use ff::Field;
 use std::{
@@ -163,106 +155,93 @@ fn scalars_from(bytes: &[u8]) -> Vec<Scalar> {
 
 /// An honest value is declared only if it is hidden from every peer. Shares of position bits, level
 /// sums and a VOLE tree's sign are not, since the peer may know the tree's position.
-impl Feed for Recorder {
-    fn input(&self, _: PartyId, input: &mut PairInput) {
-        self.ole_trees.replace(
-            (0..input.trees())
-                .map(|tree| input.meeting(tree).l > 0)
-                .collect(),
-        );
-    }
-
-    fn hashed_point(&self, point: &dyn Fn() -> G1Projective) {
-        self.note("hashed point in the base OTs", Role::Fresh, &[point()]);
-    }
-
-    fn prg(&self, prg: &Prg) {
-        self.note("PRG of a tree", Role::Unique, &prg.children(0));
-    }
-
-    /// The peer lacks one of them, and so their XOR.
-    fn tree_seeds(&self, seeds: &Seeds) {
-        let sum = seeds.iter().fold(0, |sum, seed| sum ^ seed);
-        self.note("XOR of a punctured tree's seeds", Role::Secret, &[sum]);
-    }
-
-    fn ot_coefficients(&self, chi: &[Block]) {
-        self.note("coefficients in the OT check", Role::Fresh, chi);
-    }
-
-    fn weights(&self, name: &'static str, weights: &[Scalar]) {
-        self.note(&format!("copy of {name}"), Role::Fresh, weights);
-    }
-
-    fn random_ots(&self, _: PartyId, ots: &mut RandomOts) {
-        self.note("PRF key", Role::Fresh, &[ots.prf_key]);
-        if self.is_corrupt {
-            self.note(
-                "OT pads",
-                Role::Known,
-                &[&ots.chosen[..], &ots.offered].concat(),
-            );
-        } else {
-            let (pads, _) = ots.offered.as_chunks();
-            // In step 13 the lowest bit of what they hide is a constant.
-            let gaps: Vec<Block> = pads.iter().map(|[zero, one]| (zero ^ one) & !1).collect();
-            self.note("XOR of an OT's two pads", Role::Secret, &gaps);
+impl Probe for Recorder {
+    fn probe(&self, peer: PartyId, value: &mut Probed<'_>) {
+        match value {
+            Probed::Input(input) => {
+                self.ole_trees.replace(
+                    (0..input.trees())
+                        .map(|tree| input.meeting(tree).l > 0)
+                        .collect(),
+                );
+            }
+            Probed::HashedPoint(point) => {
+                self.note("hashed point in the base OTs", Role::Fresh, &[point()]);
+            }
+            Probed::Prg(prg) => {
+                self.note("PRG of a tree", Role::Unique, &prg.children(0));
+            }
+            // The peer lacks one of them, and so their XOR.
+            Probed::TreeSeeds(seeds) => {
+                let sum = seeds.iter().fold(0, |sum, seed| sum ^ seed);
+                self.note("XOR of a punctured tree's seeds", Role::Secret, &[sum]);
+            }
+            Probed::OtCoefficients(chi) => {
+                self.note("coefficients in the OT check", Role::Fresh, chi);
+            }
+            Probed::Weights(name, weights) => {
+                self.note(&format!("copy of {name}"), Role::Fresh, weights);
+            }
+            Probed::RandomOts(ots) => {
+                self.note("PRF key", Role::Fresh, &[ots.prf_key]);
+                if self.is_corrupt {
+                    self.note(
+                        "OT pads",
+                        Role::Known,
+                        &[&ots.chosen[..], &ots.offered].concat(),
+                    );
+                } else {
+                    let (pads, _) = ots.offered.as_chunks();
+                    // In step 13 the lowest bit of what they hide is a constant.
+                    let gaps: Vec<Block> =
+                        pads.iter().map(|[zero, one]| (zero ^ one) & !1).collect();
+                    self.note("XOR of an OT's two pads", Role::Secret, &gaps);
+                }
+            }
+            Probed::SpentOts(chosen) if !self.is_corrupt => {
+                self.note("pad of an OT that it spends", Role::Unique, chosen);
+            }
+            Probed::PayloadShares(shares) => {
+                self.note("share of a tree's payload", Role::Secret, shares);
+            }
+            Probed::PositionBits(bits) if self.is_corrupt => {
+                self.note_bits("shares of the positions", Role::Known, bits.concat());
+            }
+            Probed::LevelSums(_, sums) if self.is_corrupt => {
+                self.note("level sums", Role::Known, sums.as_flattened());
+            }
+            Probed::LeafSums(sums) => {
+                let Address::Party(me) = self.owner else {
+                    return;
+                };
+                self.note(
+                    "leaf sum",
+                    Role::Secret,
+                    &sums.iter().map(|sums| sums.values).collect::<Vec<_>>(),
+                );
+                // A corrupt side 0 applies no correction at the root. So on its fixed coins, all leaves where
+                // the path may end can have the same control bit in every run, which rightly gives it the sign.
+                if !self.is_corrupt && peer < me {
+                    return;
+                }
+                let ole_trees = self.ole_trees.borrow();
+                let of_oles = sums
+                    .iter()
+                    .zip(ole_trees.iter())
+                    .filter(|(_, is_ole)| **is_ole);
+                self.note_bits(
+                    "factor of a tree's sign",
+                    Role::Secret,
+                    of_oles.map(|(sums, _)| sums.sign_is_negative(me.side_toward(peer))),
+                );
+            }
+            Probed::FoldedNoise { a, b, .. } => {
+                self.note("folded noise", Role::Secret, &[**a, **b]);
+            }
+            Probed::FoldedKeys(z) => {
+                self.note("folded keys", Role::Secret, &[**z]);
+            }
+            _ => {}
         }
-    }
-
-    fn spent_ots(&self, chosen: &[Block]) {
-        if !self.is_corrupt {
-            self.note("pad of an OT that it spends", Role::Unique, chosen);
-        }
-    }
-
-    fn payload_shares(&self, _: PartyId, shares: &mut [Scalar]) {
-        self.note("share of a tree's payload", Role::Secret, shares);
-    }
-
-    fn position_bits(&self, _: PartyId, bits: &mut [Vec<bool>]) {
-        if self.is_corrupt {
-            self.note_bits("shares of the positions", Role::Known, bits.concat());
-        }
-    }
-
-    fn level_sums(&self, _: PartyId, _: usize, sums: &mut [[Block; 2]]) {
-        if self.is_corrupt {
-            self.note("level sums", Role::Known, sums.as_flattened());
-        }
-    }
-
-    fn leaf_sums(&self, peer: PartyId, sums: &mut [LeafSums]) {
-        let Address::Party(me) = self.owner else {
-            return;
-        };
-        self.note(
-            "leaf sum",
-            Role::Secret,
-            &sums.iter().map(|sums| sums.values).collect::<Vec<_>>(),
-        );
-        // A corrupt side 0 applies no correction at the root. So on its fixed coins, all leaves where
-        // the path may end can have the same control bit in every run, which rightly gives it the sign.
-        if !self.is_corrupt && peer < me {
-            return;
-        }
-        let ole_trees = self.ole_trees.borrow();
-        let of_oles = sums
-            .iter()
-            .zip(ole_trees.iter())
-            .filter(|(_, is_ole)| **is_ole);
-        self.note_bits(
-            "factor of a tree's sign",
-            Role::Secret,
-            of_oles.map(|(sums, _)| sums.sign_is_negative(me.side_toward(peer))),
-        );
-    }
-
-    fn folded_noise(&self, _: &Oracle, a: &mut Scalar, b: &mut Scalar) {
-        self.note("folded noise", Role::Secret, &[*a, *b]);
-    }
-
-    fn folded_keys(&self, _: PartyId, z: &mut Scalar) {
-        self.note("folded keys", Role::Secret, &[*z]);
     }
 }

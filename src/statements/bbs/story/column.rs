@@ -141,7 +141,7 @@ fn anchor(event: &Event, line: &Line, with_corrupt: bool) -> Option<Anchor> {
             _,
             Actor::Environment,
         ) => Some(Anchor::SetupResult),
-        (Body::Verdict(_), ..) | (_, Actor::Environment, _) => Some(Anchor::Input),
+        (Body::Validity(_), ..) | (_, Actor::Environment, _) => Some(Anchor::Input),
         _ => None,
     }
 }

@@ -70,7 +70,7 @@ fn rows(report: &Trial) -> Vec<Row> {
             .headline()
             .and_then(|violation| violation.events[record.world as usize]);
         let remarks = record
-            .testimony
+            .adversary_log
             .remarks
             .iter()
             .map(|remark| (remark.before[0], remark));

@@ -28,11 +28,11 @@ pub fn adversary(report: &Trial) -> Vec<Row> {
         Some(line)
     };
     paired(report, |record| {
-        let testimony = &record.testimony;
+        let adversary_log = &record.adversary_log;
         Column::of(
             cast,
-            &testimony.events,
-            testimony
+            &adversary_log.events,
+            adversary_log
                 .remarks
                 .iter()
                 .map(|remark| (remark.before[1], remark)),
@@ -113,7 +113,7 @@ fn compared_line(
             name_of(&output.outcome.kind()),
             output.outcome.signature(),
         ),
-        (_, Body::Verdict(verdict)) => (
+        (_, Body::Validity(verdict)) => (
             Actor::Environment,
             if verdict.valid { "valid" } else { "invalid" }.into(),
             Some(verdict.signature),

@@ -160,7 +160,7 @@ fn with_cheats(name: &str, outer: Cheat, inner: Cheat) -> Trial {
     let outside = Outside::default();
     let mut stack = Stack::new(&scenario.plan, &outside);
     let real = play(&stack, World::Real, &mut Listed::new(&scenario.plan)).unwrap();
-    stack.coupling = Coupling::new(&scenario.plan, &real.recollection);
+    stack.coupling = Coupling::new(&scenario.plan, &real.setup_log);
 
     let mut strategy = Listed::new(&scenario.plan);
     let adversary = Corrupted::new(stack.corrupt_parties(World::Ideal), &mut strategy);

@@ -1,11 +1,8 @@
-//! The built-in corpus passes, covers the format, and catches every flaw.
+//! The built-in corpus covers the format and the gaps. tests/commands.rs runs it.
 
-use super::support::assert_passes;
-use crate::input::Text;
-use crate::sim::scenario::Experiment;
-use crate::statements::bbs::terms::Layer;
 use crate::{
-    sim::{file::Worlds, parallel::in_parallel, terms::name_of},
+    input::Text,
+    sim::{file::Worlds, terms::name_of},
     statements::{
         bbs::{
             scenario::{
@@ -14,7 +11,7 @@ use crate::{
                 file::{ScenarioFile, StepFile},
                 setup_file::SetupKind,
             },
-            terms::{Engine, Model},
+            terms::{Engine, Layer, Model},
         },
         corpus::ENTRIES,
     },
@@ -37,30 +34,6 @@ pub fn all() -> Vec<Case> {
         .filter(is_about_bbs)
         .map(|text| Case::from_text(&text).unwrap_or_else(|error| panic!("{error}")))
         .collect()
-}
-
-fn assert_all_pass(slow: bool) {
-    const SLOW: [&str; 3] = [
-        "many-slots",
-        "secret-seeds-at-size",
-        "secret-transfers-three-parties",
-    ];
-    let mut scenarios = all();
-    scenarios.retain(|scenario| SLOW.contains(&scenario.name()) == slow);
-    in_parallel(&scenarios, |scenario| scenario.run().unwrap())
-        .iter()
-        .for_each(assert_passes);
-}
-
-#[test]
-fn every_quick_scenario_passes() {
-    assert_all_pass(false);
-}
-
-#[test]
-#[ignore = "takes half a minute; .ci/run runs it"]
-fn every_slow_scenario_passes() {
-    assert_all_pass(true);
 }
 
 #[test]

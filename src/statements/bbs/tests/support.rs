@@ -1,13 +1,15 @@
 //! What the tests share.
 
-use crate::statements::bbs::{
-    scenario::{Case, Overrides},
-    trial::Trial,
-};
 use crate::{
     input::{Text, USUAL_MIB, problem::ScenarioError},
     runtime::program::Outside,
-    statements::corpus,
+    statements::{
+        bbs::{
+            scenario::{Case, Overrides},
+            trial::Trial,
+        },
+        corpus,
+    },
     uc::Fault,
 };
 use serde_json::Value;

@@ -1,13 +1,12 @@
 //! `tamper`, and strategies in setup.
 
 use super::support::{assert_passes, run, scenario};
-use crate::runtime::program::Outside;
-use crate::uc::Grounds;
 use crate::{
     protocols::{
         interfaces::{Body, Cause},
         schedule,
     },
+    runtime::program::Outside,
     sim::{
         parallel::in_parallel,
         tamper::How,
@@ -19,7 +18,7 @@ use crate::{
         scenario::Case,
         trial::Trial,
     },
-    uc::{PartyId, Tag},
+    uc::{Grounds, PartyId, Tag},
 };
 use blstrs::Scalar;
 use clap::ValueEnum;

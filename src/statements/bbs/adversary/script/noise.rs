@@ -1,8 +1,7 @@
 //! The noise as `choose_noise` sees it.
 
 use crate::{sim::script::setup::scalar, statements::bbs::adversary::strategy::NoiseTerm};
-use rhai::Map;
-use rhai::{Array, Dynamic};
+use rhai::{Array, Dynamic, Map};
 
 const VECTORS: [&str; 3] = ["a", "e", "s"];
 

@@ -3,8 +3,8 @@
 
 use super::{
     puppet::{Casting, Puppet},
-    recollection::{Alteration, Recollection},
     role::SetupAdversary,
+    setup_log::{Alteration, SetupLog},
 };
 use crate::{
     crypto::fields::Fields,
@@ -29,7 +29,7 @@ pub struct Coalition {
     view: SetupView,
     /// Where this round's messages start in the view.
     fresh: usize,
-    record: Rc<RefCell<Recollection>>,
+    record: Rc<RefCell<SetupLog>>,
     runs_protocols: bool,
     chooses_noise: bool,
     keeps_what_it_sends: bool,
@@ -71,7 +71,7 @@ impl Coalition {
         for (party, puppet) in &mut self.puppets {
             if self.chooses_noise {
                 let mut record = self.record.borrow_mut();
-                match puppet.saboteur.choose_noise(strategy) {
+                match puppet.lies.choose_noise(strategy) {
                     Ok(changed) => record.improvised |= changed,
                     Err(complaint) => record.complaints.push(complaint),
                 }
@@ -90,7 +90,7 @@ impl Coalition {
     }
 
     /// What the scenario's actions make of a message to an honest party. `twins` is the twin's.
-    fn sabotage(
+    fn falsify(
         &self,
         mut message: SetupMessage,
         twins: Option<&SetupMessage>,
@@ -102,7 +102,7 @@ impl Coalition {
             message.notes.push(format!("{}: twin", message.from));
         }
         let heard: Vec<_> = self.heard(message.from).collect();
-        puppet.saboteur.edit(to, &mut message.packet, &heard);
+        puppet.lies.edit(to, &mut message.packet, &heard);
         message
             .notes
             .extend(puppet.notes(|action| action.shows_in(tag, to)));
@@ -278,7 +278,7 @@ impl SetupAdversary for Coalition {
 
         let mut outbox = Vec::new();
         for message in &honest {
-            match self.sabotage(message.clone(), on_link(&twins, message)) {
+            match self.falsify(message.clone(), on_link(&twins, message)) {
                 Ok(message) => outbox.push(message),
                 Err(withheld) => frames.extend((!withheld.notes.is_empty()).then_some(*withheld)),
             }
@@ -327,12 +327,12 @@ impl SetupAdversary for Coalition {
         }
     }
 
-    fn recollect(&mut self) -> Recollection {
+    fn recollect(&mut self) -> SetupLog {
         let seeded = self
             .puppets
             .iter()
             .filter_map(|(&party, puppet)| Some((party, puppet.seeded()?)));
-        Recollection {
+        SetupLog {
             received: std::mem::take(&mut self.view.received),
             seeded: seeded.collect(),
             ..self.record.take()

@@ -2,13 +2,13 @@
 
 mod at_prep;
 mod coalition;
+mod lies;
 mod puppet;
-mod recollection;
 mod role;
-mod saboteur;
+mod setup_log;
 
 pub use at_prep::AtPrep;
 pub use coalition::Coalition;
 pub use puppet::Casting;
-pub use recollection::{Alteration, Recollection};
 pub use role::SetupAdversary;
+pub use setup_log::{Alteration, SetupLog};

@@ -1,18 +1,17 @@
 //! A corrupt party is an honest party's nodes, on a router of its own. It never aborts.
 
-use super::{recollection::Recollection, saboteur::Saboteur};
-use crate::protocols::seedgen::Feed;
+use super::{lies::SetupLies, setup_log::SetupLog};
 use crate::{
     protocols::{
         draws::Draws,
         interfaces::{
             Body, End, Frame,
             Interface::{self, KeyGen, Prep, Setup},
-            KeyShare, Pen, Port, RandomOts, Router, Seeded, Session,
+            KeyShare, Pen, Port, Router, Seeded, Session,
         },
         party::Rules,
         prep::Preprocessing,
-        seedgen::Backend,
+        seedgen::{Backend, Probe, Probed},
     },
     sim::{tamper::Tamperer, terms::name_of, view::SetupMessage},
     statements::bbs::{
@@ -56,7 +55,7 @@ struct Twin {
 }
 
 pub struct Puppet {
-    pub saboteur: Rc<Saboteur>,
+    pub lies: Rc<SetupLies>,
     pub tamperer: Rc<Tamperer>,
     own: Machine,
     twin: Option<Twin>,
@@ -74,50 +73,44 @@ pub struct Utterance {
 }
 
 /// Notes a party's random OTs.
-struct OtRecorder(PartyId, Rc<RefCell<Recollection>>);
-
-impl Feed for OtRecorder {
-    fn random_ots(&self, peer: PartyId, ots: &mut RandomOts) {
-        let Self(me, record) = self;
-        record
-            .borrow_mut()
-            .ots
-            .entry(End { me: *me, peer })
-            .or_insert_with(|| ots.clone());
+fn noting_ots(me: PartyId, record: Rc<RefCell<SetupLog>>) -> impl Probe {
+    move |peer, value: &mut Probed<'_>| {
+        if let Probed::RandomOts(ots) = value {
+            let noted = &mut record.borrow_mut().ots;
+            noted.entry(End { me, peer }).or_insert_with(|| ots.clone());
+        }
     }
 }
 
 impl Puppet {
-    pub fn new(casting: &Casting<'_>, me: PartyId, record: &Rc<RefCell<Recollection>>) -> Self {
+    pub fn new(casting: &Casting<'_>, me: PartyId, record: &Rc<RefCell<SetupLog>>) -> Self {
         let Casting {
             plan,
             session,
             rules,
             ..
         } = casting;
-        let saboteur = Rc::new(Saboteur::new(plan, session, me));
+        let lies = Rc::new(SetupLies::new(plan, session, me));
         let tamperer = Rc::new(Tamperer::new(
             me,
             &plan.tampers,
             &plan.tape(),
             &casting.carried,
         ));
-        let backend = casting
-            .backend
-            .filter(|_| !saboteur.does(SetupKind::Withhold));
+        let backend = casting.backend.filter(|_| !lies.does(SetupKind::Withhold));
 
         let machine = |draws: Draws| {
             let mut router = Router::new(Pen::default());
             let seeded = Rc::default();
             let choose_input = {
-                let (saboteur, record, draws) = (saboteur.clone(), record.clone(), draws.clone());
+                let (lies, record, draws) = (lies.clone(), record.clone(), draws.clone());
                 move |key: &KeyShare| {
                     record
                         .borrow_mut()
                         .keys
                         .entry(me)
                         .or_insert_with(|| key.clone());
-                    saboteur.setup_input(key, &draws)
+                    lies.setup_input(key, &draws)
                 }
             };
             router.host(Preprocessing::new(
@@ -129,10 +122,9 @@ impl Puppet {
 
             if let Some(backend) = backend {
                 let (liar, notes, honest) = (tamperer.clone(), record.clone(), plan.honest());
-                let feeds: [Rc<dyn Feed>; 2] =
-                    [saboteur.clone(), Rc::new(OtRecorder(me, record.clone()))];
+
                 let mut generation = rules.generation(me, session, &plan.party_tapes().of(me));
-                generation.feed = Rc::new(feeds);
+                generation.probes = vec![lies.clone(), Rc::new(noting_ots(me, record.clone()))];
                 generation.conduct = Conduct {
                     lie: Some(Rc::new(move |tag, part| {
                         notes.borrow_mut().lie(&liar, tag, part, honest)
@@ -140,7 +132,7 @@ impl Puppet {
                     ..Conduct::overlooking(|_| true)
                 };
                 if plan.has_dkg() {
-                    generation.dealer = Some(Rc::new(saboteur.dealing(&draws)));
+                    generation.dealer = Some(Rc::new(lies.dealing(&draws)));
                     router.host(generation.keys());
                 }
                 generation.draws = draws;
@@ -179,7 +171,7 @@ impl Puppet {
             own: machine(Draws::fair()),
             twin,
             runs_protocols: backend.is_some(),
-            saboteur,
+            lies,
             tamperer,
         }
     }
@@ -192,7 +184,7 @@ impl Puppet {
     /// Under `seedgen`, or in a session that keeps one, it has its `key` already.
     pub fn start(&mut self, key: Option<KeyShare>) -> Result<(), Fault> {
         let input = key.map_or(Body::Init, |key| Body::Key(key.into()));
-        self.hear(Frame::input(Prep.of(self.saboteur.party), input))
+        self.hear(Frame::input(Prep.of(self.lies.party), input))
     }
 
     pub fn hear(&mut self, frame: Frame) -> Result<(), Fault> {
@@ -206,7 +198,7 @@ impl Puppet {
 
     pub fn speak(&mut self) -> Utterance {
         let mut said = Utterance::default();
-        let me = self.saboteur.party;
+        let me = self.lies.party;
         while let Some(frame) = self.own.router.next_leaving() {
             match (as_message(me, frame.clone()), frame.to) {
                 (Some(message), _) => said.messages.push(message),
@@ -238,7 +230,7 @@ impl Puppet {
 
     /// Its keys toward each peer, from whichever copy made them with that peer.
     pub fn seeded(&self) -> Option<Seeded> {
-        let me = self.saboteur.party;
+        let me = self.lies.party;
         let mut seeded = self.own.seeded.borrow().get(&me)?.clone();
         if let Some(twin) = &self.twin {
             let twins = twin.machine.seeded.borrow().get(&me)?.keys.clone();
@@ -256,7 +248,7 @@ impl Puppet {
     /// What it makes of its input to a functionality. A functionality has no messages to tamper with,
     /// and all that such an action can do there is what a party does that is caught: make it abort.
     fn address(&self, functionality: Interface, input: Frame) -> Vec<Frame> {
-        let party = self.saboteur.party;
+        let party = self.lies.party;
         let withheld = self.notes(|action| action.kind == SetupKind::Withhold);
         let lapsed = self.notes(|action| action.kind.tampers_with() == Some(functionality));
         if !(withheld.is_empty() && lapsed.is_empty()) {
@@ -269,7 +261,7 @@ impl Puppet {
         let notes_on = |kinds: &[SetupKind]| self.notes(|action| kinds.contains(&action.kind));
         match functionality {
             KeyGen => {
-                let share = backdoor(Body::ChosenShare(party, self.saboteur.key_share()));
+                let share = backdoor(Body::ChosenShare(party, self.lies.key_share()));
                 vec![input, share.noted(notes_on(&[SetupKind::ChosenKeyShare]))]
             }
             Setup => {
@@ -280,7 +272,7 @@ impl Puppet {
                 ]);
                 let note = |party: PartyId| vec![format!("{party}: guess")];
                 let guesses = self
-                    .saboteur
+                    .lies
                     .guesses()
                     .map(|guess| backdoor(Body::Guess(guess)).noted(note(party)));
                 [input.noted(lies)].into_iter().chain(guesses).collect()
@@ -290,11 +282,7 @@ impl Puppet {
     }
 
     pub fn notes(&self, applies: impl Fn(&SetupAction) -> bool) -> Vec<String> {
-        let actions = self
-            .saboteur
-            .actions
-            .iter()
-            .filter(|action| applies(action));
+        let actions = self.lies.actions.iter().filter(|action| applies(action));
         actions
             .map(|action| format!("{}: {}", action.party, name_of(&action.kind)))
             .collect()

@@ -1,6 +1,6 @@
 //! What the adversary is until setup is over.
 
-use super::recollection::Recollection;
+use super::setup_log::SetupLog;
 use crate::{
     protocols::interfaces::{Body, Frame},
     statements::bbs::adversary::{corruption::Corruption, strategy::Adversary},
@@ -21,7 +21,7 @@ pub trait SetupAdversary {
     fn corruption(&self, public_key: G2Projective) -> Corruption;
 
     /// Gives up its record of the setup protocols.
-    fn recollect(&mut self) -> Recollection {
-        Recollection::default()
+    fn recollect(&mut self) -> SetupLog {
+        SetupLog::default()
     }
 }

@@ -43,7 +43,7 @@ pub struct Dummy {
     pub is_testing: bool,
 }
 
-pub struct Link {
+pub struct Encounter {
     pub session: Session,
     pub parties: Both<PartyId>,
     /// What F_ROT gave the corrupt party.
@@ -53,7 +53,7 @@ pub struct Link {
     unanswered: Option<Packet>,
 }
 
-impl Link {
+impl Encounter {
     pub fn new(session: &Session, parties: Both<PartyId>) -> Self {
         Self {
             session: session.clone(),

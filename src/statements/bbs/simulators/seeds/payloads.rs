@@ -1,6 +1,6 @@
 //! Steps 5 to 9, read backwards: which payloads a corrupt party has fed the outer product.
 
-use super::link::{Dummy, Link, Ot};
+use super::link::{Dummy, Encounter, Ot};
 use crate::{
     crypto::{
         hash::Digest,
@@ -15,7 +15,7 @@ use blstrs::Scalar;
 use ff::Field;
 
 /// Its OT choices are the digits of its rows, and then a_k = x_k + ρ_k·x_spare + δ_k.
-pub fn of_a(link: &Link, ots: &[Ot]) -> Option<Vec<Scalar>> {
+pub fn of_a(link: &Encounter, ots: &[Ot]) -> Option<Vec<Scalar>> {
     let digit = |ots: &[Ot]| {
         ots.iter()
             .fold(0, |digit, ot| digit << 1 | u8::from(!ot.choice))
@@ -41,7 +41,7 @@ pub fn of_a(link: &Link, ots: &[Ot]) -> Option<Vec<Scalar>> {
 
 /// The simulator has both pads of each OT, so it can compute w = Δ·y − v for any digit Δ. Two digits
 /// of one tree that would both have passed step 8 give y as the slope between them.
-pub fn of_factors(link: &Link, ots: &[Ot], dummy: &Dummy) -> Option<Vec<Scalar>> {
+pub fn of_factors(link: &Encounter, ots: &[Ot], dummy: &Dummy) -> Option<Vec<Scalar>> {
     let openings = Openings {
         levels: link.values(OFFERS, "trees.levels")?.corrupt,
         tag_sums: link.values(OFFERS, "trees.tag_sums")?.corrupt,

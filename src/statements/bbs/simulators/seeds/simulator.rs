@@ -4,7 +4,7 @@
 
 use super::{
     equation::{Claim, Equation},
-    link::{Both, Link},
+    link::{Both, Encounter},
     stage::{Backstage, PlayedZero, Reader},
     trees::Trees,
 };
@@ -64,7 +64,7 @@ pub struct SeedSimulator<A> {
     copy: Router,
     backstage: Rc<RefCell<Backstage>>,
     /// By the honest end, as are the next two.
-    links: BTreeMap<End, Link>,
+    links: BTreeMap<End, Encounter>,
     /// The corrupt parties' latest calls to F_zero.
     calls: BTreeMap<End, Vec<u8>>,
     equations: Arc<BTreeMap<End, Equation>>,
@@ -106,7 +106,7 @@ impl<A: Opponent<Body>> SeedSimulator<A> {
                 briefing
                     .rules
                     .generation(honest, session, &coins.parties.of(honest));
-            generation.feed = Rc::new(Reader(honest, backstage.clone()));
+            generation.probes = vec![Rc::new(Reader(honest, backstage.clone()))];
             copy.host(generation.seeds(Backend::Hybrid));
             for corrupt in corrupt.iter() {
                 links.insert(
@@ -114,7 +114,7 @@ impl<A: Opponent<Body>> SeedSimulator<A> {
                         me: honest,
                         peer: corrupt,
                     },
-                    Link::new(session, Both { honest, corrupt }),
+                    Encounter::new(session, Both { honest, corrupt }),
                 );
             }
         }

@@ -6,11 +6,10 @@ use crate::{
     functionalities::zero::FZero,
     protocols::{
         interfaces::{ByEnd, End, Outbox, Service, Tested},
-        seedgen::{Feed, PairInput},
+        seedgen::{Probe, Probed},
     },
     uc::{ByParty, Fault, Helper, PartyId, PartySet},
 };
-use blstrs::Scalar;
 use std::{
     cell::{RefCell, RefMut},
     collections::BTreeMap,
@@ -40,25 +39,26 @@ impl Reader {
     }
 }
 
-impl Feed for Reader {
-    fn input(&self, peer: PartyId, input: &mut PairInput) {
-        self.dummy(peer).input = Some(input.clone());
-    }
-
-    fn rows(&self, peer: PartyId, digits: &mut [u8]) {
-        self.dummy(peer).digits = digits.to_vec();
-    }
-
-    fn payload_shares(&self, peer: PartyId, shares: &mut [Scalar]) {
-        self.dummy(peer).payload_shares = shares.to_vec();
-    }
-
-    fn folded_noise(&self, coin: &Oracle, _: &mut Scalar, _: &mut Scalar) {
-        self.1.borrow_mut().coins.insert(self.0, coin.clone());
-    }
-
-    fn folded_keys(&self, peer: PartyId, _: &mut Scalar) {
-        self.dummy(peer).is_testing = true;
+impl Probe for Reader {
+    fn probe(&self, peer: PartyId, value: &mut Probed<'_>) {
+        match value {
+            Probed::Input(input) => {
+                self.dummy(peer).input = Some(input.clone());
+            }
+            Probed::Rows(digits) => {
+                self.dummy(peer).digits = digits.to_vec();
+            }
+            Probed::PayloadShares(shares) => {
+                self.dummy(peer).payload_shares = shares.to_vec();
+            }
+            Probed::FoldedNoise { coin, .. } => {
+                self.1.borrow_mut().coins.insert(self.0, coin.clone());
+            }
+            Probed::FoldedKeys(_) => {
+                self.dummy(peer).is_testing = true;
+            }
+            _ => {}
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 //! of a payload. [`Trees`] computes the two, and the real protocol runs beside it.
 
 use super::{
-    link::{Both, Link},
+    link::{Both, Encounter},
     trees::Trees,
 };
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
             Task,
         },
         seedgen::{
-            CORRECTION_WORDS, Generator, LAST_CORRECTIONS, PairInput, SeedRules, Truthful,
+            CORRECTION_WORDS, Generator, LAST_CORRECTIONS, PairInput, SeedRules,
             native::{self, adder, tree},
         },
     },
@@ -32,7 +32,6 @@ use crate::{
 use blstrs::Scalar;
 use ff::Field;
 use itertools::{Itertools, iproduct};
-use std::rc::Rc;
 
 const DEPTH: usize = 2;
 /// One noise term times one factor, each way. All errors go into the first tree.
@@ -157,13 +156,13 @@ impl Party {
         let (own, session, tape) = (self.clone(), session.clone(), tape.of(self.id));
         let all = session.committee.all();
         let task = Task::<Setup>::new(self.id, all, Conduct::strict(), async move |channel, _| {
-            let (rules, draws, feed) = (SeedRules::safe(), Draws::fair(), Rc::new(Truthful));
+            let (rules, draws, probes) = (SeedRules::safe(), Draws::fair(), Vec::new());
             let party = Generator {
                 channel,
                 session,
                 rules,
                 draws,
-                feed,
+                probes,
                 tape,
             };
             let peers = party.with_each(async |pair| {
@@ -198,9 +197,9 @@ fn grow(
     parties: &Both<Party>,
     pattern: &[Error],
     tape: &Tape,
-) -> (DpfKey, Link) {
+) -> (DpfKey, Encounter) {
     let Both { honest, corrupt } = parties;
-    let mut link = Link::new(
+    let mut link = Encounter::new(
         session,
         Both {
             honest: honest.id,

@@ -5,7 +5,7 @@
 //! at that path's leaf, less a vector that depends on nothing else of the honest party's.
 
 use super::{
-    link::{Both, Dummy, Link, Ot},
+    link::{Both, Dummy, Encounter, Ot},
     payloads,
 };
 use crate::{
@@ -58,7 +58,7 @@ pub struct Trees {
 
 impl Trees {
     /// `None` if the corrupt party's input to the outer product cannot be extracted.
-    pub fn read(link: &Link, dummy: &Dummy) -> Option<Self> {
+    pub fn read(link: &Encounter, dummy: &Dummy) -> Option<Self> {
         let layout = dummy.input.clone()?;
         let digit_ots = link.spent(outer::CHOICES, 0)?;
         let payloads = [
@@ -83,7 +83,7 @@ impl Trees {
 
     /// Given what the corrupt party has fed the outer product and got from it, and the OTs spent there.
     pub fn from_step_10(
-        link: &Link,
+        link: &Encounter,
         layout: PairInput,
         mut spent: usize,
         payloads: Vec<Scalar>,

@@ -5,8 +5,6 @@ mod scene;
 mod setup;
 mod signing;
 
-pub use setup::replaces;
-
 use super::cast::Cast;
 use crate::{
     protocols::interfaces::{Body, Objection},
@@ -14,6 +12,7 @@ use crate::{
     statements::bbs::trace::Event,
 };
 use scene::Scene;
+pub use setup::replaces;
 
 /// `None` for a frame that a story does not show, such as a party's call to its own subroutine.
 pub fn line(cast: Cast<'_>, event: &Event) -> Option<Line> {

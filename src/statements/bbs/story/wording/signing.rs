@@ -58,7 +58,7 @@ pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
             Caption::new(format!("{step}tuple: {}", slot(scene, request)), paper)
         }
         Body::Restart if is_input => Caption::new(format!("{step}restart"), "Not in the paper"),
-        Body::Verdict(verdict) => verify(if verdict.valid { "valid" } else { "invalid" })
+        Body::Validity(verdict) => verify(if verdict.valid { "valid" } else { "invalid" })
             .with(signature(&verdict.signature)),
         Body::NothingToVerify => verify("nothing to verify"),
 

@@ -3,4 +3,3 @@
 mod cheats;
 mod defences;
 mod rig;
-mod taps;

@@ -1,7 +1,5 @@
 //! Runs seed generation alone, with one party that lies in its state and edits its messages.
 
-use super::taps::{Tap, Value};
-use crate::protocols::seedgen::Feed;
 use crate::{
     crypto::{
         dpf::Block,
@@ -17,7 +15,7 @@ use crate::{
             Setup, SetupInput, Tables, Task,
         },
         prep::setup_input,
-        seedgen::{PairInput, checks::Fold},
+        seedgen::{PairInput, Probe, Probed, checks::Fold},
     },
     runtime::program::Outside,
     sim::terms::World,
@@ -51,7 +49,7 @@ pub struct Rig {
     slots: u64,
     engine: Engine,
     flaw: Option<Flaw>,
-    lie: Rc<dyn Fn(Value<'_>)>,
+    lie: Rc<dyn Probe>,
     noise: Rc<dyn Fn(&mut PartyNoise)>,
     edits: Vec<(String, Edit)>,
 }
@@ -66,7 +64,7 @@ impl Rig {
             slots: 2,
             engine: Engine::Native,
             flaw: None,
-            lie: Rc::new(|_| ()),
+            lie: Rc::new(|_, _: &mut Probed<'_>| ()),
             noise: Rc::new(|_| ()),
             edits: Vec::new(),
         }
@@ -96,7 +94,7 @@ impl Rig {
         Self { flaw, ..self }
     }
 
-    pub fn lie(self, lie: impl Fn(Value<'_>) + 'static) -> Self {
+    pub fn lie(self, lie: impl Fn(PartyId, &mut Probed<'_>) + 'static) -> Self {
         Self {
             lie: Rc::new(lie),
             ..self
@@ -184,9 +182,7 @@ impl Rig {
 
         let states = [(); 2].map(|()| Rc::<RefCell<State>>::default());
         let [victims, cheaters] = states.clone();
-        let honest: Rc<dyn Feed> = Rc::new(Tap(move |value: Value<'_>| {
-            victims.borrow_mut().note(&value)
-        }));
+        let honest = Rc::new(move |_, value: &mut Probed<'_>| victims.borrow_mut().note(value));
         let own = Own {
             session: session.clone(),
             party: cheater,
@@ -194,11 +190,11 @@ impl Rig {
             key_share: inputs[&cheater].key_share,
         };
         let lie = self.lie;
-        let cheating: Rc<dyn Feed> = Rc::new(Tap(move |mut value: Value<'_>| {
-            own.insert(&mut value);
-            cheaters.borrow_mut().note(&value);
-            lie(value);
-        }));
+        let cheating = Rc::new(move |peer, value: &mut Probed<'_>| {
+            own.insert(peer, value);
+            cheaters.borrow_mut().note(value);
+            lie.probe(peer, value);
+        });
 
         let mut router = Router::new(Pen::default());
         stack.host_helpers(&mut router, backend, &plan.tape());
@@ -214,9 +210,9 @@ impl Rig {
             let mut generation = rules.generation(party, session, &plan.party_tapes().of(party));
 
             if party == victim {
-                generation.feed = honest.clone();
+                generation.probes.push(honest.clone());
             } else if party == cheater {
-                generation.feed = cheating.clone();
+                generation.probes.push(cheating.clone());
                 generation.conduct = Conduct::overlooking(|_| true);
             }
             router.host(Tapped(generation.seeds(backend), wire.clone()));
@@ -273,13 +269,12 @@ struct Own {
 }
 
 impl Own {
-    fn insert(&self, value: &mut Value<'_>) {
+    fn insert(&self, peer: PartyId, value: &mut Probed<'_>) {
         match value {
-            Value::Input(peer, input) => {
-                **input =
-                    PairInput::new(self.party.side_toward(*peer), &self.noise, self.key_share);
+            Probed::Input(input) => {
+                **input = PairInput::new(self.party.side_toward(peer), &self.noise, self.key_share);
             }
-            Value::FoldedNoise { coin, a, b } => {
+            Probed::FoldedNoise { coin, a, b } => {
                 let folded = Fold::new(&self.session, coin).noise(&self.noise);
                 **a = folded.a;
                 **b = folded.b;
@@ -303,16 +298,16 @@ pub struct State {
 }
 
 impl State {
-    fn note(&mut self, value: &Value<'_>) {
+    fn note(&mut self, value: &Probed<'_>) {
         match value {
-            Value::OtDigits(digits) => self.ot_digits = digits.to_vec(),
-            Value::BaseKeys(keys) => self.base_keys = keys.to_vec(),
-            Value::OtColumns { u, v } => {
+            Probed::OtDigits(digits) => self.ot_digits = digits.to_vec(),
+            Probed::BaseKeys(keys) => self.base_keys = keys.to_vec(),
+            Probed::OtColumns { u, v } => {
                 self.u = u.to_vec();
                 self.v = v.to_vec();
             }
-            Value::Rows(digits) => self.rows = digits.to_vec(),
-            Value::FoldedNoise { coin, a, .. } => {
+            Probed::Rows(digits) => self.rows = digits.to_vec(),
+            Probed::FoldedNoise { coin, a, .. } => {
                 self.coin = Some((*coin).clone());
                 self.a = **a;
             }

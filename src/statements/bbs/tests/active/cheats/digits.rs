@@ -3,11 +3,8 @@
 use super::each;
 use crate::{
     crypto::ot::{digits::DIGITS, punctured},
-    protocols::interfaces::Cause,
-    statements::bbs::tests::active::{
-        rig::{Rig, TERMS},
-        taps::Value,
-    },
+    protocols::{interfaces::Cause, seedgen::Probed},
+    statements::bbs::tests::active::rig::{Rig, TERMS},
 };
 use blstrs::Scalar;
 use ff::Field;
@@ -19,8 +16,8 @@ const COLUMNS: usize = 2 + 2 * TERMS;
 /// that digit were `guess`.
 pub fn guessing_a_digit(rig: Rig, digit: usize, guess: u8) -> Rig {
     rig.add_one("payloads/digit-offers", "corrections", digit * COLUMNS)
-        .lie(move |value| {
-            if let Value::DigitShares(v) = value {
+        .lie(move |_, value| {
+            if let Probed::DigitShares(v) = value {
                 v[digit][0] -= Scalar::from(u64::from(guess));
             }
         })
@@ -59,8 +56,8 @@ fn errors_that_cancel_in_a_row_and_a_second_y_fail_the_digit_check() {
     each(
         &[
             |rig| {
-                rig.lie(|value| {
-                    if let Value::DigitShares(v) = value {
+                rig.lie(|_, value| {
+                    if let Probed::DigitShares(v) = value {
                         v[0][0] += Scalar::ONE;
                         v[1][0] -= Scalar::from(256);
                     }
@@ -90,8 +87,8 @@ fn a_wrong_delta_is_another_input() {
         .assert_fails_the_key_check();
 
     // It computes δ from one payload less than the one that it claims.
-    let accounted = wrong_delta(Rig::new(0)).lie(|value| {
-        if let Value::Input(_, input) = value {
+    let accounted = wrong_delta(Rig::new(0)).lie(|_, value| {
+        if let Probed::Input(input) = value {
             input.vector.payloads[0] -= Scalar::ONE;
         }
     });

@@ -2,11 +2,11 @@
 
 use super::each;
 use crate::{
-    protocols::{interfaces::Cause, seedgen::checks::encrypted::challenges},
-    statements::bbs::tests::active::{
-        rig::{OLE_TREE, Ran, Rig},
-        taps::Value,
+    protocols::{
+        interfaces::Cause,
+        seedgen::{Probed, checks::encrypted::challenges},
     },
+    statements::bbs::tests::active::rig::{OLE_TREE, Ran, Rig},
     uc::PartyId,
 };
 use blstrs::{G2Projective, Scalar};
@@ -15,9 +15,9 @@ use group::Group;
 
 /// Feeds its key share plus 1, and claims the B that makes up for that if μ is the coin's.
 pub fn another_key_share(rig: Rig) -> Rig {
-    rig.lie(|value| match value {
-        Value::Input(_, input) => input.factors.payloads[0] += Scalar::ONE,
-        Value::FoldedNoise { coin, b, .. } => *b += challenges(coin).mu,
+    rig.lie(|_, value| match value {
+        Probed::Input(input) => input.factors.payloads[0] += Scalar::ONE,
+        Probed::FoldedNoise { coin, b, .. } => **b += challenges(coin).mu,
         _ => {}
     })
 }
@@ -27,23 +27,23 @@ fn another_key_share_or_position_fails_the_key_check() {
     each(
         &[
             |rig| {
-                rig.lie(|value| {
-                    if let Value::Input(_, input) = value {
+                rig.lie(|_, value| {
+                    if let Probed::Input(input) = value {
                         input.factors.payloads[0] += Scalar::ONE
                     }
                 })
             },
             another_key_share,
             |rig| {
-                rig.lie(|value| {
-                    if let Value::Input(_, input) = value {
+                rig.lie(|_, value| {
+                    if let Probed::Input(input) = value {
                         input.factors.offsets[0] = 1
                     }
                 })
             },
             |rig| {
-                rig.lie(|value| {
-                    if let Value::PositionBits(bits) = value {
+                rig.lie(|_, value| {
+                    if let Probed::PositionBits(bits) = value {
                         bits[1][OLE_TREE] ^= true
                     }
                 })
@@ -59,8 +59,8 @@ fn another_key_share_or_position_fails_the_key_check() {
 #[test]
 fn of_two_noises_toward_two_peers_it_can_claim_only_one() {
     for (odd_one, hybrid) in [(1, false), (2, false), (1, true), (2, true)] {
-        let rig = Rig::new(0).among(3, 3).lie(move |value| match value {
-            Value::Input(peer, input) if peer.number() == odd_one => {
+        let rig = Rig::new(0).among(3, 3).lie(move |peer, value| match value {
+            Probed::Input(input) if peer.number() == odd_one => {
                 input.vector.payloads[0] += Scalar::ONE
             }
             _ => {}
@@ -106,9 +106,9 @@ fn a_puzzle_without_a_true_proof_and_hint_gets_no_answer() {
 
     // A true proof for a hint that is wrong, since it used another Z than it encrypted.
     Rig::new(0)
-        .lie(|value| {
-            if let Value::FoldedKeys(z) = value {
-                *z += Scalar::ONE
+        .lie(|_, value| {
+            if let Probed::FoldedKeys(z) = value {
+                **z += Scalar::ONE
             }
         })
         .run()

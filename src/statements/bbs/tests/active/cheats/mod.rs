@@ -5,11 +5,8 @@ pub mod key_checks;
 mod transfers;
 mod trees;
 
-use super::{
-    rig::{Ran, Rig},
-    taps::Value,
-};
-use crate::sim::parallel::in_parallel;
+use super::rig::{Ran, Rig};
+use crate::{protocols::seedgen::Probed, sim::parallel::in_parallel};
 use blstrs::Scalar;
 use ff::Field;
 
@@ -37,8 +34,8 @@ fn a_choice_of_its_own_input_or_randomness_succeeds() {
         &[
             // With Δ = 0, the two pads of each of its OTs are equal.
             |rig| {
-                rig.lie(|value| {
-                    if let Value::OtDigits(digits) = value {
+                rig.lie(|_, value| {
+                    if let Probed::OtDigits(digits) = value {
                         digits.fill(0)
                     }
                 })
@@ -46,8 +43,8 @@ fn a_choice_of_its_own_input_or_randomness_succeeds() {
             |rig| rig.noise(|noise| noise.a.payloads[0] = Scalar::ZERO),
             |rig| rig.noise(|noise| noise.factors[0].payloads.fill(Scalar::ZERO)),
             |rig| {
-                rig.lie(|value| {
-                    if let Value::Rows(digits) = value {
+                rig.lie(|_, value| {
+                    if let Probed::Rows(digits) = value {
                         digits[0] = 0xff
                     }
                 })

@@ -7,9 +7,9 @@ use crate::{
         fields::Encoded,
         ot::{extension::TREES, punctured},
     },
-    protocols::interfaces::Cause,
+    protocols::{interfaces::Cause, seedgen::Probed},
     sim::parallel::in_parallel,
-    statements::bbs::tests::active::{rig::Rig, taps::Value},
+    statements::bbs::tests::active::rig::Rig,
 };
 use blstrs::G1Affine;
 
@@ -31,8 +31,8 @@ fn other_choice(rig: Rig, in_the_spare_block: bool) -> Rig {
 fn other_choices_in_one_column_are_a_guess_at_a_digit_of_delta() {
     let digit = Rig::new(0).run().victim_state.ot_digits[0];
     let guessing = |guess: u8| {
-        other_choice(Rig::new(0), false).lie(move |value| {
-            if let Value::OtColumns { v, .. } = value {
+        other_choice(Rig::new(0), false).lie(move |_, value| {
+            if let Probed::OtColumns { v, .. } = value {
                 (0..8).for_each(|bit| v[bit][0] ^= Block::from(guess >> bit & 1));
             }
         })

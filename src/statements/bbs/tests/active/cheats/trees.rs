@@ -6,12 +6,13 @@ use crate::{
         dpf::Block,
         pcg::{Noise, Term},
     },
-    protocols::{interfaces::PartyNoise, seedgen::checks::Fold},
-    sim::parallel::in_parallel,
-    statements::bbs::tests::active::{
-        rig::{OLE_TREE, Ran, Rig, TERMS},
-        taps::Value,
+    protocols::{
+        interfaces::PartyNoise,
+        seedgen::{Probed, checks::Fold},
     },
+    sim::parallel::in_parallel,
+    statements::bbs::tests::active::rig::{OLE_TREE, Ran, Rig, TERMS},
+    uc::PartyId,
 };
 use blstrs::Scalar;
 use ff::Field;
@@ -66,8 +67,8 @@ fn a_flipped_later_carry_is_a_guess_too_from_either_side() {
 }
 
 fn wrong_sum(rig: Rig, trees: &'static [usize], child: usize) -> Rig {
-    rig.lie(move |value| {
-        if let Value::LevelSums(1, sums) = value {
+    rig.lie(move |_, value| {
+        if let Probed::LevelSums(1, sums) = value {
             trees.iter().for_each(|&tree| sums[tree][child] ^= 2);
         }
     })
@@ -105,8 +106,8 @@ fn errors_in_two_trees_are_one_joint_guess() {
     );
     assert_is_a_guess(
         |rig| {
-            rig.lie(|value| {
-                if let Value::PayloadShares(shares) = value {
+            rig.lie(|_, value| {
+                if let Probed::PayloadShares(shares) = value {
                     shares[OLE_TREE] += Scalar::ONE;
                     shares[OLE_TREE + 1] -= Scalar::ONE;
                 }
@@ -116,8 +117,8 @@ fn errors_in_two_trees_are_one_joint_guess() {
     );
 }
 
-fn wrong_payload_share(value: Value<'_>) {
-    if let Value::PayloadShares(shares) = value {
+fn wrong_payload_share(_: PartyId, value: &mut Probed<'_>) {
+    if let Probed::PayloadShares(shares) = value {
         shares[OLE_TREE] += Scalar::ONE;
     }
 }
@@ -146,8 +147,8 @@ fn nothing_from_step_10_to_17_aborts_before_the_key_check() {
                     })
             },
             |rig| {
-                rig.lie(|value| {
-                    if let Value::LeafSums(sums) = value {
+                rig.lie(|_, value| {
+                    if let Probed::LeafSums(sums) = value {
                         sums[OLE_TREE].controls += 2
                     }
                 })
@@ -190,9 +191,9 @@ fn a_wrong_payload_passes_if_z_is_adjusted_for_the_right_position() {
         });
         let error = folded.a * folded.b;
         Rig::new(0)
-            .lie(move |value| match value {
-                Value::FoldedKeys(z) => *z -= error,
-                other => wrong_payload_share(other),
+            .lie(move |peer, value| match value {
+                Probed::FoldedKeys(z) => **z -= error,
+                other => wrong_payload_share(peer, other),
             })
             .run()
     };

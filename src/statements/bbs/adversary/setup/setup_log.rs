@@ -37,7 +37,7 @@ impl Alteration {
 }
 
 #[derive(Default)]
-pub struct Recollection {
+pub struct SetupLog {
     /// From honest parties.
     pub received: Vec<Rc<SetupMessage>>,
     /// To honest parties, if a later session may want them.
@@ -55,7 +55,7 @@ pub struct Recollection {
     pub complaints: Vec<String>,
 }
 
-impl Recollection {
+impl SetupLog {
     /// Has a party tell its `early` lies to these parties, and takes down what they change.
     pub fn lie(&mut self, liar: &Tamperer, tag: Tag, part: &mut Encoded, to: PartySet) {
         let honest = part.clone();

@@ -7,7 +7,7 @@ use crate::{
     runtime::outside::BlackBox,
     sim::{tamper::Tampering, terms::name_of},
     statements::bbs::scenario::{
-        attacks::{Meddling, Round},
+        attacks::{Round, RoundTamper},
         plan::Plan,
     },
     uc::{Fault, Node, Opponent, PartyId, PartySet, Seat, Tape},
@@ -54,13 +54,13 @@ impl Replica {
 
 /// One direction between two parties, in one of the router's rounds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Link {
+struct Hop {
     round: u64,
     from: PartyId,
     to: PartyId,
 }
 
-/// What is about to go over a link.
+/// What is about to go over a hop.
 #[derive(Default)]
 struct Batch {
     messages: Vec<Opaque>,
@@ -68,37 +68,37 @@ struct Batch {
     is_late: bool,
 }
 
-pub struct Meddler {
+pub struct BlackBoxAdversary {
     replicas: Vec<Replica>,
     corrupt: PartySet,
     all: PartySet,
-    meddlings: Vec<Meddling>,
+    round_tampers: Vec<RoundTamper>,
     tape: Tape,
     round: u64,
     /// The round in which key generation and each request began.
     starts: BTreeMap<Option<usize>, u64>,
     /// Every message from or to a corrupt party, before any change.
-    seen: BTreeMap<Link, Vec<Opaque>>,
+    seen: BTreeMap<Hop, Vec<Opaque>>,
     late: Vec<Frame>,
     /// After its first change the honest parties may have stopped, and a later one has nothing to act on.
-    has_meddled: bool,
+    has_tampered: bool,
     /// What it was to do and could not.
     pub complaints: Vec<String>,
 }
 
-impl Meddler {
+impl BlackBoxAdversary {
     pub fn new(plan: &Plan, replicas: Vec<Replica>) -> Self {
         Self {
             replicas,
             corrupt: plan.corrupt,
             all: plan.session.committee.all(),
-            meddlings: plan.all_meddlings().cloned().collect(),
+            round_tampers: plan.all_round_tampers().cloned().collect(),
             tape: plan.tape().at("adversary"),
             round: 1,
             starts: BTreeMap::new(),
             seen: BTreeMap::new(),
             late: Vec::new(),
-            has_meddled: false,
+            has_tampered: false,
             complaints: Vec::new(),
         }
     }
@@ -118,17 +118,17 @@ impl Meddler {
 
     /// Complains of the actions whose round never came.
     pub fn finish(mut self) -> Vec<String> {
-        for meddling in self.meddlings.clone() {
+        for tamper in self.round_tampers.clone() {
             let next_start = self
                 .starts
-                .range(meddling.at.step..)
+                .range(tamper.at.step..)
                 .nth(1)
                 .map_or(self.round, |(_, start)| *start);
             if self
-                .on_the_clock(meddling.at)
+                .on_the_clock(tamper.at)
                 .is_some_and(|round| round >= next_start)
             {
-                self.complain(&meddling, "the protocol has ended by then");
+                self.complain(&tamper, "the protocol has ended by then");
             }
         }
         self.complaints
@@ -138,82 +138,77 @@ impl Meddler {
         Some(self.starts.get(&round.step)? + round.number - 1)
     }
 
-    fn complain(&mut self, meddling: &Meddling, cause: &str) {
-        if !self.has_meddled {
-            let step = meddling
+    fn complain(&mut self, tamper: &RoundTamper, cause: &str) {
+        if !self.has_tampered {
+            let step = tamper
                 .at
                 .step
                 .map_or(String::new(), |step| format!("step {}: ", step + 1));
-            let how = name_of(&meddling.how);
+            let how = name_of(&tamper.how);
             self.complaints.push(format!(
                 "{step}{}'s `{how}` in round {} cannot apply: {cause}",
-                meddling.party, meddling.at.number
+                tamper.party, tamper.at.number
             ));
         }
     }
 
-    /// The actions that bear on a link. `silence` and `twin` last for the rest of the run.
-    fn due(&self, link: Link) -> Vec<Meddling> {
-        let is_due = |meddling: &&Meddling| {
-            let lasts = matches!(meddling.tampering, Tampering::Silence | Tampering::Twin);
-            let has_come = |round| round == link.round || lasts && round < link.round;
-            meddling.party == link.from
-                && meddling.to.contains(link.to)
-                && self.on_the_clock(meddling.at).is_some_and(has_come)
+    /// The actions that bear on a hop. `silence` and `twin` last for the rest of the run.
+    fn due(&self, hop: Hop) -> Vec<RoundTamper> {
+        let is_due = |tamper: &&RoundTamper| {
+            let lasts = matches!(tamper.tampering, Tampering::Silence | Tampering::Twin);
+            let has_come = |round| round == hop.round || lasts && round < hop.round;
+            tamper.party == hop.from
+                && tamper.to.contains(hop.to)
+                && self.on_the_clock(tamper.at).is_some_and(has_come)
         };
-        self.meddlings.iter().filter(is_due).cloned().collect()
+        self.round_tampers.iter().filter(is_due).cloned().collect()
     }
 
-    /// What the party, or its twin, wants to send over a link.
-    fn collect(&mut self, link: Link) {
+    /// What the party, or its twin, wants to send over a hop.
+    fn collect(&mut self, hop: Hop) {
         let is_twin = self
-            .due(link)
+            .due(hop)
             .iter()
-            .any(|meddling| meddling.tampering == Tampering::Twin);
+            .any(|tamper| tamper.tampering == Tampering::Twin);
         let speakers = self
             .replicas
             .iter()
-            .filter(|replica| replica.party == link.from && replica.is_twin == is_twin);
+            .filter(|replica| replica.party == hop.from && replica.is_twin == is_twin);
         let messages = speakers
             .flat_map(|replica| &replica.outgoing)
-            .filter(|(to, _)| *to == link.to);
+            .filter(|(to, _)| *to == hop.to);
         self.seen
-            .insert(link, messages.map(|(_, message)| message.clone()).collect());
+            .insert(hop, messages.map(|(_, message)| message.clone()).collect());
     }
 
-    fn seen(&self, link: Link) -> Result<&[Opaque], String> {
-        let messages = self.seen.get(&link).filter(|messages| !messages.is_empty());
+    fn seen(&self, hop: Hop) -> Result<&[Opaque], String> {
+        let messages = self.seen.get(&hop).filter(|messages| !messages.is_empty());
         messages
             .map(Vec::as_slice)
-            .ok_or_else(|| format!("{} sends {} nothing in that round", link.from, link.to))
+            .ok_or_else(|| format!("{} sends {} nothing in that round", hop.from, hop.to))
     }
 
-    fn apply(
-        &self,
-        effect: &Tampering<Round>,
-        link: Link,
-        batch: &mut Batch,
-    ) -> Result<(), String> {
+    fn apply(&self, effect: &Tampering<Round>, hop: Hop, batch: &mut Batch) -> Result<(), String> {
         let heard_from = |from| {
-            self.seen(Link {
+            self.seen(Hop {
                 from,
-                to: link.from,
-                ..link
+                to: hop.from,
+                ..hop
             })
         };
         match effect {
-            Tampering::Reflect => batch.messages = heard_from(link.to)?.into(),
+            Tampering::Reflect => batch.messages = heard_from(hop.to)?.into(),
             Tampering::Relabel { other, field: None } => {
                 batch.messages = heard_from(*other)?.into()
             }
             Tampering::Replay(source) => {
                 let round = self.on_the_clock(*source).unwrap_or(0);
-                batch.messages = self.seen(Link { round, ..link })?.into();
+                batch.messages = self.seen(Hop { round, ..hop })?.into();
             }
             Tampering::Silence => batch.messages.clear(),
-            Tampering::Twin | Tampering::Carry { .. } => {}
+            Tampering::Twin | Tampering::Carry { .. } | Tampering::Resize { .. } => {}
             _ if batch.messages.is_empty() => {
-                return Err(format!("it sends {} nothing in that round", link.to));
+                return Err(format!("it sends {} nothing in that round", hop.to));
             }
             Tampering::Drop => batch.messages.clear(),
             Tampering::Truncate => batch.messages.iter_mut().for_each(|message| {
@@ -225,7 +220,7 @@ impl Meddler {
                 .messages
                 .iter_mut()
                 .for_each(|message| message.bytes.push(0)),
-            Tampering::Duplicate => batch.messages.extend(self.seen(link)?.iter().cloned()),
+            Tampering::Duplicate => batch.messages.extend(self.seen(hop)?.iter().cloned()),
             Tampering::Delay => batch.is_late = true,
             Tampering::Relabel {
                 other,
@@ -248,7 +243,7 @@ impl Meddler {
                 })?;
             }
             Tampering::Edit(edit) => {
-                let mut rng = self.tape.numbered(&link.round).of(link.from).rng();
+                let mut rng = self.tape.numbered(&hop.round).of(hop.from).rng();
                 on_any(&mut batch.messages, |message| {
                     opaque::change(message, edit, &mut rng)
                 })?;
@@ -257,28 +252,28 @@ impl Meddler {
         Ok(())
     }
 
-    fn send(&mut self, link: Link, seat: &mut dyn Seat<Body>) -> Result<(), Fault> {
+    fn send(&mut self, hop: Hop, seat: &mut dyn Seat<Body>) -> Result<(), Fault> {
         let mut batch = Batch {
-            messages: self.seen[&link].clone(),
+            messages: self.seen[&hop].clone(),
             ..Batch::default()
         };
         let wanted_to_send = !batch.messages.is_empty();
-        for meddling in self.due(link) {
-            match self.apply(&meddling.tampering, link, &mut batch) {
+        for tamper in self.due(hop) {
+            match self.apply(&tamper.tampering, hop, &mut batch) {
                 Ok(()) => {
-                    self.has_meddled = true;
-                    batch.notes.push(in_words(&meddling));
+                    self.has_tampered = true;
+                    batch.notes.push(in_words(&tamper));
                 }
-                Err(cause) => self.complain(&meddling, &cause),
+                Err(cause) => self.complain(&tamper, &cause),
             }
         }
         let step = self.starts.keys().next_back().copied().flatten();
-        let port = Tsig.of(link.from);
+        let port = Tsig.of(hop.from);
         if wanted_to_send && batch.messages.is_empty() {
             let notes = batch
                 .notes
                 .iter()
-                .map(|note| format!("{note}, toward {}", link.to))
+                .map(|note| format!("{note}, toward {}", hop.to))
                 .collect();
             seat.send(
                 Frame::new(port, port, Body::Withheld)
@@ -287,7 +282,7 @@ impl Meddler {
             )?;
         }
         for message in batch.messages {
-            let frame = Frame::new(port, Tsig.of(link.to), Body::Opaque(message))
+            let frame = Frame::new(port, Tsig.of(hop.to), Body::Opaque(message))
                 .in_step(step)
                 .noted(batch.notes.clone());
             if batch.is_late {
@@ -325,9 +320,9 @@ fn on_any<T>(
         .unwrap_or(Ok(()))
 }
 
-fn in_words(meddling: &Meddling) -> String {
-    let how = name_of(&meddling.how);
-    let (field, other) = match &meddling.tampering {
+fn in_words(tamper: &RoundTamper) -> String {
+    let how = name_of(&tamper.how);
+    let (field, other) = match &tamper.tampering {
         Tampering::Relabel { other, field } => (field.as_ref(), Some(other)),
         Tampering::Cancel { field } => (Some(field), None),
         Tampering::Edit(edit) => (edit.field.as_ref(), None),
@@ -338,13 +333,13 @@ fn in_words(meddling: &Meddling) -> String {
     format!("{how}{field}{other}")
 }
 
-impl Opponent<Body> for Meddler {
+impl Opponent<Body> for BlackBoxAdversary {
     fn receive(&mut self, frame: Frame, _: &mut dyn Seat<Body>) -> Result<(), Fault> {
         if let (Some(from), Some(to), Body::Opaque(message)) =
             (frame.from.party(), frame.to.party(), &frame.body)
         {
             self.seen
-                .entry(Link {
+                .entry(Hop {
                     round: self.round,
                     from,
                     to,
@@ -369,11 +364,11 @@ impl Opponent<Body> for Meddler {
             corrupt.iter().flat_map(move |from| {
                 all.minus(from)
                     .iter()
-                    .map(move |to| Link { round, from, to })
+                    .map(move |to| Hop { round, from, to })
             })
         };
-        links().for_each(|link| self.collect(link));
-        links().try_for_each(|link| self.send(link, seat))?;
+        links().for_each(|hop| self.collect(hop));
+        links().try_for_each(|hop| self.send(hop, seat))?;
         for replica in &mut self.replicas {
             replica.outgoing.clear();
             replica.turn(BlackBox::end_round)?;

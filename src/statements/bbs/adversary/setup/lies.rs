@@ -2,18 +2,14 @@
 //! the fields of its messages.
 
 use crate::{
-    crypto::{
-        dpf::{Block, LeafSums},
-        hash::Oracle,
-        pcg::Noise,
-    },
+    crypto::{dpf::Block, pcg::Noise},
     protocols::{
         dkg::{self, Dealer, Dealing},
         draws::Draws,
         interfaces::{self, KeyShare, PartyNoise, Session, SetupInput, Stage},
         prep,
         seedgen::{
-            self, Feed, PairInput,
+            self, PairInput, Probe, Probed,
             checks::{self, encrypted},
             native::outer,
         },
@@ -34,7 +30,7 @@ use ff::Field;
 use group::Group;
 use std::{cell::OnceCell, collections::BTreeSet};
 
-pub struct Saboteur {
+pub struct SetupLies {
     pub party: PartyId,
     pub actions: Vec<SetupAction>,
     session: Session,
@@ -42,7 +38,7 @@ pub struct Saboteur {
     chosen_noise: OnceCell<PartyNoise>,
 }
 
-impl Saboteur {
+impl SetupLies {
     pub fn new(plan: &Plan, session: &Session, party: PartyId) -> Self {
         Self {
             party,
@@ -256,51 +252,51 @@ impl SetupAction {
     }
 }
 
-impl Feed for Saboteur {
-    fn input(&self, peer: PartyId, input: &mut PairInput) {
-        if self.does_toward(DifferentNoise, peer) {
-            input.vector =
-                Noise::from_seed(&self.session.pcg, &self.tape.at("other noise").bytes());
-        }
-        for action in self.toward(ShiftedPayload, peer) {
-            input.vector.payloads[action.term] -= Scalar::ONE;
-        }
-        if self.does(CompensatedKeyShare) {
-            input.factors.payloads[0] += Scalar::ONE;
-        }
-    }
+impl Probe for SetupLies {
+    fn probe(&self, peer: PartyId, value: &mut Probed<'_>) {
+        match value {
+            Probed::Input(input) => {
+                if self.does_toward(DifferentNoise, peer) {
+                    input.vector =
+                        Noise::from_seed(&self.session.pcg, &self.tape.at("other noise").bytes());
+                }
+                for action in self.toward(ShiftedPayload, peer) {
+                    input.vector.payloads[action.term] -= Scalar::ONE;
+                }
+                if self.does(CompensatedKeyShare) {
+                    input.factors.payloads[0] += Scalar::ONE;
+                }
+            }
+            // The key equation has B + μ·sk, so one more in sk is as good as μ more in B.
+            Probed::FoldedNoise { coin, b, .. } if self.does(CompensatedKeyShare) => {
+                **b += encrypted::challenges(coin).mu;
+            }
+            // The correction comes from the child that the path avoids, so a lie about the sum of the
+            // left children has no effect exactly if the path goes left.
+            &mut Probed::LevelSums(level, ref mut sums) => {
+                /// The lowest bit of a seed, above the control bit.
+                const LIE: Block = 2;
+                let here = |kind| {
+                    self.toward(kind, peer)
+                        .filter(move |action| action.level == level)
+                };
+                let guessed = here(Guess).map(|action| (action, usize::from(action.bit)));
+                let both = here(WrongTreeSum).flat_map(|action| [(action, 0), (action, 1)]);
 
-    /// The key equation has B + μ·sk, so one more in sk is as good as μ more in B.
-    fn folded_noise(&self, coin: &Oracle, _: &mut Scalar, b: &mut Scalar) {
-        if self.does(CompensatedKeyShare) {
-            *b += encrypted::challenges(coin).mu;
-        }
-    }
-
-    /// The correction comes from the child that the path avoids, so a lie about the sum of the
-    /// left children has no effect exactly if the path goes left.
-    fn level_sums(&self, peer: PartyId, level: usize, sums: &mut [[Block; 2]]) {
-        /// The lowest bit of a seed, above the control bit.
-        const LIE: Block = 2;
-        let here = |kind| {
-            self.toward(kind, peer)
-                .filter(move |action| action.level == level)
-        };
-        let guessed = here(Guess).map(|action| (action, usize::from(action.bit)));
-        let both = here(WrongTreeSum).flat_map(|action| [(action, 0), (action, 1)]);
-
-        // A set, since two lies about one sum would cancel.
-        let lies: BTreeSet<_> = (guessed.chain(both))
-            .map(|(action, child)| (self.tree(peer, action, sums.len()), child))
-            .collect();
-        for (tree, child) in lies {
-            sums[tree][child] ^= LIE;
-        }
-    }
-
-    fn leaf_sums(&self, peer: PartyId, sums: &mut [LeafSums]) {
-        for action in self.toward(WrongPayload, peer) {
-            sums[self.tree(peer, action, sums.len())].values += Scalar::ONE;
+                // A set, since two lies about one sum would cancel.
+                let lies: BTreeSet<_> = (guessed.chain(both))
+                    .map(|(action, child)| (self.tree(peer, action, sums.len()), child))
+                    .collect();
+                for (tree, child) in lies {
+                    sums[tree][child] ^= LIE;
+                }
+            }
+            Probed::LeafSums(sums) => {
+                for action in self.toward(WrongPayload, peer) {
+                    sums[self.tree(peer, action, sums.len())].values += Scalar::ONE;
+                }
+            }
+            _ => {}
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::{
 };
 
 #[derive(Default)]
-pub struct Testimony {
+pub struct AdversaryLog {
     /// The frames that it has got and sent, and the requests and outputs that it has been told of.
     pub events: Vec<Event>,
     pub remarks: Vec<Remark>,
@@ -15,11 +15,11 @@ pub struct Testimony {
 pub struct Remark {
     pub round: u64,
     pub text: String,
-    /// The indices of the events that follow it, in the trace and in the testimony.
+    /// The indices of the events that follow it, in the trace and in this log.
     pub before: [usize; 2],
 }
 
-impl Testimony {
+impl AdversaryLog {
     pub(super) fn catch_up(&mut self, witnessed: &Log, round: u64) {
         let event = |entry: Entry| Event {
             round,
