@@ -132,6 +132,7 @@ fn interpolate(session: &Session, shares: &ByParty<Share>) -> Polynomial {
 #[derive(Default)]
 struct Feldman {
     skips_the_degree: bool,
+    raises_the_degree: bool,
 }
 
 impl Feldman {
@@ -167,7 +168,10 @@ impl Realisation for Feldman {
 
     async fn party(&self, party: &Party, input: Polynomial) -> Result<Share, Abort> {
         let share = if party.me() == dealer(party.session()) {
-            let polynomial = input.with_secret(party.session(), &mut party.coins());
+            let mut polynomial = input.with_secret(party.session(), &mut party.coins());
+            if self.raises_the_degree {
+                polynomial.coefficients.push(Scalar::ONE);
+            }
             for peer in party.peers().iter() {
                 party.send(peer, "share", &polynomial.share(peer));
             }
@@ -203,9 +207,23 @@ impl Realisation for Feldman {
         Ok(())
     }
 
+    /// The shares, the commitments and the echo must agree on this lie, which no single `tamper` gives.
+    fn attacks(&self) -> Vec<Variant<Self>> {
+        let cheat = Self {
+            raises_the_degree: true,
+            ..*self
+        };
+        vec![Variant::new(
+            "raise-degree",
+            "The dealer adds a coefficient.",
+            cheat,
+        )]
+    }
+
     fn flaws() -> Vec<Variant<Self>> {
         let flawed = Self {
             skips_the_degree: true,
+            ..Self::default()
         };
         vec![Variant::new(
             "no-degree-check-on-the-dealing",

@@ -185,6 +185,7 @@ fn a_list_can_be_resized_and_only_the_claim_is_attacked() {
     assert_eq!(clean["statements"], json!(["feldman"]));
     assert_eq!(clean["coverage"]["causes"]["bad-degree"], 0);
     tbbs("search --runs 24").exits(0);
+    tbbs("search --flaw no-degree-check-on-the-dealing --first --runs 300").exits(1);
 
     let longer = json!({ "party": 1, "do": "tamper", "at": "feldman/share", "to": [2, 3], "how": "extend", "field": "commitments" });
     let caught = json!({ "outcome": "abort", "reason": "bad-degree" });
