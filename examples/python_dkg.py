@@ -1,68 +1,45 @@
 #!/usr/bin/env python3
-"""A DKG on secp256k1 as a black box: tbbs run --black-box 'python3 examples/python_dkg.py'.
+"""A DKG on secp256k1 and BIP 340 signatures in the manner of FROST, as a black box.
 
-To test your own, keep `Harness` and `main`, and replace `generate_key`.
+    tbbs run --black-box 'python3 examples/python_dkg.py'
+
+It is an example to test, and not to deploy.
 """
 
 import hashlib
 import json
-import random
-import sys
-from typing import Any
+from collections.abc import Callable
+from functools import reduce
+from typing import Any, TypeVar
 
-
-class Abort(Exception):
-    def __init__(self, reason: str, culprit: int | None = None) -> None:
-        self.line = {"type": "abort", "reason": reason, "culprit": culprit}
-
-
-class Harness:
-    """The black-box protocol as blocking calls."""
-
-    def __init__(self) -> None:
-        init = json.loads(input())
-        self.party: int = init["party"]
-        self.threshold: int = init["threshold"]
-        self.peers = [peer for peer in range(1, init["parties"] + 1) if peer != self.party]
-        self.sid = bytes.fromhex(init["sid"])
-        self.rng = random.Random(init["seed"])
-        self.say({"type": "ready", "version": 2, "signs": False})
-
-    def say(self, line: dict[str, Any]) -> None:
-        print(json.dumps(line), flush=True)
-
-    def next(self) -> Any:
-        """Ends the current answer, and takes the next line."""
-        self.say({"type": "done"})
-        return json.loads(sys.stdin.readline() or sys.exit())
-
-    def exchange(self, tag: str, messages: dict[int, bytes]) -> dict[int, bytes]:
-        """Sends each peer its message, and returns each peer's first of the round."""
-        for peer, message in messages.items():
-            self.say({"type": "send", "to": peer, "tag": tag, "bytes": message.hex()})
-        inbox: dict[int, bytes] = {}
-        while (line := self.next())["type"] != "tick":
-            inbox.setdefault(line["from"], bytes.fromhex(line["bytes"]))
-        if len(inbox) < len(self.peers):
-            # A silent peer may be honest, and have aborted first.
-            raise Abort(f"no {tag} from some peer")
-        return inbox
-
+from tbbs_party import Abort, Party, Request, first_from
 
 FIELD = 2**256 - 2**32 - 977
 ORDER = 2**256 - 0x14551231950B75FC4402DA1732FC9BEBF
-Point = tuple[int, int] | None
+Point = tuple[int, int]
+IDENTITY: Point = (0, 0)
 GENERATOR: Point = (
     0x79BE667EF9DCBBAC55A06295CE870B07029BFCDB2DCE28D959F2815B16F81798,
     0x483ADA7726A3C4655DA4FBFC0E1108A8FD17B448A68554199C47D08FFB10D4B8,
 )
+REASONS = [
+    "a message is missing",
+    "a message is malformed",
+    "a point is not on the curve",
+    "a polynomial has the wrong degree",
+    "a polynomial is not the one committed to",
+    "a share is not on its polynomial",
+    "the parties have different commitments",
+    "the signature does not verify",
+]
+T = TypeVar("T")
 
 
 def add(p: Point, q: Point) -> Point:
-    if p is None or q is None:
-        return p or q
-    if p != q and p[0] == q[0]:
-        return None
+    if IDENTITY in (p, q):
+        return max(p, q)
+    if p[0] == q[0] and (p != q or p[1] == 0):
+        return IDENTITY
     rise, run = (3 * p[0] ** 2, 2 * p[1]) if p == q else (q[1] - p[1], q[0] - p[0])
     slope = rise * pow(run, -1, FIELD)
     x = (slope * slope - p[0] - q[0]) % FIELD
@@ -70,72 +47,102 @@ def add(p: Point, q: Point) -> Point:
 
 
 def times(scalar: int, point: Point) -> Point:
-    result: Point = None
-    for bit in bin(scalar)[2:]:
-        result = add(add(result, result), point if bit == "1" else None)
+    result = IDENTITY
+    for bit in bin(scalar % ORDER)[2:]:
+        result = add(add(result, result), point if bit == "1" else IDENTITY)
     return result
 
 
-def encode(*numbers: int) -> bytes:
-    return b"".join(number.to_bytes(32, "big") for number in numbers)
+def word(number: int) -> bytes:
+    return number.to_bytes(32, "big")
 
 
-def open_dealing(message: bytes, dealer: int, harness: Harness) -> Point:
-    """Checks the share against the dealer's polynomial, and returns the polynomial's constant."""
-    if len(message) != 32 + 64 * harness.threshold:
-        raise Abort("a dealing has the wrong length", dealer)
-    share, *numbers = (int.from_bytes(message[at : at + 32], "big") for at in range(0, len(message), 32))
-    points = list(zip(numbers[::2], numbers[1::2]))
-    if any(max(x, y) >= FIELD or (y * y - x**3 - 7) % FIELD for x, y in points):
-        raise Abort("a point is not on the curve", dealer)
-    expected: Point = None
-    for point in reversed(points):
-        expected = add(times(harness.party, expected), point)
-    if times(share, GENERATOR) != expected:
-        raise Abort("a share is not on its polynomial", dealer)
-    return points[0]
+def write(point: Point) -> str:
+    return f"{2 + point[1] % 2:02x}{point[0]:064x}"
 
 
-def generate_key(harness: Harness) -> bytes:
-    """Feldman dealings, committed to beforehand, and a comparison of all commitments."""
-
-    def commit(dealer: int, polynomial: bytes) -> bytes:
-        return hashlib.sha256(harness.sid + encode(dealer) + polynomial).digest()
-
-    def share(peer: int) -> int:
-        return int(sum(c * peer**power for power, c in enumerate(coefficients))) % ORDER
-
-    coefficients = [harness.rng.randrange(1, ORDER) for _ in range(harness.threshold)]
-    points = [times(coefficient, GENERATOR) for coefficient in coefficients]
-    polynomial = b"".join(encode(*point) for point in points if point)
-    own = commit(harness.party, polynomial)
-    commitments = harness.exchange("commitment", dict.fromkeys(harness.peers, own))
-
-    key = points[0]
-    dealings = harness.exchange("dealing", {peer: encode(share(peer)) + polynomial for peer in harness.peers})
-    for dealer, dealing in dealings.items():
-        if commit(dealer, dealing[32:]) != commitments[dealer]:
-            raise Abort("a dealing is not the one committed to", dealer)
-        key = add(key, open_dealing(dealing, dealer, harness))
-
-    seen = b"".join(commitment for _, commitment in sorted({**commitments, harness.party: own}.items()))
-    echoes = harness.exchange("echo", dict.fromkeys(harness.peers, seen))
-    if key is None or any(echo != seen for echo in echoes.values()):
-        # The peer may have been lied to.
-        raise Abort("the parties have different commitments")
-    return encode(*key)
+def read(text: str) -> Point:
+    x = int(text[2:], 16) % FIELD
+    y = pow(x**3 + 7, (FIELD + 1) // 4, FIELD)
+    if (y * y - x**3 - 7) % FIELD:
+        raise Abort("a point is not on the curve")
+    return x, y if y % 2 == int(text[:2], 16) % 2 else FIELD - y
 
 
-def main() -> None:
-    harness = Harness()
-    harness.next()
-    try:
-        harness.say({"type": "key", "public_key": generate_key(harness).hex()})
-    except Abort as abort:
-        harness.say(abort.line)
-    while True:
-        harness.next()
+def digest(*values: Any) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()
+
+
+class Signer(Party):
+    def exchange(self, tag: str, peers: list[int], message: Callable[[int], Any], parse: Callable[[Any], T]) -> dict[int, T]:
+        """Sends each peer its message, and returns theirs and, under its own number, what it would send itself."""
+        for peer in peers:
+            self.send(peer, tag, json.dumps(message(peer)).encode())
+        parsed = {self.number: parse(message(self.number))}
+        for peer, payload in first_from(peers, self.round()).items():
+            try:
+                parsed[peer] = parse(json.loads(payload))
+            except (ValueError, TypeError, KeyError):
+                raise Abort("a message is malformed", peer) from None
+        return dict(sorted(parsed.items()))
+
+    def generate_key(self) -> bytes:
+        """Feldman dealings, committed to beforehand, and a comparison of all commitments."""
+        coefficients = [self.rng.randrange(1, ORDER) for _ in range(self.threshold)]
+        self.declare_secret("constant", word(coefficients[0]))
+        own = [times(coefficient, GENERATOR) for coefficient in coefficients]
+
+        def deal(peer: int) -> dict[str, Any]:
+            share = sum(coefficient * peer**power for power, coefficient in enumerate(coefficients))
+            return {"share": word(share % ORDER).hex(), "polynomial": [write(point) for point in own]}
+
+        def parse(dealing: Any) -> tuple[int, list[Point]]:
+            return int(dealing["share"], 16), [read(point) for point in dealing["polynomial"]]
+
+        commitment = {"commitment": digest(self.sid, self.number, own)}
+        commitments = self.exchange("commitment", self.peers, lambda _: commitment, lambda body: body["commitment"])
+        self.share, self.key = 0, IDENTITY
+        for dealer, (share, polynomial) in self.exchange("dealing", self.peers, deal, parse).items():
+            if len(polynomial) != self.threshold:
+                raise Abort("a polynomial has the wrong degree", dealer)
+            if digest(self.sid, dealer, polynomial) != commitments[dealer]:
+                raise Abort("a polynomial is not the one committed to", dealer)
+            expected = reduce(lambda higher, point: add(times(self.number, higher), point), reversed(polynomial))
+            if times(share, GENERATOR) != expected:
+                raise Abort("a share is not on its polynomial", dealer)
+            self.share, self.key = (self.share + share) % ORDER, add(self.key, polynomial[0])
+
+        seen = {"echo": digest(commitments)}
+        echoes = self.exchange("echo", self.peers, lambda _: seen, lambda body: body)
+        if any(echo != seen for echo in echoes.values()):
+            # The peer may have been lied to, so it is not blamed.
+            raise Abort("the parties have different commitments")
+        self.declare_secret("share", word(self.share))
+        return word(self.key[0])
+
+    def sign(self, request: Request) -> bytes:
+        peers = [signer for signer in request.signers if signer != self.number]
+        hiding, binding = self.rng.randrange(1, ORDER), self.rng.randrange(1, ORDER)
+        own = {"hiding": write(times(hiding, GENERATOR)), "binding": write(times(binding, GENERATOR))}
+        nonces = self.exchange("nonces", peers, lambda _: own, lambda body: (read(body["hiding"]), read(body["binding"])))
+        factors = {signer: int(digest(signer, request.message, nonces), 16) for signer in nonces}
+        nonce = reduce(add, (add(first, times(factors[signer], second)) for signer, (first, second) in nonces.items()))
+
+        tag = hashlib.sha256(b"BIP0340/challenge").digest()
+        challenge = int(hashlib.sha256(2 * tag + word(nonce[0]) + word(self.key[0]) + request.message).hexdigest(), 16)
+        # BIP 340 takes each point to have an even y.
+        nonce_sign, key_sign = (-1) ** (nonce[1] % 2), (-1) ** (self.key[1] % 2)
+        weight = reduce(lambda product, peer: product * peer * pow(peer - self.number, -1, ORDER), peers, 1)
+        part = nonce_sign * (hiding + factors[self.number] * binding) + key_sign * challenge * weight * self.share
+        response = {"response": word(part % ORDER).hex()}
+        parts = self.exchange("response", peers, lambda _: response, lambda body: int(body["response"], 16))
+
+        total = sum(parts.values()) % ORDER
+        if times(total, GENERATOR) != add(times(nonce_sign, nonce), times(key_sign * challenge, self.key)):
+            raise Abort("the signature does not verify")
+        return word(nonce[0]) + word(total)
 
 
 if __name__ == "__main__":
-    main()
+    party = Signer(signature="bip340", encoding="json", reasons=REASONS, claims=["bias", "binding"])
+    party.serve(party.generate_key, party.sign)

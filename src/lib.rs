@@ -66,9 +66,9 @@ pub use statements::{
     bbs::{
         adversary::{Adversary, Answer, Envelope, NoiseTerm, Received, SeenRequest, View},
         api::{KeyOutcome, Sent},
-        black_box::Target,
         trace::Outcome,
     },
+    black_box::target::Target,
     catalogue::Catalogue,
 };
 pub use uc::{Address, PartyId, PartySet};

@@ -1,9 +1,11 @@
-//! `tbbs list`, `show`, `schema`, `flaws` and `statements`: what the binary knows without running anything.
+//! `tbbs list`, `show`, `schema`, `flaws` and `statements`: what there is to run.
 
+use super::{black_box::BlackBoxFlags, units::seconds};
 use super::{
     output::{print, print_json},
     status::{Status, Stop, usage},
 };
+use crate::{crypto::bbs::Scheme, sim::scenario::Scenario};
 use crate::{
     input::suggestion::did_you_mean,
     report::text::table,
@@ -12,6 +14,7 @@ use crate::{
 };
 use serde::Serialize;
 use serde_json::{Value, json};
+use std::time::Duration;
 
 /// `{"version": 1, key: items}`, or a table of the items' `columns`.
 fn listing(
@@ -37,14 +40,51 @@ fn listing(
     Ok(Status::Good)
 }
 
-pub fn list(catalogue: &Catalogue, as_json: bool) -> Result<Status, Stop> {
+/// Which scenarios are meant: the built-in ones, or a black box's suite.
+#[derive(clap::Args)]
+pub struct Choice {
+    #[command(flatten)]
+    black_box_flags: BlackBoxFlags,
+    /// The kind of BBS signature that the black box makes
+    #[arg(long, requires = "black_box")]
+    scheme: Option<Scheme>,
+    /// Seconds to wait for each of its answers [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "black_box")]
+    timeout: Option<Duration>,
+}
+
+impl Choice {
+    fn suite(&self) -> Result<Option<Vec<Scenario>>, Stop> {
+        self.black_box_flags
+            .suite(&self.black_box_flags.outside(self.timeout)?, self.scheme)
+    }
+}
+
+fn listed(name: &str, file: &str, scenario: &Scenario) -> Value {
+    members(json!({ "name": name, "file": file }))
+        .into_iter()
+        .chain(scenario.0.listing())
+        .collect()
+}
+
+pub fn list(catalogue: &Catalogue, choice: &Choice, as_json: bool) -> Result<Status, Stop> {
+    if let Some(suite) = choice.suite()? {
+        let items = suite
+            .iter()
+            .map(|scenario| listed(scenario.name(), scenario.name(), scenario));
+        return listing(
+            as_json,
+            "scenarios",
+            items.collect(),
+            &["name", "description"],
+        );
+    }
     let item = |entry: &corpus::Entry| {
         let scenario = entry
             .text()
             .and_then(|text| catalogue.read(&text))
             .map_err(usage)?;
-        let place = members(json!({ "name": entry.name(), "file": entry.path }));
-        Ok(place.into_iter().chain(scenario.0.listing()).collect())
+        Ok(listed(entry.name(), entry.path, &scenario))
     };
     let items: Result<Vec<Value>, Stop> = corpus::ENTRIES.iter().map(item).collect();
     listing(
@@ -55,15 +95,25 @@ pub fn list(catalogue: &Catalogue, as_json: bool) -> Result<Status, Stop> {
     )
 }
 
-pub fn show(name: &str) -> Result<Status, Stop> {
-    let hint = || did_you_mean(name, corpus::ENTRIES.iter().map(corpus::Entry::name));
-    let entry = corpus::find(name).ok_or_else(|| {
-        usage(format_args!(
-            "`tbbs list` has no scenario `{name}`{}",
-            hint()
-        ))
-    })?;
-    print(entry.text).map(|()| Status::Good)
+pub fn show(name: &str, choice: &Choice) -> Result<Status, Stop> {
+    let suite = choice.suite()?.unwrap_or_default();
+    let of_the_suite = suite
+        .iter()
+        .find(|scenario| scenario.name() == name)
+        .map(Scenario::to_json);
+    let text = of_the_suite
+        .or(corpus::find(name).map(|entry| entry.text.into()))
+        .ok_or_else(|| {
+            let names = suite
+                .iter()
+                .map(Scenario::name)
+                .chain(corpus::ENTRIES.iter().map(|entry| entry.name()));
+            usage(format_args!(
+                "`tbbs list` has no scenario `{name}`{}",
+                did_you_mean(name, names)
+            ))
+        })?;
+    print(&text).map(|()| Status::Good)
 }
 
 pub fn schema(catalogue: &Catalogue) -> Result<Status, Stop> {

@@ -1,5 +1,6 @@
 //! `tbbs explain`.
 
+use super::remarks;
 use super::{
     options::{OutsideFlags, OverrideFlags},
     output::{print, print_json},
@@ -52,5 +53,6 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
             EntryResult::BadFile(_) | EntryResult::Fault(_) | EntryResult::Unfinished(_) => {}
         }
     }
+    remarks::warn(&job.outside);
     Ok(status(&entries, args.outside.gate()))
 }

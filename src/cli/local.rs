@@ -1,9 +1,6 @@
 //! `tbbs seedgen --transport tcp`: a committee of processes on this host, with a relay for each pair.
 
-use super::{
-    options::{ProgramFlags, words},
-    status::Stop,
-};
+use super::{options::ProgramFlags, output::words, status::Stop};
 use crate::{
     bench::seedgen::{Document, Run},
     runtime::{

@@ -1,44 +1,46 @@
 //! `tbbs messages`.
 
 use super::{
-    options::{OverrideFlags, ProgramFlags, settings},
+    options::{OutsideFlags, OverrideFlags},
     output::{print, print_json},
-    source::Source,
+    source::{self, Job},
     status::{Status, Stop, tell, usage},
 };
-use crate::{
-    report::messages, runtime::program::Outside, sim::scenario::Sendings,
-    statements::catalogue::Catalogue,
-};
+use crate::{report::messages, sim::scenario::Sendings, statements::catalogue::Catalogue};
 use serde_json::json;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scenario file or a built-in name
-    path: PathBuf,
+    /// A scenario file, a built-in name, or a name from a black box's suite [default with --black-box: an honest run]
+    #[arg(required_unless_present = "black_box")]
+    path: Option<PathBuf>,
     #[command(flatten)]
     overrides: OverrideFlags,
     #[command(flatten)]
-    programs: ProgramFlags,
+    outside: OutsideFlags,
 }
 
 pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, Stop> {
-    let scenario = Source::named(&args.path).load(catalogue).map_err(usage)?;
-    let scenario = (scenario
-        .0
-        .overridden(&settings(catalogue, &args.overrides)?))
-    .map_err(|reason| {
+    let job = Job::new(catalogue, &args.overrides, &args.outside)?;
+    let paths = Vec::from_iter(args.path);
+    if let Some(folder) = paths.iter().find(|path| path.is_dir()) {
+        return Err(usage(format_args!(
+            "{} is a folder, and `messages` takes one scenario",
+            folder.display()
+        )));
+    }
+    let sources = source::gather(&paths, &job)?;
+    let honest = sources
+        .iter()
+        .find(|source| source.file().starts_with("honest-with"));
+    let scenario = honest.unwrap_or(&sources[0]).load(&job).map_err(usage)?;
+    let scenario = job.fit(&scenario).map_err(|reason| {
         usage(format_args!(
             "the flags cannot apply to this scenario: {reason}"
         ))
     })?;
-
-    let outside = Outside {
-        mp_spdz: args.programs.installation(),
-        ..Outside::default()
-    };
-    let Sendings { list: sent, note } = scenario.0.messages(&outside)?.map_err(usage)?;
+    let Sendings { list: sent, note } = scenario.0.messages(&job.outside)?;
     if let Some(note) = note {
         tell(&format!("note: {note}"));
     }

@@ -1,6 +1,7 @@
 //! The `tbbs` command, one file to a subcommand.
 
 mod bench;
+mod black_box;
 mod committee;
 mod corpus;
 mod explain;
@@ -13,6 +14,7 @@ mod options;
 mod output;
 mod party;
 mod progress;
+mod remarks;
 mod reports;
 mod run;
 mod salvage;
@@ -51,16 +53,18 @@ struct Cli {
 enum Command {
     /// Run scenarios in both worlds
     Run(run::Args),
-    /// List the built-in scenarios
-    List,
+    /// List the built-in scenarios, or a black box's suite
+    List(corpus::Choice),
     /// Print a built-in scenario, to edit
     Show {
         /// A name from `tbbs list`
         name: String,
+        #[command(flatten)]
+        choice: corpus::Choice,
     },
     /// Tell one run round by round, both worlds side by side
     Explain(explain::Args),
-    /// List what a scenario's corrupt parties send in an honest setup
+    /// List what a scenario's corrupt parties send if they behave
     Messages(messages::Args),
     /// Print the scenario format's JSON Schema
     Schema,
@@ -114,8 +118,8 @@ fn main(catalogue: &Catalogue) -> ExitCode {
         .map_err(usage);
     let status = pool.and_then(|()| match command {
         Command::Run(args) => run::main(catalogue, args, json),
-        Command::List => corpus::list(catalogue, json),
-        Command::Show { name } => corpus::show(&name),
+        Command::List(choice) => corpus::list(catalogue, &choice, json),
+        Command::Show { name, choice } => corpus::show(&name, &choice),
         Command::Explain(args) => explain::main(catalogue, args, json),
         Command::Messages(args) => messages::main(catalogue, args, json),
         Command::Schema => corpus::schema(catalogue),

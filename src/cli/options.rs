@@ -1,6 +1,8 @@
 //! Flags that several subcommands share.
 
 use super::{
+    black_box::{BlackBoxFlags, outside_program},
+    output::words,
     status::{Stop, tell, usage},
     units::seconds,
 };
@@ -14,13 +16,12 @@ use crate::{
         interfaces::Primitive,
         seedgen::{Backend, MpcProtocol},
     },
-    runtime::program::{Feature, Installation, Outside, OutsideProgram},
+    runtime::program::{Feature, Installation, Outside},
     sim::terms::{Label, Object, members},
     statements::{
         bbs::terms::{Engine, Model},
         catalogue::Catalogue,
     },
-    uc::Committee,
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -54,13 +55,13 @@ pub struct OverrideFlags {
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=100_000))]
     samples: Option<u64>,
     /// Replace the engine
-    #[arg(long)]
+    #[arg(long, conflicts_with = "black_box")]
     engine: Option<Engine>,
     /// Replace the MP-SPDZ protocol
     #[arg(long)]
     protocol: Option<MpcProtocol>,
     /// Replace the model
-    #[arg(long)]
+    #[arg(long, conflicts_with = "black_box")]
     model: Option<Model>,
     /// Replace the scheme
     #[arg(long)]
@@ -69,7 +70,7 @@ pub struct OverrideFlags {
     #[arg(long)]
     preprocessing: Option<Primitive>,
     /// Plant a flaw from `tbbs flaws` in the real world
-    #[arg(long)]
+    #[arg(long, conflicts_with = "black_box")]
     flaw: Option<String>,
 }
 
@@ -99,14 +100,6 @@ pub fn settings(catalogue: &Catalogue, flags: &impl Serialize) -> Result<Object,
         catalogue.flaw(flaw).map_err(usage)?;
     }
     Ok(settings)
-}
-
-pub fn words<const N: usize>(flags: [(&str, Option<String>); N]) -> Vec<String> {
-    flags
-        .into_iter()
-        .filter_map(|(flag, value)| Some([flag.into(), value?]))
-        .flatten()
-        .collect()
 }
 
 #[derive(clap::Args)]
@@ -164,17 +157,10 @@ impl ProgramFlags {
 #[derive(clap::Args)]
 pub struct OutsideFlags {
     /// Run this program as each honest signer of the real world; split at spaces and quotes, with no shell
-    #[arg(long, value_name = "COMMAND")]
+    #[arg(long, value_name = "COMMAND", conflicts_with = "black_box")]
     signer: Option<String>,
-    /// Run this program as every party, with its own key generation and protocol; split likewise
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["signer", "engine", "model", "flaw"])]
-    black_box: Option<String>,
-    /// n, for the black box's built-in suite and search [default: 3]
-    #[arg(long, requires = "black_box")]
-    parties: Option<u64>,
-    /// t, likewise [default: 2]
-    #[arg(long, requires = "black_box")]
-    threshold: Option<u64>,
+    #[command(flatten)]
+    pub black_box_flags: BlackBoxFlags,
     /// Which failures give exit status 1
     #[arg(long, value_name = "LABEL", default_value = "any")]
     fail_on: Gate,
@@ -191,39 +177,15 @@ enum Gate {
 impl OutsideFlags {
     /// A signer is taken to know the `scheme` that the user asks for.
     pub fn outside(&self, scheme: Option<Scheme>) -> Result<Outside, Stop> {
-        let signer = self.program("--signer", &self.signer)?;
+        let signer = outside_program("--signer", &self.signer, self.programs.timeout)?;
         if let (Some(signer), Some(Scheme::IetfShake)) = (&signer, scheme) {
             signer.has(Feature::IetfShake, || true);
         }
         Ok(Outside {
             signer,
-            black_box: self.program("--black-box", &self.black_box)?,
             mp_spdz: self.programs.installation(),
+            ..self.black_box_flags.outside(self.programs.timeout)?
         })
-    }
-
-    fn program(&self, flag: &str, line: &Option<String>) -> Result<Option<OutsideProgram>, Stop> {
-        let Some(line) = line else { return Ok(None) };
-        let words =
-            shell_words::split(line).map_err(|error| usage(format_args!("{flag}: {error}")))?;
-        let (program, arguments) = words
-            .split_first()
-            .ok_or_else(|| usage(format_args!("{flag} needs a command")))?;
-        let program = OutsideProgram::new(program, arguments);
-        Ok(Some(
-            self.programs
-                .timeout
-                .into_iter()
-                .fold(program, OutsideProgram::with_timeout),
-        ))
-    }
-
-    /// The committee in which to attack the black box, if there is one.
-    pub fn committee(&self) -> Result<Option<Committee>, Stop> {
-        let committee = || {
-            Committee::new(self.parties.unwrap_or(3), self.threshold.unwrap_or(2)).map_err(usage)
-        };
-        self.black_box.as_ref().map(|_| committee()).transpose()
     }
 
     /// The lowest label that fails the command.
@@ -235,13 +197,8 @@ impl OutsideFlags {
     }
 
     pub fn words(&self) -> Vec<String> {
-        let own = words([
-            ("--signer", self.signer.clone()),
-            ("--black-box", self.black_box.clone()),
-            ("--parties", self.parties.map(|count| count.to_string())),
-            ("--threshold", self.threshold.map(|count| count.to_string())),
-        ]);
-        [own, self.programs.words()].concat()
+        let own = words([("--signer", self.signer.clone())]);
+        [own, self.black_box_flags.words(), self.programs.words()].concat()
     }
 }
 

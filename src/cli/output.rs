@@ -47,3 +47,12 @@ pub fn all_written(outputs: impl IntoIterator<Item = Result<(), Stop>>) -> Statu
         .max()
         .unwrap_or(Status::Good)
 }
+
+/// The flags that have a value, as they would be typed.
+pub fn words<const N: usize>(flags: [(&str, Option<String>); N]) -> Vec<String> {
+    flags
+        .into_iter()
+        .filter_map(|(flag, value)| Some([flag.into(), value?]))
+        .flatten()
+        .collect()
+}

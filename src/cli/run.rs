@@ -1,5 +1,6 @@
 //! `tbbs run`.
 
+use super::remarks;
 use super::{
     options::{OutsideFlags, OverrideFlags},
     output::{all_written, print, print_json, write_file},
@@ -9,11 +10,13 @@ use super::{
     source::{self, Job, Source},
     status::{Status, Stop, good_if, usage},
 };
+use crate::uc::Fault;
 use crate::{
     report::{Entry, EntryResult, html, json, junit, terminal, text::Palette},
     sim::{parallel::in_parallel, terms::Label},
     statements::catalogue::Catalogue,
 };
+use std::time::Duration;
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
@@ -57,9 +60,33 @@ pub fn status(entries: &[Entry], gate: Label) -> Status {
 
 pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, Stop> {
     let job = Job::new(catalogue, &args.overrides, &args.outside)?;
-    let sources = source::gather(&args.paths, &job)?;
-    let files: Vec<&Path> = sources.iter().filter_map(Source::path).collect();
-    reports::check(args.junit.iter().chain(&args.html), &files)?;
+    let check_reports =
+        |files: &[&Path]| reports::check(args.junit.iter().chain(&args.html), files);
+    check_reports(
+        &args
+            .outside
+            .black_box_flags
+            .accept
+            .as_deref()
+            .into_iter()
+            .collect::<Vec<_>>(),
+    )?;
+    let sources = match source::gather(&args.paths, &job) {
+        // A black box that cannot even show its messages still gets its reports.
+        Err(Stop(Status::Outside, cause)) => {
+            let result = EntryResult::Fault(Fault(cause));
+            let entry = Entry {
+                file: "suite".into(),
+                name: "suite".into(),
+                command: job.command(None),
+                result,
+                time: Duration::ZERO,
+            };
+            return Ok(report(&args, &job, &[entry], as_json));
+        }
+        sources => sources?,
+    };
+    check_reports(&sources.iter().filter_map(Source::path).collect::<Vec<_>>())?;
 
     let filter = args.filter.as_deref().unwrap_or("");
 
@@ -84,7 +111,7 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
         let unfinished = sources.len() - finished.len();
         let mut entries: Vec<Entry> = finished.into_values().flatten().collect();
         entries.extend((!extent.is_complete()).then(|| Entry::unfinished(unfinished)));
-        let status = report(&args, &entries, as_json);
+        let status = report(&args, &job, &entries, as_json);
         if entries
             .iter()
             .any(|entry| !matches!(entry.result, EntryResult::Skipped(_)))
@@ -103,7 +130,7 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
 }
 
 /// The files come first, since standard output may block.
-fn report(args: &Args, entries: &[Entry], as_json: bool) -> Status {
+fn report(args: &Args, job: &Job<'_>, entries: &[Entry], as_json: bool) -> Status {
     let gate = args.outside.gate();
     let junit = args
         .junit
@@ -114,9 +141,13 @@ fn report(args: &Args, entries: &[Entry], as_json: bool) -> Status {
         .as_ref()
         .map(|path| write_file(path, &html::page(entries)));
     let printed = if as_json {
-        print_json(&json::document(entries))
+        print_json(&remarks::added_to(json::document(entries), &job.outside))
     } else {
-        print(&terminal::results(entries, Palette::for_stdout()))
+        print(
+            &(terminal::results(entries, Palette::for_stdout())
+                + remarks::text(&job.outside).as_str()),
+        )
     };
+    remarks::warn(&job.outside);
     status(entries, gate).max(all_written(junit.into_iter().chain(page).chain([printed])))
 }

@@ -1,5 +1,6 @@
 //! `tbbs search`.
 
+use super::remarks;
 use super::{
     findings::Saved,
     options::{OutsideFlags, program, settings},
@@ -19,7 +20,8 @@ use crate::{
     },
     statements::{
         bbs::terms::{Engine, Model},
-        catalogue::Catalogue,
+        black_box::search::Campaign,
+        catalogue::{Catalogue, is_about_signing},
     },
     uc::Estimate,
 };
@@ -58,7 +60,7 @@ pub struct Args {
 #[derive(clap::Args, Serialize)]
 struct Subject {
     /// The model to attack
-    #[arg(long, default_value = "repaired")]
+    #[arg(long, default_value = "repaired", conflicts_with = "black_box")]
     model: Model,
     /// Attack only this statement [default: those of threshold BBS+, or the last model that this program adds; with --flaw, the flaw's; with --signer, `signing`]
     #[arg(long)]
@@ -67,13 +69,13 @@ struct Subject {
     #[arg(long)]
     scheme: Option<Scheme>,
     /// Attack only this engine [default: all but mp-spdz; with --flaw, the fastest that has the flaw]
-    #[arg(long)]
+    #[arg(long, conflicts_with = "black_box")]
     engine: Option<Engine>,
     /// Attack only this source of presignatures [default: both]
     #[arg(long)]
     preprocessing: Option<Primitive>,
     /// Plant a flaw from `tbbs flaws`; the search is not told
-    #[arg(long)]
+    #[arg(long, conflicts_with = "black_box")]
     flaw: Option<String>,
 }
 
@@ -95,15 +97,32 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
             .or(of_the_flaw.as_deref())
             .or(catalogue.latest),
     );
-    let brief = Brief {
-        settings,
-        seed: args.seed,
-        outside: args.outside.outside(*scheme)?,
-        committee: args.outside.committee()?,
+    let (outside, seed) = (args.outside.outside(*scheme)?, args.seed);
+    let search = match (
+        args.outside.black_box_flags.committee()?,
+        family.map_err(usage)?,
+    ) {
+        (Some(committee), _) if statement.as_deref().is_none_or(is_about_signing) => {
+            Box::new(Campaign {
+                outside: outside.clone(),
+                committee,
+                scheme: *scheme,
+                seed,
+            })
+        }
+        (Some(_), _) => {
+            return Err(usage(
+                "a black box has its own protocol, so --statement cannot name a model",
+            ));
+        }
+        (None, family) => family
+            .search(Brief {
+                settings,
+                seed,
+                outside: outside.clone(),
+            })
+            .map_err(usage)?,
     };
-    let search = family
-        .and_then(|family| family.search(brief))
-        .map_err(usage)?;
     let limit = args.runs.or(args.seconds.is_none().then_some(DEFAULT_RUNS));
     let budget = Budget {
         runs: limit.unwrap_or(u64::MAX),
@@ -138,7 +157,10 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
         // If a file cannot be written, its finding is still printed.
         let files = saved.files();
         let printed = if as_json {
-            print_json(&document(&*search, args.seed, &results, &files, extent))
+            print_json(&remarks::added_to(
+                document(&*search, seed, &results, &files, extent),
+                &outside,
+            ))
         } else {
             let ending = if extent.is_complete() {
                 ""
@@ -152,9 +174,11 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
                     search.caveat(),
                     &args.outside.words(),
                     start.elapsed().as_secs_f64(),
-                ) + ending),
+                ) + remarks::text(&outside).as_str()
+                    + ending),
             )
         };
+        remarks::warn(&outside);
         let is_clean = results
             .findings
             .iter()
@@ -172,22 +196,23 @@ fn document(
 ) -> serde_json::Value {
     let finding = |(finding, file): (&Finding, _)| {
         json!({
-                   "file": file,
-                   "run": finding.run,
-                   "label": finding.label,
-                   "summary": finding.summary,
-                   "violations": finding.violations,
-                   "scenario": finding.scenario,
+        "file": file,
+        "run": finding.run,
+        "label": finding.label,
+        "summary": finding.summary,
+        "code": finding.code,
+        "violations": finding.violations,
+        "scenario": finding.scenario,
         "advantage": finding.advantage,
-               })
+        })
     };
     let head = json!({ "version": 1, "complete": extent.is_complete() });
     let tail = json!({
-    "seed": seed,
-           "runs": results.runs,
-           "findings": results.findings.iter().zip(files).map(finding).collect::<Vec<_>>(),
-           "coverage": results.coverage,
-           "unreached": results.coverage.unreached(),
+        "seed": seed,
+        "runs": results.runs,
+        "findings": results.findings.iter().zip(files).map(finding).collect::<Vec<_>>(),
+        "coverage": results.coverage,
+        "unreached": results.coverage.unreached(),
     });
     [members(head), search.subject(), members(tail)]
         .into_iter()
@@ -237,7 +262,8 @@ fn text(
         ("Actions", &coverage.actions),
         ("Setup actions", &coverage.setup_actions),
         ("Changed messages", &coverage.tags),
-        ("Aborts in setup", &coverage.causes),
+        ("Causes of abort", &coverage.causes),
+        ("Changes that nobody noticed", &coverage.unnoticed),
     ]
     .into_iter()
     .filter(|(_, counts)| !counts.is_empty())
@@ -246,7 +272,7 @@ fn text(
             .iter()
             .map(|(name, count)| format!("{name}={count}"))
             .collect();
-        out.extend(wrap(&format!("{title}: {}", counts.join(" ")), 100, 2));
+        out.extend(wrap(&format!("{title}: {}", counts.join(", ")), 100, 2));
     }
     let unreached = coverage.unreached();
     for (title, names) in [
@@ -254,7 +280,7 @@ fn text(
         ("Causes of abort that no run reached", unreached.causes),
     ] {
         if !names.is_empty() {
-            out.extend(wrap(&format!("{title}: {}", names.join(" ")), 100, 2));
+            out.extend(wrap(&format!("{title}: {}", names.join(", ")), 100, 2));
         }
     }
     let runs = results.runs;

@@ -1,5 +1,6 @@
 //! Where scenarios come from: files, folders, the corpus and a black box's suite.
 
+use super::black_box::BlackBoxFlags;
 use super::{
     options::{OutsideFlags, OverrideFlags, program, settings},
     status::Stop,
@@ -10,10 +11,11 @@ use crate::{
     report::{Entry, EntryResult},
     runtime::program::Outside,
     sim::{scenario::Scenario, terms::Object},
-    statements::{bbs::black_box, catalogue::Catalogue, corpus},
-    uc::{Committee, Estimate},
+    statements::{catalogue::Catalogue, corpus},
+    uc::Estimate,
 };
 use serde_json::Value;
+use std::time::Instant;
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
@@ -23,10 +25,10 @@ use std::{
 pub struct Job<'a> {
     catalogue: &'a Catalogue,
     settings: Object,
-    outside: Outside,
+    pub outside: Outside,
     /// For a black box's suite.
-    committee: Option<Committee>,
-    scheme: Scheme,
+    black_box: &'a BlackBoxFlags,
+    scheme: Option<Scheme>,
     /// The flags as they would be typed.
     words: Vec<String>,
 }
@@ -35,16 +37,36 @@ impl<'a> Job<'a> {
     pub fn new(
         catalogue: &'a Catalogue,
         overrides: &OverrideFlags,
-        outside: &OutsideFlags,
+        outside: &'a OutsideFlags,
     ) -> Result<Self, Stop> {
+        outside.black_box_flags.committee()?;
         Ok(Self {
             catalogue,
             settings: settings(catalogue, overrides)?,
             outside: outside.outside(overrides.scheme)?,
-            committee: outside.committee()?,
-            scheme: overrides.scheme.unwrap_or_default(),
+            black_box: &outside.black_box_flags,
+            scheme: overrides.scheme,
             words: [overrides.words(), outside.words()].concat(),
         })
+    }
+
+    /// The command that runs one scenario, or with none the whole suite.
+    pub fn command(&self, scenario: Option<&str>) -> String {
+        shell_words::join(
+            [program(), "run"]
+                .into_iter()
+                .chain(scenario)
+                .chain(self.words.iter().map(String::as_str)),
+        )
+    }
+
+    /// The scenario as it runs under the flags, or why it cannot.
+    pub fn fit(&self, scenario: &Scenario) -> Result<Scenario, String> {
+        scenario
+            .0
+            .overridden(&self.settings)?
+            .0
+            .fitted_to(&self.outside)
     }
 }
 
@@ -81,7 +103,7 @@ impl Source {
         }
     }
 
-    fn file(&self) -> String {
+    pub fn file(&self) -> String {
         match self {
             Self::File(path) | Self::Unreadable(path, _) => path.display().to_string(),
             Self::BuiltIn(entry) => entry.path.into(),
@@ -89,9 +111,14 @@ impl Source {
         }
     }
 
-    pub fn load(&self, catalogue: &Catalogue) -> Result<Scenario, ScenarioError> {
+    pub fn load(
+        &self,
+        Job {
+            catalogue, outside, ..
+        }: &Job<'_>,
+    ) -> Result<Scenario, ScenarioError> {
         match self {
-            Self::File(path) => catalogue.load(path),
+            Self::File(path) => catalogue.read_for(&Text::read(path, USUAL_MIB)?, outside),
             Self::BuiltIn(entry) => catalogue.read(&entry.text()?),
             Self::OfTheSuite(scenario) => Ok(scenario.clone()),
             Self::Unreadable(_, cause) => Err(ScenarioError::whole(&self.file(), cause.clone())),
@@ -105,7 +132,7 @@ impl Source {
     /// `None` if it will not run.
     pub fn estimate(&self, job: &Job<'_>, filter: &str) -> Option<Estimate> {
         let scenario = self
-            .load(job.catalogue)
+            .load(job)
             .ok()
             .filter(|scenario| self.is_wanted(scenario, filter))?;
         Some(scenario.0.overridden(&job.settings).ok()?.0.estimate())
@@ -113,23 +140,20 @@ impl Source {
 
     /// `None` if the filter leaves it out. A bad file is never left out.
     pub fn run(&self, job: &Job<'_>, filter: &str) -> Option<Entry> {
-        let file = self.file();
+        let (file, start) = (self.file(), Instant::now());
         let argument = match self {
             Self::BuiltIn(entry) => entry.name(),
             _ => &file,
         };
-        let command = shell_words::join(
-            [program(), "run", argument]
-                .into_iter()
-                .chain(job.words.iter().map(String::as_str)),
-        );
-        let scenario = match self.load(job.catalogue) {
+        let command = job.command(Some(argument));
+        let scenario = match self.load(job) {
             Ok(scenario) => scenario,
             Err(error) => {
                 return Some(Entry {
                     name: stem(&file).into(),
                     command,
                     result: EntryResult::BadFile(error),
+                    time: start.elapsed(),
                     file,
                 });
             }
@@ -137,9 +161,10 @@ impl Source {
         if !self.is_wanted(&scenario, filter) {
             return None;
         }
-        let applicable = (scenario.0.overridden(&job.settings))
-            .and_then(|scenario| scenario.0.fitted_to(&job.outside));
-        let result = match applicable.map(|scenario| scenario.run_among_others(&job.outside)) {
+        let result = match job
+            .fit(&scenario)
+            .map(|scenario| scenario.run_among_others(&job.outside))
+        {
             Err(reason) => EntryResult::Skipped(reason),
             // A run that says nothing about the program under test must not count as a pass.
             Ok(Ok(report)) => match report.0.idleness() {
@@ -153,6 +178,7 @@ impl Source {
             name: scenario.name().into(),
             command,
             result,
+            time: start.elapsed(),
         })
     }
 }
@@ -205,9 +231,11 @@ pub fn gather(paths: &[PathBuf], job: &Job<'_>) -> Result<Vec<Source>, Stop> {
         }
     }
     let is_unknown = |source: &Source| matches!(source, Source::Unreadable(..));
-    match job.committee {
-        Some(committee) if paths.is_empty() || sources.iter().any(is_unknown) => {
-            for scenario in black_box::suite(&job.outside, committee, job.scheme)? {
+    let needs_the_suite = paths.is_empty() || sources.iter().any(is_unknown);
+    let suite = needs_the_suite.then(|| job.black_box.suite(&job.outside, job.scheme));
+    match suite.transpose()?.flatten() {
+        Some(suite) => {
+            for scenario in suite {
                 let named = sources
                     .iter()
                     .position(|source| is_unknown(source) && source.file() == scenario.name());
@@ -216,8 +244,8 @@ pub fn gather(paths: &[PathBuf], job: &Job<'_>) -> Result<Vec<Source>, Stop> {
                 }
             }
         }
-        _ if paths.is_empty() => sources.extend(corpus::ENTRIES.iter().map(Source::BuiltIn)),
-        _ => {}
+        None if paths.is_empty() => sources.extend(corpus::ENTRIES.iter().map(Source::BuiltIn)),
+        None => {}
     }
     sources.sort_by_cached_key(Source::file);
     sources.dedup_by_key(|source| source.file());

@@ -1,4 +1,4 @@
-//! Linear algebra over the scalars.
+//! Linear algebra over a field.
 
 use blstrs::Scalar;
 use ff::Field;
@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 
 /// A subspace, by its basis in reduced row echelon form, which is unique.
 #[derive(Clone, Default, PartialEq)]
-pub struct Span(BTreeMap<usize, Vec<Scalar>>);
+pub struct Span<F = Scalar>(BTreeMap<usize, Vec<F>>);
 
-impl Span {
+impl<F: Field> Span<F> {
     /// A random vector of a larger space lies in this one with probability 1/p, so the first
     /// sample that adds nothing ends the search.
-    pub fn of(mut sample: impl FnMut(u64) -> Vec<Scalar>) -> Self {
+    pub fn of(mut sample: impl FnMut(u64) -> Vec<F>) -> Self {
         let mut span = Self::default();
         while span.extend(sample(span.0.len() as u64)) {}
         span
@@ -21,14 +21,14 @@ impl Span {
         self.0.len()
     }
 
-    pub fn contains(&self, vector: Vec<Scalar>) -> bool {
+    pub fn contains(&self, vector: Vec<F>) -> bool {
         self.reduce(vector)
             .iter()
             .all(|entry| entry.is_zero_vartime())
     }
 
     /// Says whether the space has grown.
-    pub fn extend(&mut self, vector: Vec<Scalar>) -> bool {
+    pub fn extend(&mut self, vector: Vec<F>) -> bool {
         let mut vector = self.reduce(vector);
         let Some(pivot) = vector.iter().position(|entry| !entry.is_zero_vartime()) else {
             return false;
@@ -42,7 +42,7 @@ impl Span {
         true
     }
 
-    fn reduce(&self, mut vector: Vec<Scalar>) -> Vec<Scalar> {
+    fn reduce(&self, mut vector: Vec<F>) -> Vec<F> {
         self.0
             .iter()
             .for_each(|(&pivot, row)| eliminate(&mut vector, pivot, row));
@@ -50,12 +50,12 @@ impl Span {
     }
 }
 
-fn eliminate(row: &mut [Scalar], pivot: usize, by: &[Scalar]) {
+fn eliminate<F: Field>(row: &mut [F], pivot: usize, by: &[F]) {
     let factor = row[pivot];
     for (entry, other) in row
         .iter_mut()
         .zip(by)
-        .filter(|(_, other)| **other != Scalar::ZERO)
+        .filter(|(_, other)| **other != F::ZERO)
     {
         *entry -= factor * other;
     }

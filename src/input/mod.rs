@@ -1,5 +1,6 @@
 //! The one loader of the files that users give: scenarios, signatures, committees and results.
 
+pub mod accepted;
 pub mod json;
 pub mod problem;
 pub mod suggestion;

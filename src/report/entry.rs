@@ -10,6 +10,7 @@ use crate::{
     uc::Fault,
 };
 use serde::Serialize;
+use std::time::Duration;
 
 /// One file of a `tbbs run`.
 pub struct Entry {
@@ -18,6 +19,7 @@ pub struct Entry {
     /// The command that runs it again by itself.
     pub command: String,
     pub result: EntryResult,
+    pub time: Duration,
 }
 
 pub enum EntryResult {
@@ -45,6 +47,7 @@ impl Entry {
             name: "incomplete".into(),
             command: "tbbs run".into(),
             result: EntryResult::Unfinished(count),
+            time: Duration::ZERO,
         }
     }
 

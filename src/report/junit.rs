@@ -23,23 +23,29 @@ pub fn document(entries: &[Entry], gate: Label) -> String {
                 .count()
         });
     let counts = format!(
-        r#"name="tbbs" tests="{}" failures="{failures}" errors="{errors}" skipped="{skipped}""#,
-        entries.len()
+        r#"name="tbbs" tests="{}" failures="{failures}" errors="{errors}" time="{:.3}""#,
+        entries.len(),
+        entries
+            .iter()
+            .map(|entry| entry.time.as_secs_f64())
+            .sum::<f64>()
     );
     let cases: String = entries
         .iter()
         .map(|entry| case(entry, verdict(entry)))
         .collect();
+    // Jenkins's schema allows `skipped` only on the inner element.
     format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts}>\n{cases}  </testsuite>\n</testsuites>\n"
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts} skipped=\"{skipped}\">\n{cases}  </testsuite>\n</testsuites>\n"
     )
 }
 
 fn case(entry: &Entry, verdict: Verdict) -> String {
     let start = format!(
-        r#"    <testcase name="{}" classname="{}""#,
+        r#"    <testcase name="{}" classname="{}" time="{:.3}""#,
         xml(&entry.name),
-        xml(&entry.file)
+        xml(&entry.file),
+        entry.time.as_secs_f64()
     );
     let element = match verdict {
         Verdict::Pass => return format!("{start}/>\n"),

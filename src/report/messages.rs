@@ -1,17 +1,12 @@
 //! The table that `tbbs messages` prints.
 
 use super::text::table;
-use crate::{
-    crypto::fields::Field,
-    sim::{scenario::Sending, terms::name_of},
-};
+use crate::sim::scenario::{ListedField, Sending};
 
 pub fn text(messages: &[Sending]) -> String {
-    let field = |Field {
-                     name, kind, count, ..
-                 }: &Field| match count {
-        1 => format!("{name}: {}", name_of(kind)),
-        _ => format!("{name}: {count} × {}", name_of(kind)),
+    let field = |ListedField { name, kind, count }: &ListedField| match count {
+        1 => format!("{name}: {kind}"),
+        _ => format!("{name}: {count} × {kind}"),
     };
     let mut rows = vec![
         ["round", "tag", "link", "bytes", "fields"]
@@ -20,9 +15,16 @@ pub fn text(messages: &[Sending]) -> String {
     ];
     for message in messages {
         rows.push(vec![
-            message.round.to_string(),
-            message.tag.to_string(),
-            format!("{} → {}", message.from, message.to),
+            message
+                .phase
+                .map_or(String::new(), |phase| format!("{phase} "))
+                + message.round.to_string().as_str(),
+            message.tag.clone(),
+            format!(
+                "{} → {}",
+                message.from,
+                message.to.map_or("all".into(), |to| to.to_string())
+            ),
             if message.is_call {
                 "call".into()
             } else {

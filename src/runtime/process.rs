@@ -1,7 +1,7 @@
 //! Child processes and scratch folders that do not outlive the run, even after Ctrl-C.
 
 use super::{
-    family::{Family, GRACE, Signal},
+    family::{Family, GRACE, Signal, Surname},
     reactor::reactor,
     tripwire,
 };
@@ -93,6 +93,7 @@ impl Program {
         let _context = reactor().enter();
         #[cfg(unix)]
         command.process_group(0);
+        let surname = Surname::give(command);
         let mut leftovers = lock(&LEFTOVERS);
         let spawned = command
             .stdin(Stdio::piped())
@@ -108,7 +109,7 @@ impl Program {
         else {
             unreachable!("all three were piped")
         };
-        let child = Arc::new(Mutex::new(Family::new(child)));
+        let child = Arc::new(Mutex::new(Family::new(child, surname)));
         leftovers.children.retain(|child| child.strong_count() > 0);
         leftovers.children.push(Arc::downgrade(&child));
 

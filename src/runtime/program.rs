@@ -1,7 +1,7 @@
 //! The outside programs that a run may use, and how to start one.
 
 use super::process::Program;
-use crate::uc::Fault;
+use crate::{input::accepted::Accepted, uc::Fault};
 use std::{
     collections::BTreeMap,
     ffi::OsString,
@@ -21,6 +21,8 @@ pub struct OutsideProgram {
     first_start: Arc<OnceLock<Result<(), Fault>>>,
     /// Which features it has turned out to have.
     features: Arc<Mutex<BTreeMap<Feature, bool>>>,
+    /// Whether a run with the same seeds has come out the same.
+    is_repeatable: Arc<OnceLock<Option<bool>>>,
 }
 
 /// What a signer must declare in `ready`, because the first ones were written without it.
@@ -48,6 +50,7 @@ impl OutsideProgram {
             timeout: Duration::from_secs(10),
             first_start: Arc::default(),
             features: Arc::default(),
+            is_repeatable: Arc::default(),
         }
     }
 
@@ -60,6 +63,15 @@ impl OutsideProgram {
     pub(crate) fn has(&self, feature: Feature, find_out: impl FnOnce() -> bool) -> bool {
         let mut features = self.features.lock().unwrap_or_else(PoisonError::into_inner);
         *features.entry(feature).or_insert_with(find_out)
+    }
+
+    /// `repeats` is called only the first time.
+    pub(crate) fn test_its_seed(&self, repeats: impl FnOnce() -> Option<bool>) {
+        self.is_repeatable.get_or_init(repeats);
+    }
+
+    pub(crate) fn ignores_its_seed(&self) -> bool {
+        self.is_repeatable.get() == Some(&Some(false))
     }
 
     /// Runs `start`, unless the very first one has failed: a corpus would wait for it hundreds of times.
@@ -93,6 +105,10 @@ impl OutsideProgram {
 pub struct Outside {
     pub signer: Option<OutsideProgram>,
     pub black_box: Option<OutsideProgram>,
+    /// What a black box's corrupt parties run, if not the same.
+    pub corrupt_with: Option<OutsideProgram>,
+    /// The black box's known findings.
+    pub accepted: Arc<Accepted>,
     pub mp_spdz: Installation,
 }
 

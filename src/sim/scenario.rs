@@ -1,13 +1,16 @@
 //! A scenario of any statement.
 
-use super::{account::Report, terms::Object};
+use super::{
+    account::Report,
+    terms::{Object, name_of},
+};
 use crate::{
     crypto::fields::Field,
     runtime::program::Outside,
-    uc::{Estimate, Fault, PartyId, Tag},
+    uc::{Estimate, Fault, PartyId},
 };
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 use std::{
     any::Any,
     panic::RefUnwindSafe,
@@ -38,8 +41,8 @@ pub trait Experiment: Any + Send + Sync + RefUnwindSafe {
     /// Plays both worlds against the adversary that the file describes.
     fn play(&self, outside: &Outside) -> Result<Report, Fault>;
 
-    /// What its corrupt parties send if they behave. The inner error says why there is no such list.
-    fn messages(&self, outside: &Outside) -> Result<Result<Sendings, &'static str>, Fault>;
+    /// What its corrupt parties send if they behave.
+    fn messages(&self, outside: &Outside) -> Result<Sendings, Fault>;
 }
 
 pub struct Sendings {
@@ -55,16 +58,47 @@ impl Sendings {
 /// An entry of `tbbs messages`.
 #[derive(Serialize)]
 pub struct Sending {
-    pub tag: Tag,
+    /// Of a black box.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phase: Option<&'static str>,
+    pub tag: String,
     /// From 1.
     pub round: u64,
     pub from: PartyId,
-    pub to: PartyId,
+    /// `None` for a broadcast.
+    #[serde(serialize_with = "party_or_all")]
+    pub to: Option<PartyId>,
     pub bytes: usize,
-    pub fields: Vec<Field>,
+    pub fields: Vec<ListedField>,
     /// To a hybrid or a program, about the peer `to`.
     #[serde(skip)]
     pub is_call: bool,
+}
+
+fn party_or_all<S: Serializer>(to: &Option<PartyId>, serializer: S) -> Result<S::Ok, S::Error> {
+    to.map_or(json!("all"), |party| json!(party))
+        .serialize(serializer)
+}
+
+#[derive(Serialize)]
+pub struct ListedField {
+    pub name: String,
+    pub kind: String,
+    pub count: usize,
+}
+
+impl From<Field> for ListedField {
+    fn from(
+        Field {
+            name, kind, count, ..
+        }: Field,
+    ) -> Self {
+        Self {
+            name,
+            kind: name_of(&kind),
+            count,
+        }
+    }
 }
 
 /// A scenario that has been read and checked.

@@ -62,6 +62,12 @@ pub enum Check {
     Freshness,
     /// A script's `distinguish` is true as often in one world as in the other.
     Advantage,
+    /// After an attack on a black box's key generation, any t honest parties that have the key can sign.
+    KeyUsable,
+    /// No two signatures of a black box share a nonce, and no signer answers twice under one.
+    NonceReuse,
+    /// A corrupt party cannot pick a black box's key among several.
+    Bias,
 }
 
 /// How much a failure matters.

@@ -1,7 +1,15 @@
 //! The statements that scenarios can name.
 
 use super::{
-    bbs::family::ThresholdBbs, coin_toss::CoinToss, commitment::Commitment, corpus, ot::Ot,
+    bbs::family::ThresholdBbs,
+    black_box::{
+        case::Case as BlackBoxCase,
+        scenario::{file::BlackBoxFile, foreign::needs_a_black_box},
+    },
+    coin_toss::CoinToss,
+    commitment::Commitment,
+    corpus,
+    ot::Ot,
 };
 use crate::{
     input::{
@@ -21,7 +29,7 @@ use crate::{
     uc::Fault,
 };
 use itertools::Itertools;
-use schemars::SchemaGenerator;
+use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 use std::{path::Path, sync::Arc};
 
@@ -83,7 +91,6 @@ impl Catalogue {
             settings,
             seed,
             outside: Outside::default(),
-            committee: None,
         };
         let search = self
             .family(Some(statement))
@@ -117,10 +124,27 @@ impl Catalogue {
 
     pub(crate) fn read(&self, text: &Text) -> Result<Scenario, ScenarioError> {
         let file: Value = text.parse()?;
+        if can_have_a_black_box(&file) && needs_a_black_box(&file) {
+            return BlackBoxCase::from_text(text).map(Scenario::new);
+        }
         let family = self.family(file["statement"].as_str());
         family
             .map_err(|cause| text.locate(At::root("statement").problem(cause)))?
             .read(text)
+    }
+
+    /// With a black box at hand, a file that threshold BBS+ refuses may be meant for that.
+    pub(crate) fn read_for(
+        &self,
+        text: &Text,
+        outside: &Outside,
+    ) -> Result<Scenario, ScenarioError> {
+        let is_for_a_black_box =
+            outside.black_box.is_some() && can_have_a_black_box(&text.parse()?);
+        match self.read(text) {
+            Err(_) if is_for_a_black_box => BlackBoxCase::from_text(text).map(Scenario::new),
+            read => read,
+        }
     }
 
     pub(crate) fn statements(&self) -> Vec<Summary> {
@@ -162,9 +186,10 @@ impl Catalogue {
     /// One JSON Schema for all statements. A key may have any shape that one of them gives it.
     pub(crate) fn schema(&self) -> Value {
         let mut generator = SchemaGenerator::default();
-        let schemas: Vec<Value> = (self.families.iter())
+        let mut schemas: Vec<Value> = (self.families.iter())
             .map(|family| family.schema(&mut generator).into())
             .collect();
+        schemas.push(BlackBoxFile::json_schema(&mut generator).into());
         let properties = || {
             schemas
                 .iter()
@@ -202,6 +227,18 @@ impl Catalogue {
             "allowTrailingCommas": true,
         })
     }
+}
+
+/// Whether a black box can stand in for the statement's parties.
+pub fn is_about_signing(statement: &str) -> bool {
+    ThresholdBbs
+        .statements()
+        .iter()
+        .any(|known| known.name == statement)
+}
+
+fn can_have_a_black_box(file: &Value) -> bool {
+    file["statement"].as_str().is_none_or(is_about_signing)
 }
 
 fn unknown(noun: &str, name: &str, known: Vec<String>) -> String {

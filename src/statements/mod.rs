@@ -1,6 +1,7 @@
 //! Each claim "π realises F" that is built in, and the catalogue that takes further ones.
 
 pub mod bbs;
+pub mod black_box;
 pub mod catalogue;
 pub mod coin_toss;
 pub mod commitment;

@@ -3,7 +3,7 @@
 use super::{
     admission::{Refusal, SlotRequest},
     correlations::Correlation,
-    foreign::{Crash, GaveUp, Opaque, Usage},
+    foreign::{Crash, Usage},
     places::Interface,
     relaxed::{Influence, Leakage},
     sealed::Sealed,
@@ -57,10 +57,6 @@ pub enum Body {
     BlindRequest(Vec<u8>),
 
     // Of outside programs.
-    Opaque(Opaque),
-    /// A black box's public key, on any curve.
-    ForeignKey(Vec<u8>),
-    GaveUp(GaveUp),
     Crashed(Crash),
     /// What the signer writes to disk after its next share has left will be lost.
     Fuse,
@@ -108,8 +104,6 @@ pub enum Body {
     Withheld,
     /// The environment stops waiting for this party.
     Unanswered(PartyId),
-    /// Likewise, in a black box's key generation.
-    Stalled(PartyId),
     NothingToVerify,
 }
 
@@ -120,7 +114,7 @@ impl uc::Payload for Body {
     fn on_the_wire(&self) -> Option<&[u8]> {
         match self {
             Self::Packet(packet) => Some(&packet.content.bytes),
-            Self::Opaque(message) => Some(&message.bytes),
+
             Self::Share(bytes) | Self::BlindRequest(bytes) => Some(bytes),
             _ => None,
         }

@@ -59,7 +59,10 @@ pub enum Cause {
     /// A black box aborted, for a reason of its own.
     #[value(skip)]
     Unspecified,
-    /// A black box crashed or hung.
+    /// A black box did not answer in time.
+    #[value(skip)]
+    Timeout,
+    /// A program crashed.
     #[value(skip)]
     Crash,
     /// A black box gave neither a key nor an abort.
@@ -90,6 +93,7 @@ impl From<Cause> for Grounds {
             Cause::WrongGuess => "guessed a noise position wrongly",
             Cause::Unspecified => "failed a check of the program's own",
             Cause::NoKey => "the earlier session has left no key to keep",
+            Cause::Timeout => "the program did not answer in time",
             Cause::Crash => "the program crashed",
             Cause::NoResult => "the program gave neither a key nor an abort",
         };

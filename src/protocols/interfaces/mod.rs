@@ -25,7 +25,7 @@ pub use admission::{Admission, Admit, Admitted, Guard, Refusal, SlotRequest};
 pub use body::{Body, Entry, Execution, Frame, Log, Objection, Outbox, Pen, Router};
 pub use cause::Cause;
 pub use correlations::{Columns, Correlation, Holding, PeerColumns, correlations};
-pub use foreign::{Crash, GaveUp, Hint, Opaque, Usage};
+pub use foreign::{Crash, Usage};
 pub use hybrids::{Binding, Bound, Challenges, KeySum, RandomOts, Tested};
 pub use places::{Interface, Port, Stage};
 pub use realised::{KeyGen, Setup};

@@ -24,7 +24,7 @@ impl Traffic {
         for entry in log {
             let stage = match &entry.frame.body {
                 Body::Packet(packet) | Body::Call { input: packet, .. } => packet.tag.stage(),
-                Body::Opaque(message) => message.stage,
+
                 Body::Replies { tag, .. } => tag.stage(),
                 Body::Share(_) | Body::BlindRequest(_) => Stage::Signing,
                 Body::Usage(machines) => {

@@ -48,9 +48,10 @@ impl From<Trouble> for Fault {
 enum Greeting {
     Ready {
         version: u64,
-        signs: Option<bool>,
         #[serde(default)]
         features: Vec<Feature>,
+        #[serde(flatten)]
+        rest: Value,
     },
     Done,
     #[serde(other)]
@@ -61,8 +62,8 @@ pub struct Dialogue {
     program: Program,
     line_limit: u64,
     timeout: Duration,
-    /// A black box may say that it only generates keys.
-    pub signs: bool,
+    /// The further keys of its `ready`.
+    pub ready: Value,
     pub features: Vec<Feature>,
     /// The `type` of the line that is being answered.
     question: Value,
@@ -92,7 +93,7 @@ impl Dialogue {
             program: command.launch(name.into())?,
             line_limit: protocol.line_limit,
             timeout: command.timeout,
-            signs: true,
+            ready: Value::Null,
             features: Vec::new(),
             question: Value::Null,
             lines_left: 0,
@@ -109,12 +110,12 @@ impl Dialogue {
             match self.hear()? {
                 Greeting::Ready {
                     version,
-                    signs,
                     features,
+                    rest,
                 } => {
                     self.features = features;
                     theirs = Some(version);
-                    self.signs = signs.unwrap_or(true);
+                    self.ready = rest;
                 }
                 Greeting::Other => {}
                 Greeting::Done => break,
@@ -214,7 +215,7 @@ impl Dialogue {
             Trouble::Crash(
                 Crash {
                     what,
-                    site: "hang".into(),
+                    site: Crash::HANG.into(),
                 },
                 fault,
             )

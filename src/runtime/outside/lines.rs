@@ -1,21 +1,22 @@
 //! The lines that are the same, or nearly, in both protocols.
 
 use crate::{
-    crypto::codec::in_hex,
-    protocols::interfaces::{Request, Session},
-    uc::PartyId,
+    crypto::{bbs::Suite, codec::in_hex, hash::Digest},
+    protocols::interfaces::Request,
+    uc::{Committee, PartyId},
 };
 use serde_json::{Value, json};
 use std::path::Path;
 
 /// Each protocol adds keys of its own.
-pub fn init(version: u64, me: PartyId, session: &Session, state: &Path) -> Value {
-    let Session {
-        id,
-        committee,
-        suite,
-        ..
-    } = session;
+pub fn init(
+    version: u64,
+    me: PartyId,
+    id: &Digest,
+    committee: Committee,
+    suite: &Suite,
+    state: &Path,
+) -> Value {
     json!({
         "type": "init",
         "version": version,

@@ -1,11 +1,10 @@
 //! Other people's programs as parties: a signer in our protocol, or a black box with its own.
 
-mod black_box;
 mod dialogue;
 mod last_words;
-mod lines;
+pub mod lines;
 mod signer;
 mod state;
 
-pub use black_box::BlackBox;
+pub use dialogue::{Dialogue, Protocol, Trouble};
 pub use signer::OutsideSigner;

@@ -90,7 +90,14 @@ struct Started {
 impl Started {
     fn new(me: PartyId, session: &Session, public_key: G2Projective) -> Result<Self, Fault> {
         let state = StateDir::new()?;
-        let mut init = lines::init(PROTOCOL.version, me, session, &state.path());
+        let mut init = lines::init(
+            PROTOCOL.version,
+            me,
+            &session.id,
+            session.committee,
+            &session.suite,
+            &state.path(),
+        );
         init["slots"] = session.pcg.slots().into();
         init["public_key"] = in_hex(&public_key).into();
         Ok(Self { state, init })

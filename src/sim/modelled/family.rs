@@ -256,7 +256,7 @@ impl Experiment for Case {
         Trial::of(self).map(Report::new)
     }
 
-    fn messages(&self, _: &Outside) -> Result<Result<Sendings, &'static str>, Fault> {
+    fn messages(&self, _: &Outside) -> Result<Sendings, Fault> {
         let corrupt = self.stage.setup.corrupt;
         let sending = |(
             round,
@@ -268,27 +268,29 @@ impl Experiment for Case {
                 ..
             },
         ): (u64, SetupMessage)| Sending {
-            tag: packet.tag,
+            phase: None,
+            tag: packet.tag.to_string(),
             bytes: packet.content.bytes.len(),
             fields: packet
                 .content
                 .fields
                 .into_iter()
                 .filter(|field| field.count > 0)
+                .map(Into::into)
                 .collect(),
             is_call: helper.is_some(),
             round,
             from,
-            to,
+            to: Some(to),
         };
         let messages = rehearse(&self.stage)?.messages.into_iter();
         let list = messages
             .filter(|(_, message)| corrupt.contains(message.from))
             .map(sending)
             .collect();
-        Ok(Ok(Sendings {
+        Ok(Sendings {
             list,
             note: corrupt.is_empty().then_some(Sendings::NOBODY_CORRUPT),
-        }))
+        })
     }
 }

@@ -17,8 +17,11 @@ pub struct Coverage {
     pub tags: Counts,
     /// Optional parts of a statement.
     pub features: Counts,
-    /// Why honest parties aborted setup.
+    /// Why honest parties aborted setup, or any phase of a black box.
     pub causes: Counts,
+    /// The fields of a black box that were changed with no honest party the wiser.
+    #[serde(skip_serializing_if = "Counts::is_empty")]
+    pub unnoticed: Counts,
 }
 
 /// What the search could have reached, and has not.

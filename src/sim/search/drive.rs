@@ -4,7 +4,7 @@ use super::{attacker::Attacker, coverage::Coverage, findings::Findings, symptom:
 use crate::{
     runtime::program::Outside,
     sim::{parallel::in_parallel, terms::Object},
-    uc::{Committee, Fault},
+    uc::Fault,
 };
 use std::time::{Duration, Instant};
 
@@ -17,8 +17,6 @@ pub struct Brief {
     pub settings: Object,
     pub seed: u64,
     pub outside: Outside,
-    /// For a black box.
-    pub committee: Option<Committee>,
 }
 
 #[derive(Clone, Copy)]

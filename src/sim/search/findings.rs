@@ -25,6 +25,8 @@ pub struct Finding {
     /// It expects secure behaviour, and so fails.
     pub scenario: Value,
     pub summary: String,
+    /// Of the violation that `summary` tells of.
+    pub code: String,
     pub label: Label,
     pub violations: Vec<Check>,
     /// If the run has measured one.
@@ -116,6 +118,7 @@ impl Findings {
             run,
             scenario,
             summary: violation.detail.clone(),
+            code: violation.code.clone(),
             label,
             violations: conclusion.violations(),
             advantage: conclusion

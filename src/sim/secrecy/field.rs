@@ -3,6 +3,7 @@
 use super::sample::{Item, Role, Sample, Tested, leak};
 use crate::crypto::{codec::Wire, linear::Span};
 use blstrs::{G1Projective, G2Projective, Scalar};
+use ff::Field;
 use group::Group;
 use std::collections::{BTreeMap, HashMap};
 
@@ -12,13 +13,17 @@ const FEW: usize = 8;
 const SOME: usize = 32;
 
 /// How one scalar differs from the first run in the others.
-struct Column<'a> {
+struct Column<'a, F> {
     item: &'a Item,
-    changes: Vec<Scalar>,
+    changes: Vec<F>,
 }
 
 /// Those of the shortest items come first, since they have the most to do with each other.
-fn columns(samples: &[Sample], wanted: fn(Role) -> bool) -> Vec<Column<'_>> {
+fn columns<F: Field>(
+    samples: &[Sample],
+    wanted: fn(Role) -> bool,
+    read: fn(&[u8]) -> F,
+) -> Vec<Column<'_, F>> {
     let mut items: Vec<_> = samples[0]
         .with(wanted)
         .filter(|(_, item)| item.count() <= SOME || samples.len() > SOME)
@@ -26,11 +31,11 @@ fn columns(samples: &[Sample], wanted: fn(Role) -> bool) -> Vec<Column<'_>> {
     items.sort_by_key(|(_, item)| item.count());
     let mut columns = Vec::new();
     for (index, item) in items {
-        let runs: Vec<Vec<Scalar>> = samples
+        let runs: Vec<Vec<F>> = samples
             .iter()
-            .map(|sample| sample.items[index].scalars())
+            .map(|sample| sample.items[index].elements(read))
             .collect();
-        let column = |(entry, first): (usize, &Scalar)| Column {
+        let column = |(entry, first): (usize, &F)| Column {
             item,
             changes: runs[1..].iter().map(|run| run[entry] - first).collect(),
         };
@@ -47,12 +52,12 @@ fn windows<T>(all: &[T], size: usize) -> impl Iterator<Item = &[T]> {
 }
 
 /// The first of `window` with which `span` grows so far that it `has` something.
-fn first_to_complete<'a>(
-    mut span: Span,
-    window: &[Column<'a>],
-    has: impl Fn(&Span) -> bool,
+fn first_to_complete<'a, F: Field>(
+    mut span: Span<F>,
+    window: &[Column<'a, F>],
+    has: impl Fn(&Span<F>) -> bool,
 ) -> &'a str {
-    let completes = |column: &&Column<'a>| span.extend(column.changes.clone()) && has(&span);
+    let completes = |column: &&Column<'a, F>| span.extend(column.changes.clone()) && has(&span);
     &window
         .iter()
         .find(completes)
@@ -61,7 +66,7 @@ fn first_to_complete<'a>(
         .name
 }
 
-fn span_of(columns: &[Column<'_>]) -> Span {
+fn span_of<F: Field>(columns: &[Column<'_, F>]) -> Span<F> {
     let mut span = Span::default();
     for column in columns {
         span.extend(column.changes.clone());
@@ -71,8 +76,13 @@ fn span_of(columns: &[Column<'_>]) -> Span {
 
 /// No secret, and no combination of inputs, is an affine function of neighbouring scalars of the view.
 pub fn spans(samples: &[Sample]) -> Tested {
-    let secrets = columns(samples, Role::is_secret);
-    let inputs = columns(samples, |role| role == Role::Input);
+    spans_over(samples, Scalar::from_be_bytes_mod_order)
+}
+
+/// Likewise, for the scalars of any curve.
+pub fn spans_over<F: Field>(samples: &[Sample], read: fn(&[u8]) -> F) -> Tested {
+    let secrets = columns(samples, Role::is_secret, read);
+    let inputs = columns(samples, |role| role == Role::Input, read);
     // One run is the reference, and one more keeps a random column out of the span.
     let room = samples.len() - 2;
     let with_inputs = 2 * inputs.len() < room;
@@ -83,7 +93,7 @@ pub fn spans(samples: &[Sample]) -> Tested {
     };
     let input_rank = span_of(&inputs).rank();
 
-    for window in windows(&columns(samples, Role::is_in_view), size) {
+    for window in windows(&columns(samples, Role::is_in_view, read), size) {
         let span = span_of(window);
         if let Some(secret) = secrets
             .iter()
@@ -100,7 +110,7 @@ pub fn spans(samples: &[Sample]) -> Tested {
                 ),
             );
         }
-        let meets_inputs = |span: &Span| {
+        let meets_inputs = |span: &Span<F>| {
             let mut both = span.clone();
             inputs
                 .iter()
@@ -124,7 +134,8 @@ pub fn spans(samples: &[Sample]) -> Tested {
 /// No affine function of neighbouring scalars is constant only while the honest inputs are `kept`.
 pub fn two_arms(kept: &[Sample], varied: &[Sample]) -> Tested {
     let size = kept.len().min(varied.len()) - 1;
-    let [kept, varied] = [kept, varied].map(|arm| columns(arm, Role::is_in_view));
+    let [kept, varied] =
+        [kept, varied].map(|arm| columns(arm, Role::is_in_view, Scalar::from_be_bytes_mod_order));
     for (kept, varied) in windows(&kept, size).zip(windows(&varied, size)) {
         let [mut kept_span, mut varied_span] = [(); 2].map(|()| Span::default());
         for (kept, varied) in kept.iter().zip(varied) {

@@ -122,11 +122,17 @@ impl Item {
 
     /// Empty unless it has scalars.
     pub fn scalars(&self) -> Vec<Scalar> {
+        self.elements(Scalar::from_be_bytes_mod_order)
+    }
+
+    /// Likewise, for the scalars of any curve.
+    pub fn elements<F>(&self, read: fn(&[u8]) -> F) -> Vec<F> {
         let entries = self.entries().filter(|_| self.kind == Kind::Scalar);
-        entries.map(Scalar::from_be_bytes_mod_order).collect()
+        entries.map(read).collect()
     }
 }
 
+#[derive(Default)]
 pub struct Sample {
     pub items: Vec<Item>,
     pub sid: [u8; 32],

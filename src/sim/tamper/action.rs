@@ -1,21 +1,21 @@
-//! A `tamper` action once it is checked. `At` names a message: by its tag, or by its round.
+//! A `tamper` action once it is checked.
 
 use super::file::How;
 use crate::uc::{PartyId, PartySet, Tag};
 
 /// A change to one message, on each link from `party` to one of `to`.
 #[derive(Clone)]
-pub struct Tamper<At = Tag> {
+pub struct Tamper {
     pub party: PartyId,
     pub to: PartySet,
-    pub at: At,
+    pub at: Tag,
     /// Its name in the file.
     pub how: How,
-    pub tampering: Tampering<At>,
+    pub tampering: Tampering,
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Tampering<At = Tag> {
+pub enum Tampering {
     Drop,
     Silence,
     Truncate,
@@ -25,15 +25,14 @@ pub enum Tampering<At = Tag> {
         field: String,
         is_longer: bool,
     },
-    Duplicate,
-    Delay,
+
     Reflect,
-    Replay(At),
+    Replay(Tag),
     Twin,
     /// What `sender` sent there: the party itself to the same recipient, or another to the party.
     Carry {
         session: usize,
-        tag: At,
+        tag: Tag,
         sender: PartyId,
     },
     Relabel {

@@ -81,12 +81,7 @@ choice! {
         /// Sends a message of the earlier `session`.
         #[value(skip)]
         Carry,
-        /// Black boxes only: sends the message twice.
-        #[value(skip)]
-        Duplicate,
-        /// Black boxes only: sends it one round late.
-        #[value(skip)]
-        Delay,
+
         /// Sends the message of the party `as`, or takes `field` from that.
         #[value(skip)]
         Relabel,
@@ -140,14 +135,9 @@ impl How {
             How::Carry => &["to", "at", "how", "session", "from", "as"],
             How::Relabel => &["to", "at", "how", "field", "as"],
             How::Cancel => &["to", "at", "how", "field"],
-            How::Drop
-            | How::Silence
-            | How::Truncate
-            | How::Extend
-            | How::Reflect
-            | How::Twin
-            | How::Duplicate
-            | How::Delay => &["to", "at", "how"],
+            How::Drop | How::Silence | How::Truncate | How::Extend | How::Reflect | How::Twin => {
+                &["to", "at", "how"]
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ mod file;
 mod read;
 mod tamperer;
 
-pub use action::{Change, Edit, Tamper, Tampering};
+pub use action::{Tamper, Tampering};
 pub use file::{How, Moment, TamperFile};
-pub use read::{on_a_tag, place_of, tampering};
+pub use read::{on_a_tag, place_of};
 pub use tamperer::Tamperer;

@@ -14,12 +14,12 @@ use crate::{
 };
 
 /// What the action at `at` does. `earlier` finds the message that a `replay` names.
-pub fn tampering<M>(
+fn tampering(
     at: &At,
     file: &TamperFile,
     parties: Parties,
-    earlier: impl FnOnce(&At, &Moment) -> Result<M, Problem>,
-) -> Result<Tampering<M>, Problem> {
+    earlier: impl FnOnce(&At, &Moment) -> Result<Tag, Problem>,
+) -> Result<Tampering, Problem> {
     let how = at.needs("tamper", "how", file.how)?;
     let name = name_of(&how);
     let TamperFile { field, index, .. } = file.clone();
@@ -44,8 +44,7 @@ pub fn tampering<M>(
         },
         How::Truncate => Tampering::Truncate,
         How::Extend => Tampering::Extend,
-        How::Duplicate => Tampering::Duplicate,
-        How::Delay => Tampering::Delay,
+
         How::Reflect => Tampering::Reflect,
         How::Twin => Tampering::Twin,
         How::Replay => {
@@ -92,13 +91,7 @@ pub fn on_a_tag(
         at.needs("tamper", "at", file.at.as_ref())?,
     )?;
     let tag = tags[place];
-    at.then("how").require(
-        !matches!(how, How::Duplicate | How::Delay),
-        format_args!(
-            "`{}` is for black boxes, whose `at` is a round",
-            name_of(&how)
-        ),
-    )?;
+
     if how == How::Twin {
         at.require(
             to != parties.honest(),

@@ -98,7 +98,7 @@ impl Tamperer {
             }
             let bytes = message.bytes_mut();
             match &tamper.tampering {
-                Tampering::Twin | Tampering::Duplicate | Tampering::Delay => continue,
+                Tampering::Twin => continue,
                 Tampering::Drop => sends = false,
                 Tampering::Silence => self.silent_toward.borrow_mut().extend([to]),
                 Tampering::Truncate => bytes.truncate(bytes.len().saturating_sub(1)),

@@ -45,15 +45,8 @@ impl Account for Trial {
     }
 
     fn idleness(&self) -> Option<&'static str> {
-        let mut attacked_steps =
-            (self.scenario.plan.all_round_tampers()).filter_map(|tamper| tamper.at.step);
         let has_no_key = |session: &Self| session.real.trace.public_key().is_none();
-        if self.has_signer && self.sessions().all(has_no_key) {
-            Some("setup aborts, so the signer is never started")
-        } else if attacked_steps.any(|step| self.real.trace.steps()[step].start.is_none()) {
-            Some("it tampers with signing, and the program does not sign")
-        } else {
-            None
-        }
+        (self.has_signer && self.sessions().all(has_no_key))
+            .then_some("setup aborts, so the signer is never started")
     }
 }

@@ -1,8 +1,10 @@
 //! What [`Scenario`] and [`Report`] offer for threshold BBS+ and for black boxes alone.
 
 use super::{adversary::Adversary, outcome::Outcome, scenario::Case, trial::Trial};
+use crate::statements::black_box::{record::Ending, trial::Trial as BlackBoxTrial};
 use crate::{
-    protocols::interfaces::Body,
+    crypto::bbs::Signature,
+    protocols::interfaces::{AbortReason, Body},
     runtime::program::{Outside, OutsideProgram},
     sim::{
         account::Report,
@@ -57,7 +59,7 @@ impl Scenario {
     pub fn run_with<A: Adversary>(&self, adversary: impl Fn() -> A) -> Result<Report, RunError> {
         let case: &Case = (&*self.0 as &dyn Any).downcast_ref().ok_or_else(|| {
             RunError(Fault(
-                "an `Adversary` attacks only the statements of threshold BBS+".into(),
+                "an `Adversary` attacks only our own protocols for threshold BBS+".into(),
             ))
         })?;
         let can_branch = case.plan.gives_a_strategy_a_say();
@@ -85,19 +87,38 @@ impl Scenario {
 }
 
 impl Report {
-    fn trial(&self) -> Option<&Trial> {
+    fn trial<T: Any>(&self) -> Option<&T> {
         (&*self.0 as &dyn Any).downcast_ref()
     }
 
-    /// What the step with this index, from 0, came to for `who` in the real world.
+    /// What the step with this index, from 0, came to for `who` in the real world. Of a black box's
+    /// signatures, this gives only those of BBS; [`Self::to_json`] has all.
     pub fn outcome(&self, step: usize, who: impl Into<Address>) -> Option<Outcome> {
-        self.trial()?.outcome(step, who)
+        let Some(BlackBoxTrial { file, record, .. }) = self.trial() else {
+            return self.trial::<Trial>()?.outcome(step, who);
+        };
+        let Address::Party(party) = who.into() else {
+            return None;
+        };
+        Some(match record.ending(record.phase_of(Some(step))?, party)? {
+            Ending::Signature(signed) => Outcome::Signature(
+                Signature::from_any_curve_point(file.scheme, &signed.bytes).ok()?,
+            ),
+            Ending::Abort { .. } | Ending::Crash(_) => Outcome::Abort(AbortReason::Unspecified),
+            Ending::Ignored(refusal) => Outcome::Ignored(*refusal),
+            Ending::Pending => Outcome::Pending,
+            Ending::Key(_) | Ending::Presignature => return None,
+        })
     }
 
     /// Every message that a party of threshold BBS+ or a black box sent in the real world, in order.
+    /// A broadcast is listed once for each recipient.
     pub fn transcript(&self) -> Vec<Sent> {
+        if let Some(trial) = self.trial() {
+            return sent_by_black_boxes(trial);
+        }
         let events = self
-            .trial()
+            .trial::<Trial>()
             .into_iter()
             .flat_map(|trial| trial.real.trace.events());
         events
@@ -110,7 +131,7 @@ impl Report {
                     to: frame.to.party().map_or(Address::Client, Address::Party),
                     tag: match &frame.body {
                         Body::Packet(packet) => Some(packet.tag.to_string()),
-                        Body::Opaque(message) => message.tag.clone(),
+
                         _ => None,
                     },
                     bytes: frame.body.on_the_wire()?.to_vec(),
@@ -122,17 +143,53 @@ impl Report {
 
     /// What key generation and setup came to for an honest party in the real world.
     pub fn key_outcome(&self, party: PartyId) -> Option<KeyOutcome> {
-        let trace = &self.trial()?.real.trace;
-        let result = trace.setup_by_party().get(&party)?;
-        let Err(abort) = result.value else {
-            return trace.key_bytes(party).map(KeyOutcome::Key);
+        let (key, abort, words) = match self.trial() {
+            Some(BlackBoxTrial { record, .. }) => {
+                let words = record.ending(&record.phases[0], party)?.words();
+                (
+                    record.key(party).map(Vec::from),
+                    record.setup_aborts().remove(&party),
+                    words.map(String::from),
+                )
+            }
+            None => {
+                let trace = &self.trial::<Trial>()?.real.trace;
+                let result = trace.setup_by_party().get(&party)?;
+                (
+                    trace.key_bytes(party),
+                    result.value.err(),
+                    trace.events()[result.event].own_words(),
+                )
+            }
         };
-        let reason = trace.events()[result.event]
-            .own_words()
-            .unwrap_or_else(|| abort.to_string());
-        Some(KeyOutcome::Abort {
-            reason,
-            culprit: abort.culprit,
-        })
+        match abort {
+            Some(abort) => Some(KeyOutcome::Abort {
+                reason: words.unwrap_or_else(|| abort.to_string()),
+                culprit: abort.culprit,
+            }),
+            None => key.map(KeyOutcome::Key),
+        }
     }
+}
+
+fn sent_by_black_boxes(BlackBoxTrial { plan, record, .. }: &BlackBoxTrial) -> Vec<Sent> {
+    let mut transcript = Vec::new();
+    for (event, message) in record.messages() {
+        let recipients = plan
+            .parties
+            .committee
+            .all()
+            .iter()
+            .filter(|&to| message.reaches(to));
+        transcript.extend(recipients.map(|to| Sent {
+            round: event.round,
+            step: event.phase.and_then(|phase| record.phases[phase].step()),
+            from: message.from,
+            to: to.into(),
+            tag: message.tag.clone(),
+            bytes: message.bytes.clone(),
+            tampering: message.notes.clone(),
+        }));
+    }
+    transcript
 }

@@ -61,8 +61,7 @@ pub enum Uncompared {
     Uncovered(Tag),
     #[error("The simulator found no offsets for which the cheat passes")]
     GaveUp,
-    #[error("A black box has no simulator and no ideal world")]
-    BlackBox,
+
     #[error("A program crashed, so the worlds are not compared")]
     Crashed,
     #[error("No simulator covers a change between MP-SPDZ's machines")]

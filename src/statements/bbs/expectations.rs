@@ -40,13 +40,7 @@ pub fn unmet_in(plan: &Plan, worlds: &[&WorldRecord], compare_reasons: bool) -> 
     let unmet: Vec<(World, Vec<Failure>)> = bound
         .map(|record| (record.world, unmet(plan, record, compare_reasons)))
         .collect();
-    if plan.black_box {
-        return unmet[0]
-            .1
-            .iter()
-            .map(|failure| failure.within("this run"))
-            .collect();
-    }
+
     placed(&unmet)
 }
 
@@ -62,14 +56,8 @@ fn unmet(plan: &Plan, record: &WorldRecord, compare_reasons: bool) -> Vec<Failur
         record.world,
     ));
     for (index, (step, result)) in plan.steps.iter().zip(record.trace.steps()).enumerate() {
-        // A black box that does not sign has played no step.
-        if plan.black_box && result.start.is_none() && result.verdict.is_none() {
-            continue;
-        }
         let mut label = Label::Policy;
         let sentences = match step {
-            // A black box may refuse whatever it likes after an attack.
-            Step::Sign(sign) if plan.black_box && sign.expect.is_empty() => Vec::new(),
             Step::Sign(sign) => outputs(&sign.expect, result, record, compare_reasons),
             Step::Tuple { expect, .. } => outputs(expect, result, record, compare_reasons),
             Step::Verify {

@@ -18,6 +18,7 @@ use crate::{
         search::{Brief, Search},
         terms::{Claim, Object, members, name_of},
     },
+    statements::black_box,
     uc::{Estimate, Fault, PartySet},
 };
 use clap::ValueEnum;
@@ -135,7 +136,12 @@ impl Experiment for Case {
     }
 
     fn fitted_to(&self, outside: &Outside) -> Result<Scenario, String> {
-        self.fitted(outside).map(Scenario::new)
+        match outside.black_box {
+            Some(_) => {
+                black_box::case::Case::from_ours(&self.name, &self.file()).map(Scenario::new)
+            }
+            None => self.fitted(outside).map(Scenario::new),
+        }
     }
 
     fn estimate(&self) -> Estimate {
@@ -146,17 +152,12 @@ impl Experiment for Case {
         self.run_outside(outside).map(Report::new)
     }
 
-    fn messages(&self, outside: &Outside) -> Result<Result<Sendings, &'static str>, Fault> {
-        if self.plan.black_box {
-            return Ok(Err(
-                "this scenario is a black box's; `tbbs explain --black-box` shows its messages",
-            ));
-        }
+    fn messages(&self, outside: &Outside) -> Result<Sendings, Fault> {
         let list = sent_by(self.plan.corrupt, &self.honest_setup(outside)?);
         let note = (self.plan.engine == Engine::Ideal)
             .then_some("under the `ideal` engine, parties send each other nothing in setup; try --engine native")
             .or(self.plan.corrupt.is_empty().then_some(Sendings::NOBODY_CORRUPT));
-        Ok(Ok(Sendings { list, note }))
+        Ok(Sendings { list, note })
     }
 }
 
@@ -169,16 +170,23 @@ fn sent_by(senders: PartySet, trace: &Trace) -> Vec<Sending> {
             _ => return None,
         };
         Some(Sending {
-            tag: packet.tag,
+            phase: None,
+            tag: packet.tag.to_string(),
             round: event.entry.round,
             from: frame
                 .from
                 .party()
                 .filter(|&sender| senders.contains(sender))?,
-            to,
+            to: Some(to),
             is_call: frame.to.party().is_none(),
             bytes: event.entry.bytes,
-            fields: packet.content.fields.clone(),
+            fields: packet
+                .content
+                .fields
+                .iter()
+                .cloned()
+                .map(Into::into)
+                .collect(),
         })
     };
     trace.events().iter().filter_map(listed).collect()

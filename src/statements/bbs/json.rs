@@ -11,8 +11,8 @@ use crate::{
         bbs::{Message, TupleValues},
         codec::in_hex,
     },
-    protocols::interfaces::{Body, Primitive},
-    sim::terms::{Object, World, members, name_of},
+    protocols::interfaces::Primitive,
+    sim::terms::{Object, World, members},
     uc::{Address, PartyId},
 };
 use serde_json::{Value, json};
@@ -41,11 +41,11 @@ pub fn details(trial: &Trial) -> Value {
     json!({
     "model": plan.model,
         "scheme": file.scheme,
-        "engine": if plan.black_box { "black-box".into() } else { name_of(&plan.engine) },
+        "engine": plan.engine,
         "mp_spdz": trial.mp_spdz,
         "preprocessing": session.preprocessing,
         "flaw": plan.flaw,
-        "pcg": (!plan.black_box).then_some(pcg),
+        "pcg": pcg,
         "generators": session.suite.generators().iter().map(in_hex).collect::<Vec<_>>(),
         "real": world(trial, World::Real),
         "ideal": world(trial, World::Ideal),
@@ -178,19 +178,7 @@ fn output(outcome: &Outcome, event: &Event) -> Value {
     if let Some(output) = event.output.filter(|output| !output.missing.is_empty()) {
         map.insert("missing".into(), json!(output.missing));
     }
-    if let Body::GaveUp(gave_up) = &event.frame().body {
-        map.extend(
-            gave_up
-                .reason
-                .clone()
-                .map(|words| ("detail".into(), words.into())),
-        );
-        map.extend(
-            gave_up
-                .culprit
-                .map(|culprit| ("culprit".into(), json!(culprit))),
-        );
-    }
+
     map.insert("round".into(), event.round.into());
     map.into()
 }

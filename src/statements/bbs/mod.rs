@@ -4,7 +4,7 @@
 mod account;
 pub mod adversary;
 pub mod api;
-pub mod black_box;
+
 mod checks;
 mod coupled;
 mod coupling;

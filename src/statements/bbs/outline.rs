@@ -34,7 +34,6 @@ impl Plan {
     /// The interfaces at which the real world has a protocol, from the top down.
     pub fn protocols(&self) -> Vec<Interface> {
         let all: &[_] = match self.statement {
-            _ if self.black_box => &[],
             Layer::Signing => &[Tsig],
             Layer::Composed => &[Tsig, Prep, KeyGen, Setup],
             Layer::Preprocessing => &[Prep, KeyGen, Setup],
@@ -74,7 +73,6 @@ impl Plan {
     /// The functionalities that a world has as such.
     pub fn boxes(&self, world: World) -> &'static [Interface] {
         match (world, self.statement) {
-            _ if self.black_box => &[],
             (World::Real, Layer::Signing) => &[Prep],
             (World::Real, _) if self.engine != Engine::Ideal => &[],
             (World::Real, _) if self.has_dkg() => &[KeyGen, Setup],

@@ -2,13 +2,9 @@
 
 use super::{
     adversary::{Adversary, Listed},
-    checks,
     coupled::Coupled,
     coupling::Uncompared,
-    environment::{
-        self,
-        black_box::{self, Seeds},
-    },
+    environment,
     sampler::{Distinguisher, Sampler},
     scenario::{Case, plan::Plan},
     stack::Stack,
@@ -26,81 +22,21 @@ use crate::{
     uc::Fault,
 };
 
-const NEEDS_A_BLACK_BOX: &str = "it tampers by round, so it needs a black box";
-
 impl Case {
     /// The scenario as it runs with these programs, or why it cannot.
     pub(crate) fn fitted(&self, outside: &Outside) -> Result<Self, String> {
-        match (
-            &outside.black_box,
-            outside
-                .signer
-                .as_ref()
-                .and_then(|signer| self.refuses(signer)),
-        ) {
-            (Some(_), _) => self.for_black_box(),
-            _ if self.plan.black_box => Err(NEEDS_A_BLACK_BOX.into()),
-            (_, Some(reason)) => Err(reason),
-            (_, None) => Ok(self.clone()),
-        }
+        let obstacle = outside
+            .signer
+            .as_ref()
+            .and_then(|signer| self.refuses(signer));
+        obstacle.map_or_else(|| Ok(self.clone()), Err)
     }
 
     pub(crate) fn run_outside(&self, outside: &Outside) -> Result<Trial, Fault> {
-        match &outside.black_box {
-            Some(program) => self.run_among_black_boxes(outside, program),
-            None => {
-                let listed = || Listed::new(&self.plan);
-                let distinguisher =
-                    (listed().distinguishes()).then_some(Listed::distinguish as Distinguisher<_>);
-                self.run_in(outside, listed, distinguisher, self.plan.script.is_some())
-            }
-        }
-    }
-
-    fn run_among_black_boxes(
-        &self,
-        outside: &Outside,
-        program: &OutsideProgram,
-    ) -> Result<Trial, Fault> {
-        let plan = &self.plan;
-        let play = |honest| {
-            black_box::play(
-                plan,
-                program,
-                &Seeds {
-                    honest,
-                    corrupt: plan.party_tapes(),
-                },
-            )
-        };
-        let run = play(plan.party_tapes())?;
-        // A second run says something new only if the last part that was attacked has given a result.
-        let trace = &run.played.trace;
-        let has_result = match plan
-            .all_round_tampers()
-            .filter_map(|tamper| tamper.at.step)
-            .max()
-        {
-            Some(step) => trace.steps()[step].signature().is_some(),
-            None => trace
-                .setup_by_party()
-                .values()
-                .any(|result| result.value.is_ok()),
-        };
-        let reseeded = (has_result && trace.crashes().next().is_none())
-            .then(|| play(plan.tape().at("other seeds")))
-            .transpose()?;
-        let stack = Stack::new(plan, outside);
-        let judgement =
-            checks::run_black_box(&stack, &run, reseeded.as_ref().map(|run| &run.played.trace));
-        Ok(Trial::new(
-            self,
-            &stack,
-            run.played,
-            Err(Uncompared::BlackBox),
-            judgement,
-        )
-        .concluded(outside))
+        let listed = || Listed::new(&self.plan);
+        let distinguisher =
+            (listed().distinguishes()).then_some(Listed::distinguish as Distinguisher<_>);
+        self.run_in(outside, listed, distinguisher, self.plan.script.is_some())
     }
 
     /// One coupled run settles it for an adversary that follows a list. One that `can_branch` on what it
@@ -112,9 +48,6 @@ impl Case {
         distinguisher: Option<Distinguisher<A>>,
         can_branch: bool,
     ) -> Result<Trial, Fault> {
-        if self.plan.black_box {
-            return Err(Fault(NEEDS_A_BLACK_BOX.into()));
-        }
         let plan = &self.plan;
         let coupled = Coupled::play(plan, outside, &adversary, distinguisher)?;
         let is_asked = plan.samples.is_some() || distinguisher.is_some();

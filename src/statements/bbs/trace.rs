@@ -3,13 +3,9 @@
 
 pub use super::outcome::Outcome;
 use crate::{
-    crypto::{
-        bbs::{Signature, decode_public_key},
-        codec::Wire,
-    },
+    crypto::{bbs::Signature, codec::Wire},
     protocols::interfaces::{
-        AbortReason, Body, Cause, Crash, Entry, Frame, GaveUp, KeyShare, Log, Port, SignOutput,
-        Traffic, Validity,
+        Body, Cause, Crash, Entry, Frame, KeyShare, Log, Port, SignOutput, Traffic, Validity,
     },
     uc::{Abort, Address, ByParty, PartyId, PartySet, Place},
 };
@@ -62,7 +58,6 @@ impl Event {
     /// What an outside program has said about its abort, or what became of it.
     pub fn own_words(&self) -> Option<String> {
         match self.to_environment()? {
-            Body::GaveUp(gave_up) => gave_up.reason.clone(),
             Body::Crashed(crash) => Some(crash.what.clone()),
             _ => None,
         }
@@ -218,12 +213,9 @@ impl Trace {
         self.public_keys.values().next().copied()
     }
 
-    /// The bytes of a party's public key. A black box's may be on any curve.
+    /// The bytes of a party's public key.
     pub fn key_bytes(&self, party: PartyId) -> Option<Vec<u8>> {
-        match &self.events[self.setup.get(&party)?.event].frame().body {
-            Body::ForeignKey(bytes) => Some(bytes.clone()),
-            _ => self.public_keys.get(&party).map(Wire::encode),
-        }
+        self.public_keys.get(&party).map(Wire::encode)
     }
 
     /// The honest programs that have crashed.
@@ -313,10 +305,7 @@ impl Trace {
         {
             // A signer's output names its slot, and answers the oldest open request for it.
             let slot = match event.frame().body {
-                Body::Signed(SignOutput { ssid, .. })
-                | Body::GaveUp(GaveUp {
-                    ssid: Some(ssid), ..
-                }) => Some(i128::from(ssid)),
+                Body::Signed(SignOutput { ssid, .. }) => Some(i128::from(ssid)),
                 _ => None,
             };
             let answered = self.open.iter().position(|open| {
@@ -331,7 +320,7 @@ impl Trace {
         event
     }
 
-    /// The party for which this event ends setup, and its key if that is a point of G2.
+    /// The party for which this event ends setup, and its key.
     fn end_of_setup(
         &self,
         event: &Event,
@@ -342,17 +331,9 @@ impl Trace {
             Body::Key(key) => Ok(Some(key.public_key)),
             Body::Keys(_) | Body::Correlation(_) => Ok(self.given_key),
             Body::Abort(abort) => Err(*abort),
-            Body::ForeignKey(bytes) => Ok(decode_public_key(bytes).ok()),
-            &Body::GaveUp(GaveUp {
-                ssid: None,
-                culprit,
-                ..
-            }) => Err(Abort {
-                culprit,
-                ..abort(Cause::Unspecified)
-            }),
+
             Body::Crashed(_) => Err(abort(Cause::Crash)),
-            Body::Stalled(party) => return Some((*party, Err(abort(Cause::NoResult)))),
+
             _ => return None,
         };
         Some((event.frame().from.party()?, ended))
@@ -420,7 +401,7 @@ fn output(event: &Event) -> Option<Output> {
         }
         Body::Ignored(refusal) => Outcome::Ignored(*refusal),
         Body::Tuple(tuple) => Outcome::Tuple(tuple.take().expose()),
-        Body::GaveUp(GaveUp { ssid: Some(_), .. }) => Outcome::Abort(AbortReason::Unspecified),
+
         Body::Answered => Outcome::Share,
         Body::Unanswered(party) => {
             who = Some(Address::Party(*party));

@@ -197,7 +197,7 @@ impl Trial {
     /// Holds it against its scenario.
     pub(super) fn concluded(mut self, outside: &Outside) -> Self {
         let plan = &self.scenario.plan;
-        let is_ours = outside.signer.is_none() && !plan.black_box;
+        let is_ours = outside.signer.is_none();
         let unmet = |report: &Self| {
             expectations::unmet_in(
                 &report.scenario.plan,

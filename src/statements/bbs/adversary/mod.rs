@@ -1,6 +1,5 @@
 //! The adversary: what it sees, what it can do, and the ones that scenario files describe.
 
-pub mod black_box;
 mod corrupted;
 mod corruption;
 mod ending;
@@ -8,7 +7,7 @@ mod flood;
 mod hybrid_model;
 mod listed;
 pub mod malformed;
-pub mod opaque;
+
 pub mod script;
 pub mod setup;
 mod strategy;

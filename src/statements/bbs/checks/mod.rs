@@ -3,7 +3,7 @@
 mod completeness;
 mod evidence;
 mod facts;
-mod foreign;
+
 mod generation;
 mod neighbours;
 mod outcomes;
@@ -15,13 +15,7 @@ mod span;
 mod subject;
 mod transcript;
 
-use super::{
-    environment::{Played, black_box},
-    secrecy,
-    stack::Stack,
-    terms::Layer,
-    trace::Trace,
-};
+use super::{environment::Played, secrecy, stack::Stack, terms::Layer};
 use crate::sim::{
     terms::{Check, World},
     violation::{Findings, Gap, Judgement},
@@ -103,7 +97,7 @@ pub fn run(
     }));
 
     Judgement::of(&real, checks, gaps, |check, findings| match check {
-        Check::NoCrash => foreign::no_crash(&real, findings),
+        Check::NoCrash => safety::no_crash(&real, findings),
         Check::Freshness => sessions::freshness(&real, earlier, findings),
         Check::Completeness => {
             each(generation::completeness, findings);
@@ -136,33 +130,10 @@ pub fn run(
         Check::SameMessages => both(generation::same_messages, findings),
         Check::SameRelations => both(relations::same_relations, findings),
         Check::Advantage => unreachable!("it is about the samples, and not about one run"),
+        Check::KeyUsable | Check::NonceReuse | Check::Bias => {
+            unreachable!("these are for black boxes")
+        }
     })
-}
-
-/// `reseeded` is the same scenario with other seeds for the honest parties.
-pub fn run_black_box(
-    stack: &Stack<'_>,
-    run: &black_box::Run,
-    reseeded: Option<&Trace>,
-) -> Judgement {
-    use Check::*;
-    let subject = Subject::new(stack, World::Real, &run.played);
-    let mut checks = vec![NoCrash, Completeness, KeyAgreement, Blame, Freshness];
-    checks.extend([Validity, Unforgeability].into_iter().filter(|_| run.signs));
-    Judgement::of(
-        &subject,
-        checks,
-        BTreeSet::new(),
-        |check, findings| match check {
-            NoCrash => foreign::no_crash(&subject, findings),
-            Completeness => foreign::completeness(&subject, findings),
-            KeyAgreement => foreign::key_agreement(&subject, run.signs, findings),
-            Blame => foreign::blame(&subject, findings),
-            Freshness => foreign::freshness(&subject, reseeded, findings),
-            Validity => safety::validity(&subject, findings),
-            _ => safety::unforgeability(&subject, findings),
-        },
-    )
 }
 
 impl Judgement {

@@ -14,12 +14,32 @@ use crate::{
     statements::bbs::{
         outcome::Outcome,
         scenario::plan::{Sign, Step},
-        trace::{Event, Output},
+        trace::{Event, Output, Shown},
     },
     uc::{Address, PartyId},
 };
 use blstrs::Scalar;
 use std::collections::{BTreeMap, BTreeSet};
+
+pub fn no_crash(subject: &Subject<'_>, findings: &mut Findings) {
+    findings.instances += subject.plan.honest().len();
+    for Shown {
+        value: (party, crash),
+        event,
+    } in subject.played.trace.crashes()
+    {
+        findings.trip(
+            subject,
+            &crash.site,
+            event,
+            format!("{party} {}", crash.what.trim_end_matches('.')),
+        );
+        // A slow machine can be the cause.
+        if crash.is_a_hang() {
+            findings.relabel(Label::Policy);
+        }
+    }
+}
 
 pub fn validity(subject: &Subject<'_>, findings: &mut Findings) {
     for (index, event) in subject.events().iter().enumerate() {
@@ -27,10 +47,6 @@ pub fn validity(subject: &Subject<'_>, findings: &mut Findings) {
             continue;
         };
         let Some(step) = event.step else {
-            // A black box may abort a request more than once.
-            if subject.plan.black_box && outcome.signature().is_none() {
-                continue;
-            }
             findings.instances += 1;
             findings.trip(
                 subject,

@@ -101,10 +101,7 @@ impl Findings {
     pub(super) fn trip(&mut self, subject: &Subject<'_>, code: &str, event: usize, detail: String) {
         let mut events = [None; 2];
         events[subject.world as usize] = Some(event);
-        let detail = match subject.plan.black_box {
-            true => format!("In this run, {detail}."),
-            false => format!("In the {} world, {detail}.", name_of(&subject.world)),
-        };
+        let detail = format!("In the {} world, {detail}.", name_of(&subject.world));
         self.differ(code, subject.events()[event].round, events, detail);
     }
 }

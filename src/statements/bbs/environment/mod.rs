@@ -5,7 +5,7 @@
 //! here: in one clock, in a kept key, and in what the adversary carries across.
 
 mod adversary_log;
-pub mod black_box;
+
 mod clients;
 mod fits;
 mod played;

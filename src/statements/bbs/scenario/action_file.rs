@@ -2,7 +2,7 @@
 
 use crate::sim::{
     file::{choice, object},
-    tamper::{How, Moment},
+    tamper::Moment,
 };
 use clap::ValueEnum;
 use schemars::JsonSchema;
@@ -18,27 +18,26 @@ object! {
         to: Option<Vec<u64>>,
         /// For `delay`; 1 by default.
         rounds: Option<u64>,
-        /// For `shift`, `wrong-header` and `tamper`.
+        /// For `shift` and `wrong-header`.
         #[schemars(with = "Option<FieldSchema>")]
         field: Option<String>,
         /// For `shift`; 1 by default.
         #[schemars(with = "Option<i64>")]
         by: Option<i128>,
-        /// For `malformed` and `tamper`.
-        #[schemars(with = "Option<HowSchema>")]
+        /// For `malformed`.
+        #[schemars(with = "Option<Malformation>")]
         how: Option<String>,
-        /// For `wrong-header` and `flip`: which bit, from 0.
+        /// For `wrong-header`: which bit, from 0.
         bit: Option<u64>,
         /// For `flood`: how many shares; 4200 by default.
         count: Option<u64>,
-        /// For `tamper`: the black box's round, from 1 at this request.
-        at: Option<Moment>,
-        /// For `relabel`: another party. For `carry`: the signer whose share it is.
+
+        /// For `carry`: the signer whose share it is.
         #[serde(rename = "as")]
         posing_as: Option<u64>,
         /// For `malformed` and `wrong-header`: the good share follows.
         then_share: Option<bool>,
-        /// For `stale`: the label of an earlier `sign`. For `tamper` with `replay`: that, or a round.
+        /// For `stale`: the label of an earlier `sign`.
         from: Option<Moment>,
         /// For `replay`: the label of an earlier `sign`.
         signature: Option<String>,
@@ -81,9 +80,7 @@ choice! {
         Flood,
         /// Sends a share from the step `from` of another session, unchanged.
         Carry,
-        /// Changes a black box's messages in the round `at`.
-        #[value(skip)]
-        Tamper,
+
     }
 }
 
@@ -116,20 +113,11 @@ choice! {
 enum FieldSchema {
     Share(Field),
     Header(HeaderField),
-    OfABlackBox(String),
-}
-
-#[derive(JsonSchema)]
-#[serde(untagged)]
-#[expect(dead_code, reason = "only its schema is used")]
-enum HowSchema {
-    Malformed(Malformation),
-    Tamper(How),
 }
 
 impl ActionFile {
     /// Each optional key, and whether the file has it.
-    pub fn given(&self) -> [(&'static str, bool); 12] {
+    pub fn given(&self) -> [(&'static str, bool); 11] {
         [
             ("to", self.to.is_some()),
             ("rounds", self.rounds.is_some()),
@@ -138,7 +126,6 @@ impl ActionFile {
             ("how", self.how.is_some()),
             ("bit", self.bit.is_some()),
             ("count", self.count.is_some()),
-            ("at", self.at.is_some()),
             ("as", self.posing_as.is_some()),
             ("then_share", self.then_share.is_some()),
             ("from", self.from.is_some()),

@@ -269,7 +269,6 @@ fn deviation(plan: &Plan, at: &At, file: &ActionFile) -> Result<Deviation, Probl
             ),
             &["to", "count"],
         ),
-        ActionKind::Tamper => unreachable!("a file with `tamper` in a step is a black box's"),
         ActionKind::Intrude => (Deviation::Intrude, &["to"]),
         ActionKind::IdentityShare => (Deviation::IdentityShare, &["to"]),
         ActionKind::Duplicate => (Deviation::Duplicate, &["to"]),

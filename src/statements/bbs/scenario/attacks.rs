@@ -4,10 +4,7 @@ use super::{
     action_file::{Field, HeaderField, Malformation},
     setup_file::SetupKind,
 };
-use crate::{
-    sim::tamper::Tamper,
-    uc::{Address, PartyId, PartySet},
-};
+use crate::uc::{Address, PartyId, PartySet};
 use blstrs::Scalar;
 
 #[derive(Clone)]
@@ -81,13 +78,3 @@ pub struct SetupAction {
     pub level: usize,
     pub bit: bool,
 }
-
-/// A round of a black box, counted from 1 at a request or, with no step, at `keygen`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Round {
-    pub step: Option<usize>,
-    pub number: u64,
-}
-
-/// A `tamper` with what a black box sends in one round.
-pub type RoundTamper = Tamper<Round>;

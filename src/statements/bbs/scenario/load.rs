@@ -2,6 +2,7 @@
 
 use super::{
     file::{ScenarioFile, SignFile, StepFile, VerifyFile},
+    message,
     plan::Plan,
     setup_file::SetupKind,
     shape, validate,
@@ -64,17 +65,8 @@ impl Case {
     pub(crate) fn from_file(default_name: &str, file: ScenarioFile) -> Result<Self, Problem> {
         Ok(Self {
             name: file.name.clone().unwrap_or_else(|| default_name.into()),
-            plan: validate::plan(&file, false)?,
+            plan: validate::plan(&file)?,
             file,
-        })
-    }
-
-    /// The scenario with black boxes for parties, or why it cannot have them.
-    pub(crate) fn for_black_box(&self) -> Result<Self, String> {
-        let plan = validate::plan(&self.file, true).map_err(|problem| problem.cause)?;
-        Ok(Self {
-            plan,
-            ..self.clone()
         })
     }
 
@@ -148,16 +140,12 @@ impl Case {
     }
 }
 
-/// `ietf` signs only strings. The prefix keeps 7 apart from "7".
 fn spell_out_integers(steps: &mut [StepFile]) {
     for step in steps {
         if let StepFile::Sign(SignFile { message, .. })
         | StepFile::Verify(VerifyFile { message, .. }) = step
         {
-            message
-                .iter_mut()
-                .filter(|value| value.is_number())
-                .for_each(|value| *value = format!("integer {value}").into());
+            message::spell_out_integers(message);
         }
     }
 }

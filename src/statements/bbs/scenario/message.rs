@@ -58,3 +58,10 @@ pub fn header(at: &At, scheme: Scheme, value: Option<&Value>) -> Result<Vec<u8>,
         Some(_) => Err(at.problem(r#"a header is a string, or {"hex": "00ff"}"#)),
     }
 }
+
+/// `ietf` signs only strings. The prefix keeps 7 apart from "7".
+pub fn spell_out_integers(message: &mut [Value]) {
+    for value in message.iter_mut().filter(|value| value.is_number()) {
+        *value = format!("integer {value}").into();
+    }
+}

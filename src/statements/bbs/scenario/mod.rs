@@ -3,10 +3,10 @@
 pub mod action_file;
 mod actions;
 pub mod attacks;
-mod black_box;
+
 pub mod file;
 mod load;
-mod message;
+pub mod message;
 mod outcomes;
 pub mod plan;
 
@@ -17,7 +17,7 @@ pub mod setup_file;
 pub mod signed;
 mod steps;
 
-mod shape;
+pub mod shape;
 mod tamper;
 mod validate;
 

@@ -36,10 +36,6 @@ pub struct Plan {
     pub tampers: Vec<Tamper>,
     /// Between MP-SPDZ's machines, by the sender's end.
     pub flips: Vec<(End, Flip)>,
-    /// Whether every party is a black box.
-    pub black_box: bool,
-    /// In key generation.
-    pub round_tampers: Vec<RoundTamper>,
     pub secrecy: bool,
     /// What that check lacks, where it would otherwise have run.
     pub secrecy_obstacle: Option<String>,
@@ -218,15 +214,8 @@ impl Plan {
         self.signs().any(|(_, sign)| sign.blind.is_some())
     }
 
-    pub fn all_round_tampers(&self) -> impl Iterator<Item = &RoundTamper> {
-        self.round_tampers
-            .iter()
-            .chain(self.signs().flat_map(|(_, sign)| &sign.round_tampers))
-    }
-
     pub fn has_pcg(&self) -> bool {
-        !self.black_box
-            && self.session.preprocessing == Primitive::Pcg
+        self.session.preprocessing == Primitive::Pcg
             && !matches!(self.statement, Layer::Signing | Layer::Keygen)
     }
 
@@ -310,7 +299,6 @@ pub struct Sign {
     pub crash: PartySet,
     pub blind: Option<Blind>,
     pub actions: Vec<Action>,
-    pub round_tampers: Vec<RoundTamper>,
     pub expect: Expectations,
 }
 

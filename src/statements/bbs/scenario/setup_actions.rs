@@ -2,7 +2,6 @@
 
 use super::{
     attacks::SetupAction,
-    black_box,
     plan::Plan,
     references::recipients,
     setup_file::{SetupActionFile, SetupKind},
@@ -35,16 +34,7 @@ pub fn read(plan: &mut Plan, list: &At, files: &[SetupActionFile]) -> Result<(),
             other => (kind.clone(), keys(other)),
         };
         at.only(&name, allowed, &file.given())?;
-        if plan.black_box {
-            at.then("early").require(
-                file.early.is_none(),
-                "a black box cannot be made to lie `early`",
-            )?;
-            let first_honest = plan.parties().first_honest().into();
-            let tamper = black_box::tamper(plan, &at, &file.common(), None, first_honest)?;
-            plan.round_tampers.push(tamper);
-            continue;
-        }
+
         if let Some(obstacle) = obstacle(plan, file.kind) {
             return Err(at.problem(format_args!("`{kind}` {obstacle}")));
         }

@@ -29,7 +29,7 @@ object! {
         level: Option<u64>,
         /// For `guess`: 0 or 1. For `flip`: which bit, from 0.
         bit: Option<u64>,
-        /// For `tamper`: the message's tag, as `tbbs messages` lists it, or a black box's round.
+        /// For `tamper`: the message's tag, as `tbbs messages` lists it.
         at: Option<Moment>,
         /// For `tamper`.
         how: Option<How>,
@@ -40,7 +40,7 @@ object! {
         /// For `add`; 1 by default.
         #[schemars(with = "Option<i64>")]
         by: Option<i128>,
-        /// For `replay`: the tag or the round of an earlier message.
+        /// For `replay`: the tag of an earlier message.
         from: Option<Moment>,
         /// For `carry`: the earlier session that the message is from.
         session: Option<String>,

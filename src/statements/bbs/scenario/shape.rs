@@ -5,7 +5,7 @@ use crate::input::json::{Node, unless_object};
 pub fn objection(path: &[&str], node: &Node<'_>) -> Option<&'static str> {
     match path {
         ["pcg" | "expect"] | ["setup" | "sessions", _] | ["sessions", _, "setup", _] | ["sessions", _, "expect"]
-        | ["steps", _, "sign" | "tuple" | "verify"] | [.., "adversary", _] | [.., "sign", "blind"] | [.., "blind", "client"] => unless_object(node),
+        | ["steps", _, "sign" | "tuple" | "verify" | "presign" | "refresh"] | [.., "adversary", _] | [.., "sign", "blind"] | [.., "blind", "client"] => unless_object(node),
         ["steps", _, _, "ssid"] | ["steps", _, _, "signers", _] | [.., "adversary", _, "by"] | [.., "setup", _, "value"] => {
             let value = node.as_number_lit().and_then(|number| number.value.parse::<i128>().ok());
             let fits = value.is_some_and(|value| (i64::MIN.into()..=u64::MAX.into()).contains(&value));

@@ -1,7 +1,7 @@
 //! The rules for each kind of step.
 
 use super::{
-    actions, black_box,
+    actions,
     file::{BlindFile, ClientKind, ScenarioFile, SignFile, StepFile, VerifyFile},
     message, outcomes,
     plan::{Blind, ClientCheat, Plan, Sign, Source, Step},
@@ -160,7 +160,7 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
         .any(|expected| expected.kind == Some(OutcomeKind::Pending));
     let crashes = |step: &StepFile| matches!(step, StepFile::Sign(sign) if !sign.crash.is_empty());
     at.then("expect").require(
-        !waits || plan.model == Model::Printed || plan.black_box || file.steps.iter().any(crashes),
+        !waits || plan.model == Model::Printed || file.steps.iter().any(crashes),
         "`pending` happens only after a `crash`, or in the `printed` model, which has no deadlines",
     )?;
     let crash = plan.parties().set(&at.then("crash"), &step.crash)?;
@@ -172,8 +172,7 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
         crash.is_empty() || plan.model == Model::Repaired,
         "the `printed` model has no crashes",
     )?;
-    let mut actions = Vec::new();
-    let mut round_tampers = Vec::new();
+
     let listed = at.then("adversary");
     listed.require(
         step.adversary.len() <= MAX_ACTIONS,
@@ -183,18 +182,7 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
         step.adversary.is_empty() || request.client != Some(Port::CorruptClient),
         "a corrupt client's shares go to no honest party, so there is nothing to act on",
     )?;
-    if plan.black_box {
-        for (index, action) in step.adversary.iter().enumerate() {
-            round_tampers.push(black_box::in_signing(
-                plan,
-                &listed.then(index),
-                action,
-                to,
-            )?);
-        }
-    } else {
-        actions = actions::signing(plan, &listed, &step.adversary, &request, &combiners)?;
-    }
+    let actions = actions::signing(plan, &listed, &step.adversary, &request, &combiners)?;
     let attributes = Value::from(step.message.clone()).to_string();
     Ok(Sign {
         label: step.label.clone(),
@@ -205,7 +193,7 @@ fn sign(plan: &Plan, file: &ScenarioFile, at: &At, step: &SignFile) -> Result<Si
         crash,
         blind,
         actions,
-        round_tampers,
+
         expect,
     })
 }
@@ -223,7 +211,7 @@ fn client(plan: &Plan, at: &At, step: &SignFile) -> Result<Option<Port>, Problem
         plan.model == Model::Repaired,
         "the `printed` model has no client",
     )?;
-    at.require(!plan.black_box, "a black box has no client")?;
+
     Ok(Some(client))
 }
 

@@ -1,7 +1,6 @@
 //! The rules for a scenario's top-level keys.
 
 use super::{
-    black_box,
     file::{ScenarioFile, StepFile},
     message,
     plan::{Lineage, Plan},
@@ -32,13 +31,7 @@ const MAX_STEPS: usize = 1000;
 const MAX_SECRECY_PARTIES: usize = 3;
 const MAX_SECRECY_DEALERS: usize = 5;
 
-/// `as_black_box` asks for that reading of a file that has both.
-pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
-    let black_box = as_black_box || black_box::is_needed(file);
-    if black_box {
-        black_box::check(file)?;
-    }
-
+pub fn plan(file: &ScenarioFile) -> Result<Plan, Problem> {
     let session = Session {
         preprocessing: file.preprocessing,
         ..session(file)?
@@ -60,7 +53,7 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
         model: file.model,
         // These two statements are about protocols, so they have no use for the paper's boxes.
         engine: match file.engine {
-            Engine::Ideal if file.statement.is_setup_only() && !black_box => Engine::Hybrid,
+            Engine::Ideal if file.statement.is_setup_only() => Engine::Hybrid,
             engine => engine,
         },
         protocol: file.protocol.unwrap_or_default(),
@@ -69,8 +62,7 @@ pub fn plan(file: &ScenarioFile, as_black_box: bool) -> Result<Plan, Problem> {
         setup: Vec::new(),
         tampers: Vec::new(),
         flips: Vec::new(),
-        black_box,
-        round_tampers: Vec::new(),
+
         secrecy: false,
         secrecy_obstacle: None,
         script: file
@@ -199,7 +191,7 @@ fn session(file: &ScenarioFile) -> Result<Session, Problem> {
 }
 
 fn pcf_fits(plan: &Plan) -> Result<(), String> {
-    if plan.black_box || !matches!(plan.statement, Layer::Composed | Layer::Preprocessing) {
+    if !matches!(plan.statement, Layer::Composed | Layer::Preprocessing) {
         Err("needs the statement `composed` or `preprocessing`".into())
     } else if plan.engine != Engine::Ideal {
         Err(format!(

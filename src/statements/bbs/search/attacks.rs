@@ -4,7 +4,7 @@
 
 use super::{
     campaign::Campaign, expecting::expecting_security, flood, generate, ingredients::ingredients,
-    probes::probes, scope::Scope, setup, shrink::simplifications, suite::Suite, symptoms::symptoms,
+    probes::probes, scope::Scope, setup, shrink::simplifications, symptoms::symptoms,
     targets::Targets,
 };
 use crate::{
@@ -39,7 +39,7 @@ impl Search for Campaign {
     }
 
     fn caveat(&self) -> Option<&'static str> {
-        (!self.scope.is_black_box).then_some("Search uses insecure toy PCG parameters.")
+        Some("Search uses insecure toy PCG parameters.")
     }
 
     fn reachable(&self) -> Coverage {
@@ -49,21 +49,10 @@ impl Search for Campaign {
     fn run(&self, budget: Budget, progress: &dyn Fn(&Results)) -> Result<Results, Fault> {
         let Self { scope, seed, .. } = self;
         let dice = |index| Dice::new(*seed, u64::MAX - index);
-        let suite =
-            |committee| Suite::new(&self.outside, committee, scope.scheme.unwrap_or_default());
-        let suite = self.committee.map(suite).transpose()?;
-        let (listed, probes) = match &suite {
-            Some(suite) => (suite.shuffled(dice(0)), Vec::new()),
-            None => (
-                setup::named_attacks(scope, dice),
-                probes(scope, seed % (1 << 16)),
-            ),
-        };
         let attacks = Attacks {
             campaign: self,
-            suite,
-            listed,
-            probes,
+            listed: setup::named_attacks(scope, dice),
+            probes: probes(scope, seed % (1 << 16)),
             targets: Targets::default(),
         };
         drive(&attacks, self.before_any_run(), budget, progress)
@@ -72,8 +61,7 @@ impl Search for Campaign {
 
 struct Attacks<'a> {
     campaign: &'a Campaign,
-    /// For a black box.
-    suite: Option<Suite>,
+
     listed: Vec<ScenarioFile>,
     probes: Vec<ScenarioFile>,
     targets: Targets,
@@ -125,10 +113,7 @@ impl Attacker for Attacks<'_> {
         let listed = self
             .probe(index)
             .or(self.listed.get(index as usize - earlier_probes));
-        let file = listed.cloned().unwrap_or_else(|| match &self.suite {
-            Some(suite) => suite.random(Dice::new(self.campaign.seed, index)),
-            None => self.random(index),
-        });
+        let file = listed.cloned().unwrap_or_else(|| self.random(index));
         ScenarioFile {
             flaw: self.campaign.flaw,
             ..file
@@ -158,13 +143,9 @@ impl Attacker for Attacks<'_> {
     }
 
     fn simplifications(&self, trial: &Trial) -> Vec<ScenarioFile> {
-        let Case { file, plan, .. } = &trial.scenario;
+        let file = &trial.scenario.file;
         let mut simpler = simplifications(file);
-        // A black box may not run in any other committee, or sign in any other scheme.
-        simpler.retain(|other| {
-            other != file
-                && (!plan.black_box || (other.parties, other.scheme) == (file.parties, file.scheme))
-        });
+        simpler.retain(|other| other != file);
         simpler
     }
 

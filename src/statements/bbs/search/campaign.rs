@@ -10,15 +10,13 @@ use crate::{
         scenario::Overrides,
         terms::{Engine, Flaw, Layer, Model},
     },
-    uc::Committee,
 };
 use serde::Deserialize;
 
 pub struct Campaign {
     pub scope: Scope,
     pub flaw: Option<Flaw>,
-    /// For a black box.
-    pub committee: Option<Committee>,
+
     pub seed: u64,
     pub outside: Outside,
 }
@@ -29,7 +27,6 @@ impl Campaign {
             settings,
             seed,
             outside,
-            committee,
         }: Brief,
     ) -> Result<Self, String> {
         let flags = Overrides::read(&settings)?;
@@ -92,13 +89,12 @@ impl Campaign {
             scheme: flags.scheme,
             engine,
             preprocessing: flags.preprocessing,
-            is_black_box: committee.is_some(),
+
             allow_blind: outside.signer.is_none() && flags.scheme.is_none_or(Scheme::has_s),
         };
         Ok(Self {
             scope,
             flaw: flags.flaw,
-            committee,
             seed,
             outside,
         })

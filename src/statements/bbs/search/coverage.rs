@@ -55,15 +55,12 @@ fn is_possible(cause: Cause, statement: Layer, engine: Engine) -> bool {
         KeyCheck => seeds.is_some_and(|engine| engine != Engine::Ideal),
         MacCheck | MpcCheck | BadOutput => seeds == Some(Engine::MpSpdz),
         KeyShares | WrongGuess => seeds == Some(Engine::Ideal),
-        NoKey | Unspecified | Crash | NoResult => false,
+        NoKey | Unspecified | Timeout | Crash | NoResult => false,
     }
 }
 
 impl Coverage {
     pub(super) fn new(scope: &Scope) -> Self {
-        if scope.is_black_box {
-            return Self::default();
-        }
         let zero = |name: String| (name, 0);
         let settings = || {
             scope.statements.iter().flat_map(|&statement| {
@@ -90,6 +87,7 @@ impl Coverage {
             outcomes: outcomes.map(String::from).map(zero).into(),
             reasons: Counts::new(),
             features: Counts::new(),
+            unnoticed: Counts::new(),
             tags: settings()
                 .flat_map(|(statement, engine)| tags(statement, engine))
                 .map(|tag| zero(tag.family().to_string()))
@@ -114,16 +112,7 @@ impl Coverage {
         if trace.setup().value.is_err() {
             count(&mut self.outcomes, "setup-abort");
         }
-        for tamper in report
-            .scenario
-            .plan
-            .all_round_tampers()
-            .filter(|_| report.real.complaints.is_empty())
-        {
-            let phase = tamper.at.step.map_or("keygen", |_| "sign");
-            count(&mut self.tags, format!("{phase}/{}", tamper.at.number));
-            count(&mut self.actions, name_of(&tamper.how));
-        }
+
         for tag in &report.altered {
             count(&mut self.tags, tag.family().to_string());
         }

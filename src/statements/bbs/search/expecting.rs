@@ -18,11 +18,7 @@ use crate::{
 pub fn expecting_security(report: &Trial, outside: &Outside) -> Result<ScenarioFile, Fault> {
     let mut file = report.scenario.file.clone();
     let has_actions = !file.setup.is_empty();
-    // Nobody knows what a black box should output, so only its checks fail it.
-    if report.scenario.plan.black_box {
-        file.expect.setup = has_actions.then(|| "any".into());
-        return Ok(file);
-    }
+
     file.secrecy.take_if(|_| has_actions);
     // With no flaw, signer or model to blame, the bug is in our own code, and both worlds may have it.
     // Nothing then shows what an attack should come to, so only the checks fail the file.

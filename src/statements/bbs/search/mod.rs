@@ -1,4 +1,4 @@
-//! The search for attacks on threshold BBS+ and on black boxes.
+//! The search for attacks on threshold BBS+ .
 
 mod attacks;
 mod campaign;
@@ -11,11 +11,10 @@ mod probes;
 mod scope;
 mod setup;
 mod shrink;
-mod suite;
+
 mod symptoms;
 mod targets;
 
 pub use campaign::Campaign;
 #[cfg(test)]
 pub use scope::Scope;
-pub use suite::Suite;

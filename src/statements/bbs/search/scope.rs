@@ -17,7 +17,6 @@ pub struct Scope {
     /// `None` for both.
     pub preprocessing: Option<Primitive>,
     pub allow_blind: bool,
-    pub is_black_box: bool,
 }
 
 impl Scope {

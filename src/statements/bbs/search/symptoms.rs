@@ -47,8 +47,6 @@ fn diagnose(report: &Trial, worst: &Violation) -> String {
     let first = &report.violations[0];
     if worst.check == Check::NoCrash {
         kind(worst)
-    } else if report.scenario.plan.black_box {
-        kind(first)
     } else if report.violations().contains(&Check::Freshness) {
         name_of(&Check::Freshness)
     } else if matches!(first.check, Check::Secrecy | Check::Binding) {

@@ -50,13 +50,10 @@ pub fn chapter(trial: &Trial) -> Chapter {
             .map(|record| picture::of(plan, record.world))
             .collect(),
         everything: rows(trial),
-        // Only an adversary that also faces a simulator keeps a record.
-        adversary: (!plan.black_box).then(|| {
-            view(
-                views::adversary(trial),
-                hybrid_model.unwrap_or_default().into(),
-            )
-        }),
+        adversary: Some(view(
+            views::adversary(trial),
+            hybrid_model.unwrap_or_default().into(),
+        )),
         compared: (trial.ideal.is_ok())
             .then(|| view(views::compared(trial), compared.iter().flatten().join(" "))),
         in_words: &["message", "cause", "missing", "dropped", "F_tsig refuses"],

@@ -54,8 +54,8 @@ pub fn of(plan: &Plan, world: World) -> Picture {
     match world {
         World::Real => {
             boxes.extend(plan.helpers().iter().map(|helper| helper.0));
-            let mut protocols: Vec<_> = plan.protocols().into_iter().map(protocol).collect();
-            protocols.extend(plan.black_box.then_some("the program under test"));
+            let protocols = plan.protocols().into_iter().map(protocol).collect();
+
             Picture {
                 protocols,
                 boxes,

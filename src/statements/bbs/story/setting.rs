@@ -23,18 +23,12 @@ impl Trial {
             } else {
                 format!("corrupt {}", plan.corrupt)
             },
-            if plan.black_box {
-                "black boxes".into()
-            } else {
-                format!("statement {}", name_of(&plan.statement))
-            },
+            format!("statement {}", name_of(&plan.statement)),
+            format!("model {}", name_of(&plan.model)),
             format!("scheme {}", name_of(&plan.session.suite.scheme())),
             format!("seed {}", plan.seed),
         ];
-        if plan.black_box {
-            return facts;
-        }
-        facts.insert(3, format!("model {}", name_of(&plan.model)));
+
         facts.extend(
             plan.flaw
                 .map(|flaw| format!("planted flaw {}", name_of(&flaw))),

@@ -22,7 +22,7 @@ fn campaign(model: Model) -> Campaign {
         scheme: None,
         engine: Some(Engine::Ideal),
         preprocessing: None,
-        is_black_box: false,
+
         allow_blind: true,
     };
     Campaign {

@@ -1,11 +1,11 @@
 //! A frame in words, with its fields and the step of the paper that it carries out.
 
-mod foreign;
 mod scene;
 mod setup;
 mod signing;
 
 use super::cast::Cast;
+use crate::sim::story::Caption;
 use crate::{
     protocols::interfaces::{Body, Objection},
     sim::story::Line,
@@ -33,10 +33,19 @@ pub fn line(cast: Cast<'_>, event: &Event) -> Option<Line> {
         return None;
     }
 
-    let mut caption = foreign::caption(&scene).or_else(|| match event.round {
-        0 => setup::caption(&scene),
-        _ => signing::caption(&scene),
-    })?;
+    let mut caption = match (&frame.body, event.round) {
+        (Body::Crashed(crash), _) => Caption::new(
+            if crash.is_a_hang() {
+                "hangs"
+            } else {
+                "crashes"
+            },
+            "The program under test",
+        )
+        .with([("cause", crash.what.clone())]),
+        (_, 0) => setup::caption(&scene)?,
+        _ => signing::caption(&scene)?,
+    };
     match event.entry.objection {
         Some(Objection::Dropped(why)) => {
             caption.title.push_str(" (dropped)");

@@ -1,7 +1,8 @@
 //! The built-in suite and the search, for a black box and a committee.
 
 use super::{
-    scenario::{Case, file::ScenarioFile},
+    case::Case,
+    scenario::file::BlackBoxFile,
     search::{Campaign, Suite},
 };
 use crate::{
@@ -9,13 +10,11 @@ use crate::{
     runtime::program::{Outside, OutsideProgram},
     sim::{
         scenario::{RunError, Scenario},
-        search::{Brief, Budget, Finding, Search},
-        terms::members,
+        search::{Budget, Finding, Search},
     },
     uc::{Committee, Fault},
 };
 use serde::Deserialize;
-use serde_json::json;
 
 /// A black box, and the committee in which to attack it.
 #[derive(Clone, Debug)]
@@ -27,7 +26,7 @@ pub struct Target {
 }
 
 impl Target {
-    /// `threshold` of `parties` copies of `program`, which signs `bbs+` if it signs at all.
+    /// `threshold` of `parties` copies of `program`, which signs `bbs+` unless it names another kind of signature.
     pub fn new(program: &OutsideProgram, threshold: u64, parties: u64) -> Self {
         let outside = Outside {
             black_box: Some(program.clone()),
@@ -41,7 +40,7 @@ impl Target {
         }
     }
 
-    /// For a program that makes another kind of signature.
+    /// For a program that makes another kind of BBS signature.
     pub fn with_scheme(self, scheme: Scheme) -> Self {
         Self { scheme, ..self }
     }
@@ -49,48 +48,34 @@ impl Target {
     /// The built-in suite: honest runs, and each kind of tampering in each round. The program is run
     /// to learn its rounds.
     pub fn suite(&self) -> Result<Vec<Scenario>, RunError> {
-        suite(&self.outside, self.committee()?, self.scheme).map_err(RunError)
+        let suite = Suite::new(&self.outside, self.committee()?, self.scheme);
+        suite.map(|suite| suite.scenarios()).map_err(RunError)
     }
 
     /// Makes `runs` attacks, and returns one small scenario that fails for each cause found.
     pub fn search(&self, seed: u64, runs: u64) -> Result<Vec<Scenario>, RunError> {
-        let brief = Brief {
-            settings: members(json!({ "statement": "composed", "scheme": self.scheme })),
-            seed,
+        let campaign = Campaign {
             outside: self.outside.clone(),
-            committee: Some(self.committee()?),
+            committee: self.committee()?,
+            scheme: Some(self.scheme),
+            seed,
         };
-        let campaign = Campaign::briefed(brief).expect("these settings fit each other");
         let budget = Budget {
             runs,
             time: None,
             stop_at_first: false,
         };
         let results = campaign.run(budget, &|_| ()).map_err(RunError)?;
-        let file = |finding: &Finding| {
-            ScenarioFile::deserialize(&finding.scenario).expect("the search has written it")
+        let load = |finding: &Finding| {
+            let file =
+                BlackBoxFile::deserialize(&finding.scenario).expect("the search has written it");
+            Scenario::new(Case::new("finding", file).expect("the search has run it"))
         };
-        Ok(results.findings.iter().map(file).map(load).collect())
+        Ok(results.findings.iter().map(load).collect())
     }
 
     fn committee(&self) -> Result<Committee, RunError> {
         Committee::new(self.parties, self.threshold)
             .map_err(|error| RunError(Fault(error.to_string())))
     }
-}
-
-/// The built-in suite for the black box in `outside`.
-pub fn suite(
-    outside: &Outside,
-    committee: Committee,
-    scheme: Scheme,
-) -> Result<Vec<Scenario>, Fault> {
-    let files = Suite::new(outside, committee, scheme)?.files();
-    Ok(files.into_iter().map(load).collect())
-}
-
-fn load(file: ScenarioFile) -> Scenario {
-    Scenario::new(
-        Case::from_file("attack", file).expect("the suite and the search write valid files"),
-    )
 }

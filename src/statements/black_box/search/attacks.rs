@@ -1,0 +1,612 @@
+//! The attacks that suggest themselves on what one corrupt party has sent in a run.
+
+use crate::{
+    sim::{tamper::Moment, terms::name_of},
+    statements::black_box::{
+        run::record::Record,
+        scenario::file::{BlackBoxAction, Deed, Order, Trick},
+        wire::{
+            message::{Field, Format, Message, ROOT, Recipient},
+            tree::Node,
+        },
+    },
+    uc::{PartyId, PartySet},
+};
+use itertools::Itertools;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+/// The label of a clean request of the same kind, which comes before the attacked one.
+pub fn earlier(phase: &str) -> String {
+    format!("earlier {phase}")
+}
+
+const MOST_FIELDS: usize = 48;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// It is in the suite.
+    Routine,
+    /// Only the search tries it.
+    Thorough,
+}
+
+#[derive(Clone)]
+pub struct Attack {
+    pub name: String,
+    /// The name of the phase's task.
+    pub phase: &'static str,
+    pub action: BlackBoxAction,
+    /// Without these, the message that it changes is not sent.
+    pub provocation: Vec<BlackBoxAction>,
+    pub rank: Rank,
+    /// The bits of what it changes.
+    pub bits: u64,
+    /// Whether the party goes on to agree with the honest ones' echoes.
+    pub is_covered_up: bool,
+}
+
+/// What the party sends to its victim and hears from honest parties in one round.
+pub struct Exchange<'a> {
+    pub phase: &'static str,
+    pub round: u64,
+    pub party: PartyId,
+    /// The lowest of `recipients`.
+    pub victim: PartyId,
+    recipients: PartySet,
+    pub sent: Vec<&'a Message>,
+    heard: Vec<&'a Message>,
+    /// The last round before this one in which it sent its victim something.
+    previous: Option<u64>,
+    is_last: bool,
+    pub format: Format,
+    parties: usize,
+}
+
+impl<'a> Exchange<'a> {
+    /// In the first phase of each kind.
+    pub fn all(record: &'a Record, party: PartyId, honest: PartySet) -> Vec<Self> {
+        let mut exchanges = Vec::<Self>::new();
+        for (index, phase) in record
+            .phases
+            .iter()
+            .enumerate()
+            .unique_by(|(_, phase)| phase.task.name())
+        {
+            let listeners = honest.and(phase.asked);
+            let messages = record
+                .messages()
+                .filter(|(event, _)| event.phase == Some(index));
+            let rounds = messages
+                .map(|(event, message)| (record.round_in_phase(event), message))
+                .into_group_map();
+            let last = rounds.keys().max().copied();
+            for (round, messages) in BTreeMap::from_iter(rounds) {
+                let (own, mut heard): (Vec<&Message>, Vec<_>) = messages
+                    .into_iter()
+                    .partition(|message| message.from == party);
+                let recipients: PartySet = listeners
+                    .iter()
+                    .filter(|&to| own.iter().any(|message| message.reaches(to)))
+                    .collect();
+                let Some(victim) = recipients.iter().next() else {
+                    continue;
+                };
+                heard.retain(|message| message.reaches(party));
+                let previous = exchanges.iter().rfind(|earlier| {
+                    (earlier.phase, earlier.victim) == (phase.task.name(), victim)
+                });
+                exchanges.push(Self {
+                    phase: phase.task.name(),
+                    round,
+                    party,
+                    victim,
+                    recipients,
+                    sent: own
+                        .into_iter()
+                        .filter(|message| message.reaches(victim))
+                        .collect(),
+                    heard,
+                    previous: previous.map(|earlier| earlier.round),
+                    is_last: Some(round) == last,
+                    format: record.profile.format(),
+                    parties: record.phases[0]
+                        .asked
+                        .iter()
+                        .chain([party])
+                        .map(PartyId::number)
+                        .max()
+                        .map_or(0, usize::from),
+                });
+            }
+        }
+        exchanges
+    }
+
+    fn tamper(&self, how: Trick) -> BlackBoxAction {
+        BlackBoxAction {
+            party: self.party.number().into(),
+            to: Some(vec![self.victim.number().into()]),
+            at: Some(Moment::Round(self.round)),
+            how: Some(how),
+            ..BlackBoxAction::default()
+        }
+    }
+
+    fn to_all(&self, action: BlackBoxAction) -> BlackBoxAction {
+        BlackBoxAction {
+            to: Some(
+                self.recipients
+                    .iter()
+                    .map(|party| party.number().into())
+                    .collect(),
+            ),
+            ..action
+        }
+    }
+
+    fn attack(&self, rank: Rank, bytes: usize, action: BlackBoxAction) -> Attack {
+        let BlackBoxAction {
+            party,
+            to,
+            sender,
+            nth,
+            how,
+            field,
+            posing_as,
+            value,
+            by,
+            from,
+            also,
+            onward,
+            ..
+        } = &action;
+        let peers = match sender {
+            Some(sender) => format!("mishears-p{sender}"),
+            None => format!(
+                "to-{}",
+                to.iter()
+                    .flatten()
+                    .map(|party| format!("p{party}"))
+                    .join("")
+            ),
+        };
+        let parts = [
+            Some(format!(
+                "p{party}-{peers}-{}-{}-{}",
+                self.phase,
+                self.round,
+                name_of(how)
+            )),
+            nth.filter(|&nth| nth > 1 || field.is_none())
+                .map(|nth| format!("m{nth}")),
+            field.as_ref().map(|field| {
+                field
+                    .replace(ROOT, "all")
+                    .replace('[', "@")
+                    .replace(']', "")
+            }),
+            posing_as.map(|other| format!("as-p{other}")),
+            value
+                .as_ref()
+                .map(Value::to_string)
+                .or(by.map(|by| by.to_string()))
+                .map(|number| number.replace('-', "minus-")),
+            from.as_ref()
+                .filter(|from| from.round().is_none())
+                .map(|from| from.name().replace(' ', "-")),
+            also.map(|order| format!("also-{}", name_of(&order))),
+            onward.map(|_| "onward".into()),
+        ];
+        let lies = !matches!(
+            how,
+            Some(Trick::Drop | Trick::Silence | Trick::Delay | Trick::Duplicate)
+        );
+        Attack {
+            name: parts.into_iter().flatten().join("-"),
+            phase: self.phase,
+            rank,
+            bits: 8 * bytes as u64,
+            is_covered_up: lies && !self.is_last && self.heard.len() > 1,
+            provocation: Vec::new(),
+            action,
+        }
+    }
+
+    /// On all of the round's messages together, on each by itself, and on each of their fields.
+    pub fn attacks(&self, is_wanted: impl Fn(&Message) -> bool) -> Vec<Attack> {
+        let several = self.sent.len() > 1;
+        let mut attacks = if self.sent.iter().all(|message| is_wanted(message)) {
+            self.on_the_round()
+        } else {
+            Vec::new()
+        };
+        for (index, message) in self
+            .sent
+            .iter()
+            .enumerate()
+            .filter(|(_, message)| is_wanted(message))
+        {
+            let nth = several.then_some(index as u64 + 1);
+            let mut add = |bytes, field: Option<&String>, actions: Vec<(Rank, BlackBoxAction)>| {
+                let aimed = |(rank, action)| {
+                    self.attack(
+                        rank,
+                        bytes,
+                        BlackBoxAction {
+                            nth,
+                            field: field.cloned(),
+                            ..action
+                        },
+                    )
+                };
+                attacks.extend(actions.into_iter().map(aimed));
+            };
+            add(
+                message.bytes.len(),
+                None,
+                self.on_a_message(message, several),
+            );
+            for field in samples(message.parts(self.format)) {
+                let bytes = if let Node::Bytes(bytes) = &field.value {
+                    bytes.len()
+                } else {
+                    8
+                };
+                add(bytes, Some(&field.name), self.on_a_field(message, &field));
+            }
+        }
+        attacks
+    }
+
+    fn other_than_the_victim(&self) -> Option<u64> {
+        let third = self
+            .heard
+            .iter()
+            .map(|message| message.from)
+            .find(|&other| other != self.victim);
+        third.map(|other| other.number().into())
+    }
+
+    fn on_the_round(&self) -> Vec<Attack> {
+        use Trick::*;
+        let tamper = |how| self.tamper(how);
+        let onward = |action| BlackBoxAction {
+            onward: Some(true),
+            ..self.to_all(action)
+        };
+        let replay = |from| BlackBoxAction {
+            from: Some(from),
+            ..tamper(Replay)
+        };
+        let relabel = self.other_than_the_victim().map(|other| BlackBoxAction {
+            posing_as: Some(other),
+            ..tamper(Relabel)
+        });
+        let bytes = self.sent[0].bytes.len();
+
+        let mut actions = [Drop, Silence, Delay, Duplicate, Truncate, Extend, Empty]
+            .map(tamper)
+            .to_vec();
+        actions.extend(
+            [Flip, Zero, Random]
+                .map(tamper)
+                .into_iter()
+                .filter(|_| bytes > 0),
+        );
+        actions.extend(
+            [Silence, Zero]
+                .map(|how| self.to_all(tamper(how)))
+                .into_iter()
+                .filter(|_| self.recipients.len() > 1),
+        );
+        actions.extend((self.phase == "keygen").then(|| tamper(Twin)));
+        let reflect = self
+            .heard
+            .iter()
+            .any(|message| message.from == self.victim)
+            .then(|| tamper(Reflect));
+        actions.extend(reflect.clone().into_iter().chain(relabel.clone()));
+        let repeated = self.previous.map(|round| replay(Moment::Round(round)));
+        actions.extend(
+            repeated
+                .clone()
+                .into_iter()
+                .chain(repeated.map(|action| also(Order::Before, action))),
+        );
+        // A party that copies another one or its own past throughout is consistent.
+        if self.previous.is_none() {
+            actions.extend(reflect.into_iter().chain(relabel).map(onward));
+            actions.extend(
+                (self.phase == "refresh").then(|| onward(replay("keygen".to_string().into()))),
+            );
+            actions.extend(
+                (self.phase != "keygen").then(|| onward(replay(earlier(self.phase).into()))),
+            );
+            let has_a_tree = self.sent[0].tree(self.format).is_some();
+            actions.push(onward(BlackBoxAction {
+                field: has_a_tree.then(|| ROOT.into()),
+                ..tamper(Zero)
+            }));
+        } else if self.phase != "keygen" {
+            actions.push(replay(earlier(self.phase).into()));
+        }
+        actions
+            .into_iter()
+            .map(|action| self.attack(Rank::Routine, bytes, action))
+            .collect()
+    }
+
+    /// Another message beside it must not take its place, or be counted twice.
+    fn on_a_message(
+        &self,
+        message: &Message,
+        is_one_of_several: bool,
+    ) -> Vec<(Rank, BlackBoxAction)> {
+        use Trick::*;
+        let tamper = |how| self.tamper(how);
+        let mut actions = Vec::new();
+        if is_one_of_several {
+            actions.extend(
+                [Drop, Delay, Duplicate, Truncate, Empty].map(|how| (Rank::Routine, tamper(how))),
+            );
+            actions.extend([Extend, Zero, Random].map(|how| (Rank::Thorough, tamper(how))));
+        }
+        if self.phase == "keygen" {
+            // Later on, a twin may have given up.
+            let rank = if self.round <= 2 {
+                Rank::Routine
+            } else {
+                Rank::Thorough
+            };
+            actions.extend(
+                [tamper(Borrow), also(Order::After, tamper(Borrow))].map(|action| (rank, action)),
+            );
+            actions.push((Rank::Thorough, also(Order::Before, tamper(Borrow))));
+            actions.extend(
+                (message.to != Recipient::All)
+                    .then(|| (Rank::Thorough, self.to_all(tamper(Borrow)))),
+            );
+        }
+        if let Some(other) = self.other_than_the_victim() {
+            let relabel = BlackBoxAction {
+                posing_as: Some(other),
+                ..tamper(Relabel)
+            };
+            actions.extend(
+                [Order::Before, Order::After]
+                    .map(|order| (Rank::Thorough, also(order, relabel.clone()))),
+            );
+        }
+        actions
+    }
+
+    fn on_a_field(&self, message: &Message, field: &Field) -> Vec<(Rank, BlackBoxAction)> {
+        use Trick::*;
+        let tamper = |how| self.tamper(how);
+        let set = |value: Value| BlackBoxAction {
+            value: Some(value),
+            ..tamper(Set)
+        };
+        let by = |by, how| BlackBoxAction {
+            by: Some(by),
+            ..tamper(how)
+        };
+        let theirs = |other: &&Message| {
+            Some((
+                other.from,
+                other
+                    .field(&field.name, self.format)
+                    .ok()
+                    .filter(|_| other.is_like(message))?
+                    .value,
+            ))
+        };
+        let (senders, others): (Vec<_>, Vec<_>) = self
+            .heard
+            .iter()
+            .filter_map(theirs)
+            .unique_by(|(sender, _)| *sender)
+            .unzip();
+        let is_personal = others.iter().any(|other| *other != field.value);
+        let relabel = senders
+            .last()
+            .filter(|_| is_personal)
+            .map(|other| BlackBoxAction {
+                posing_as: Some(other.number().into()),
+                ..tamper(Relabel)
+            });
+        let is_algebraic = field.kind(&others, self.format.curve).is_algebraic();
+        let is_a_name = match &field.value {
+            Node::Bytes(bytes) => bytes.iter().filter(|&&byte| byte != 0).count() <= 8,
+            other => other.long_bytes().is_none(),
+        };
+
+        let (mut routine, mut thorough) = (Vec::new(), vec![tamper(Remove)]);
+        match &field.value {
+            Node::List(entries) if entries.is_empty() => {
+                thorough.extend([0, self.victim.number(), u8::MAX].map(|entry| set(json!([entry]))))
+            }
+            Node::List(_) => {
+                routine.extend([Empty, Truncate, Extend, Reverse].map(tamper));
+                thorough.extend(
+                    [Empty, Truncate, Extend]
+                        .map(|how| self.to_all(tamper(how)))
+                        .into_iter()
+                        .filter(|_| message.to != Recipient::All),
+                );
+                thorough.extend([by(2, Repeat), by(300, Repeat), tamper(Zero)]);
+                routine.extend(
+                    field
+                        .declared
+                        .into_iter()
+                        .flat_map(|_| [Flip, Zero, Add].map(tamper)),
+                );
+            }
+            Node::Map(_) => thorough.extend([Empty, Zero].map(tamper)),
+            Node::Text(_) => thorough.extend([Empty, Extend].map(tamper)),
+            Node::Flag(_) => routine.push(tamper(Flip)),
+            Node::Bytes(bytes) if bytes.is_empty() => routine.push(tamper(Extend)),
+            Node::Bytes(_) | Node::Number(_) => {
+                routine.extend([Zero, Add].map(tamper).into_iter().chain(relabel.clone()));
+                if field.declared.is_some() {
+                    &mut routine
+                } else {
+                    &mut thorough
+                }
+                .push(tamper(Flip));
+                thorough.extend([
+                    tamper(Random),
+                    also(Order::Before, tamper(Add)),
+                    self.to_all(tamper(Add)),
+                    self.to_all(tamper(Zero)),
+                ]);
+                if let Node::Bytes(_) = field.value {
+                    thorough.extend(
+                        [Empty, Truncate, Extend]
+                            .map(tamper)
+                            .into_iter()
+                            .chain([set(json!(-1))]),
+                    );
+                }
+                if is_algebraic {
+                    routine.extend((!others.is_empty()).then(|| self.to_all(tamper(Cancel))));
+                    routine.push(self.to_all(tamper(OffGroup)));
+                    thorough.extend([tamper(Negate), self.to_all(tamper(Negate))]);
+                }
+                if is_a_name {
+                    let extremes = [
+                        self.victim.number().into(),
+                        self.parties as u64 + 1,
+                        255,
+                        256,
+                        65_535,
+                        1 << 31,
+                        (1 << 32) - 1,
+                        u64::MAX,
+                    ];
+                    thorough.extend(
+                        extremes
+                            .map(|number| set(json!(number)))
+                            .into_iter()
+                            .chain([by(-1, Add), by(256, Add), by(65_536, Add)]),
+                    );
+                    routine.push(set(json!(-1)));
+                    // Its own message under another's name, as well as under its own.
+                    routine.extend(relabel.iter().flat_map(|relabel| {
+                        [Order::Before, Order::After].map(|order| also(order, relabel.clone()))
+                    }));
+                    thorough.extend(
+                        [Some(tamper(Zero)), relabel.clone()]
+                            .into_iter()
+                            .flatten()
+                            .map(|action| BlackBoxAction {
+                                onward: Some(true),
+                                ..self.to_all(action)
+                            }),
+                    );
+                } else {
+                    routine.push(also(Order::After, tamper(Add)));
+                }
+            }
+            _ => {}
+        }
+        if is_personal {
+            thorough.extend(relabel.map(|relabel| self.to_all(relabel)));
+            thorough.extend(senders.contains(&self.victim).then(|| tamper(Reflect)));
+        }
+        thorough.push(match self.phase {
+            "keygen" => tamper(Borrow),
+            phase => BlackBoxAction {
+                from: Some(earlier(phase).into()),
+                ..tamper(Replay)
+            },
+        });
+        // The suite gives a value that is only guessed at one try.
+        if field.declared.is_none() && field.name.ends_with(']') && !is_a_name {
+            thorough.extend(routine.extract_if(.., |action| *action != tamper(Add)));
+        }
+        let ranked = |rank, actions: Vec<_>| actions.into_iter().map(move |action| (rank, action));
+        ranked(Rank::Routine, routine)
+            .chain(ranked(Rank::Thorough, thorough))
+            .collect()
+    }
+
+    /// Attacks that may set off complaints: a wrong value in each message, as it is sent or as it is heard.
+    pub fn provocations(&self) -> Vec<Attack> {
+        let heard = self
+            .heard
+            .iter()
+            .filter(|message| message.from == self.victim)
+            .copied()
+            .collect_vec();
+        let mut attacks = Vec::new();
+        for (messages, is_heard) in [(&self.sent, false), (&heard, true)] {
+            for (index, message) in messages.iter().enumerate() {
+                let long = message.parts(self.format).into_iter().find(|field| {
+                    field
+                        .value
+                        .long_bytes()
+                        .is_some_and(|bytes| bytes.iter().filter(|&&byte| byte != 0).count() > 8)
+                });
+                let mut action = BlackBoxAction {
+                    nth: (messages.len() > 1).then_some(index as u64 + 1),
+                    field: long.as_ref().map(|field| field.name.clone()),
+                    ..self.tamper(if long.is_some() {
+                        Trick::Add
+                    } else {
+                        Trick::Drop
+                    })
+                };
+                if is_heard {
+                    (action.kind, action.sender) =
+                        (Deed::Mishear, action.to.take().map(|victims| victims[0]));
+                }
+                attacks.push(Attack {
+                    is_covered_up: false,
+                    ..self.attack(Rank::Routine, 0, action)
+                });
+            }
+        }
+        attacks
+    }
+}
+
+fn also(order: Order, action: BlackBoxAction) -> BlackBoxAction {
+    BlackBoxAction {
+        also: Some(order),
+        ..action
+    }
+}
+
+/// A field's name without the indices in it.
+pub fn pattern(name: &str) -> String {
+    name.split('.')
+        .map(|part| {
+            if part.parse::<u64>().is_ok() {
+                "#"
+            } else {
+                part
+            }
+        })
+        .join(".")
+}
+
+/// Of a list's entries, the first three and the last.
+fn samples(fields: Vec<Field>) -> impl Iterator<Item = Field> {
+    let places = fields
+        .iter()
+        .enumerate()
+        .map(|(place, field)| (pattern(&field.name), place))
+        .into_group_map();
+    let is_sampled = move |(place, field): &(usize, Field)| {
+        let alike = &places[&pattern(&field.name)];
+        alike.iter().take(3).chain(alike.last()).contains(place)
+    };
+    fields
+        .into_iter()
+        .enumerate()
+        .filter(is_sampled)
+        .map(|(_, field)| field)
+        .take(MOST_FIELDS)
+}
