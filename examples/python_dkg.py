@@ -16,11 +16,12 @@ from tbbs_party import Abort, Party, Request, first_from
 
 FIELD = 2**256 - 2**32 - 977
 ORDER = 2**256 - 0x14551231950B75FC4402DA1732FC9BEBF
-Point = tuple[int, int]
-IDENTITY: Point = (0, 0)
+Point = tuple[int, int, int]
+IDENTITY: Point = (0, 1, 0)
 GENERATOR: Point = (
     0x79BE667EF9DCBBAC55A06295CE870B07029BFCDB2DCE28D959F2815B16F81798,
     0x483ADA7726A3C4655DA4FBFC0E1108A8FD17B448A68554199C47D08FFB10D4B8,
+    1,
 )
 REASONS = [
     "a message is missing",
@@ -35,22 +36,25 @@ REASONS = [
 T = TypeVar("T")
 
 
+def plus(p: Point, q: Point) -> Point:
+    """The complete formula of Renes, Costello and Batina. Its result is not yet normalised."""
+    (x1, y1, z1), (x2, y2, z2) = p, q
+    xx, yy, zz = 3 * x1 * x2, y1 * y2, 21 * z1 * z2
+    xy, yz, xz = x1 * y2 + x2 * y1, y1 * z2 + y2 * z1, 21 * (x1 * z2 + x2 * z1)
+    return (xy * (yy - zz) - yz * xz) % FIELD, (yy * yy - zz * zz + xx * xz) % FIELD, (yz * (yy + zz) + xx * xy) % FIELD
+
+
 def add(p: Point, q: Point) -> Point:
-    if IDENTITY in (p, q):
-        return max(p, q)
-    if p[0] == q[0] and (p != q or p[1] == 0):
-        return IDENTITY
-    rise, run = (3 * p[0] ** 2, 2 * p[1]) if p == q else (q[1] - p[1], q[0] - p[0])
-    slope = rise * pow(run, -1, FIELD)
-    x = (slope * slope - p[0] - q[0]) % FIELD
-    return x, (slope * (p[0] - x) - p[1]) % FIELD
+    x, y, z = plus(p, q)
+    return (x * (inverse := pow(z, -1, FIELD)) % FIELD, y * inverse % FIELD, 1) if z else IDENTITY
 
 
 def times(scalar: int, point: Point) -> Point:
     result = IDENTITY
     for bit in bin(scalar % ORDER)[2:]:
-        result = add(add(result, result), point if bit == "1" else IDENTITY)
-    return result
+        result = plus(result, result)
+        result = plus(result, point) if bit == "1" else result
+    return add(result, IDENTITY)
 
 
 def word(number: int) -> bytes:
@@ -66,7 +70,7 @@ def read(text: str) -> Point:
     y = pow(x**3 + 7, (FIELD + 1) // 4, FIELD)
     if (y * y - x**3 - 7) % FIELD:
         raise Abort("a point is not on the curve")
-    return x, y if y % 2 == int(text[:2], 16) % 2 else FIELD - y
+    return x, y if y % 2 == int(text[:2], 16) % 2 else FIELD - y, 1
 
 
 def digest(*values: Any) -> str:

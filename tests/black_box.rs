@@ -1,258 +1,503 @@
-//! `--black-box`, with the Python example, faulty copies of it, and the adapters.
+//! `--black-box`, with the Python example, a toy with planted faults, and programs that misbehave.
 
 mod common;
 
-use common::{Folder, example, in_checkout, quoted};
-use std::{path::PathBuf, sync::LazyLock};
-use tbbs::{Check, KeyOutcome, OutsideProgram, PartyId, Scenario, Target};
+use common::{Folder, Ran};
+use serde_json::{Value, json};
+use std::{process::Command, sync::LazyLock};
 
 const DKG: &str = include_str!("../examples/python_dkg.py");
-const RUN: &str = "--black-box 'python3 -S dkg.py'";
+const TOY: &str = include_str!("programs/toy.py");
 
-static ADAPTERS: LazyLock<PathBuf> = LazyLock::new(|| example("dock_adapters"));
+/// The interpreter itself, since a version manager's wrapper takes longer to start than a run.
+static PYTHON: LazyLock<String> = LazyLock::new(|| {
+    let asked = Command::new("python3")
+        .args(["-c", "import sys; print(sys.executable)"])
+        .output();
+    shell_words::quote(Ran::from(asked.unwrap()).stdout.trim()).into()
+});
 
-fn adapter(mode: &str) -> OutsideProgram {
-    OutsideProgram::new(&*ADAPTERS, [mode])
+struct Lab(Folder);
+
+impl Lab {
+    fn with(program: &str) -> Self {
+        let folder = Folder::new();
+        folder
+            .write("party.py", program)
+            .write("tbbs_party.py", include_str!("../examples/tbbs_party.py"));
+        Self(folder)
+    }
+
+    /// The example, in which `sound` has become `faulty`.
+    fn dkg_with(sound: &str, faulty: &str) -> Self {
+        assert!(DKG.contains(sound));
+        Self::with(&DKG.replacen(sound, faulty, 1))
+    }
+
+    fn command(faults: &str) -> String {
+        shell_words::quote(&format!("{} -S party.py {faults}", *PYTHON)).into()
+    }
+
+    fn tbbs(&self, line: &str, faults: &str) -> Ran {
+        self.0
+            .tbbs(&format!("{line} --black-box {}", Self::command(faults)))
+    }
+
+    /// Saves a 2-of-3 scenario with P3 corrupt, unless `keys` say otherwise.
+    fn save(&self, keys: &Value) -> &Self {
+        let mut file =
+            json!({ "parties": 3, "threshold": 2, "corrupt": [3], "expect": { "setup": "any" } });
+        file.as_object_mut()
+            .unwrap()
+            .extend(keys.as_object().unwrap().clone());
+        self.0.write("a.json", file.to_string());
+        self
+    }
+
+    fn result(&self, keys: &Value, faults: &str) -> Value {
+        self.save(keys)
+            .tbbs("run a.json --json", faults)
+            .scenarios()
+            .remove(0)
+    }
 }
 
-/// A folder with the Python example, in which `sound` has become `faulty`.
-fn dkg_with(sound: &str, faulty: &str) -> Folder {
-    assert!(DKG.contains(sound));
-    let folder = Folder::new();
-    folder.write("dkg.py", DKG.replacen(sound, faulty, 1));
-    folder
+/// P3's, with these further keys.
+fn tamper(at: impl Into<Value>, how: &str, keys: Value) -> Value {
+    let mut action = json!({ "party": 3, "do": "tamper", "at": at.into(), "how": how });
+    action
+        .as_object_mut()
+        .unwrap()
+        .extend(keys.as_object().unwrap().clone());
+    action
+}
+
+fn in_setup(at: impl Into<Value>, how: &str, keys: Value) -> Value {
+    json!({ "setup": [tamper(at, how, keys)] })
+}
+
+fn sign(ssid: u64, signers: &[u64], adversary: &[Value]) -> Value {
+    json!({ "sign": { "ssid": ssid, "signers": signers, "message": [format!("m{ssid}")], "adversary": adversary } })
+}
+
+#[track_caller]
+fn assert_passes(result: &Value) {
+    assert_eq!(result["verdict"], "pass", "{}", result["failures"]);
+}
+
+#[track_caller]
+fn assert_trips(result: &Value, check: &str) {
+    let has_it = result["violations"]
+        .as_array()
+        .unwrap()
+        .contains(&check.into());
+    assert!(
+        has_it && result["verdict"] == "fail",
+        "no {check} in {result:#}"
+    );
+}
+
+#[test]
+fn each_check_of_the_example_is_missed_once_it_is_deleted() {
+    let higher_threshold = json!({ "setup": [{ "party": 3, "do": "misconfigure", "threshold": 3 }, tamper(2, "agree", json!({}))] });
+    let wrong_response = json!({ "steps": [sign(0, &[1, 3], &[tamper("response", "add", json!({ "field": "response" }))])] });
+    for (reason, attack, check) in [
+        (
+            "a message is malformed",
+            in_setup(1, "empty", json!({})),
+            "no-crash",
+        ),
+        (
+            "a polynomial has the wrong degree",
+            higher_threshold,
+            "key-usable",
+        ),
+        (
+            "a polynomial is not the one committed to",
+            in_setup(2, "grind", json!({})),
+            "bias",
+        ),
+        (
+            "a share is not on its polynomial",
+            in_setup("dealing", "add", json!({ "field": "share" })),
+            "key-usable",
+        ),
+        (
+            "the parties have different commitments",
+            in_setup(1, "twin", json!({})),
+            "key-agreement",
+        ),
+        ("the signature does not verify", wrong_response, "validity"),
+    ] {
+        let sound = Lab::with(DKG).result(&attack, "");
+        assert_passes(&sound);
+        assert!(sound["real"].to_string().contains(reason), "{sound:#}");
+        let deleted = Lab::dkg_with(&format!("raise Abort(\"{reason}"), "pass #");
+        assert_trips(&deleted.result(&attack, ""), check);
+    }
+}
+
+#[test]
+fn each_planted_fault_trips_its_check_and_the_sound_toy_passes() {
+    let bad_share = tamper(1, "add", json!({ "field": "share" }));
+    let bad_response = tamper(1, "add", json!({ "field": "response" }));
+    let one_presignature =
+        json!({ "sign": { "ssid": 0, "signers": [1, 2], "message": ["another"] } });
+    let replayed_keygen = tamper(1, "replay", json!({ "from": "keygen" }));
+    let steps = |steps: &[Value]| json!({ "steps": steps });
+    let lab = Lab::with(TOY);
+    for (fault, attack, check) in [
+        (
+            "any-degree",
+            json!({ "setup": [{ "party": 3, "do": "misconfigure", "threshold": 3 }] }),
+            "key-usable",
+        ),
+        (
+            "any-answer",
+            json!({ "setup": [bad_share, tamper("answer", "add", json!({ "field": "shares.1" }))] }),
+            "key-usable",
+        ),
+        (
+            "trusting",
+            json!({ "setup": [{ "party": 3, "do": "mishear", "at": "share", "how": "drop" }] }),
+            "blame",
+        ),
+        (
+            "any-refresh",
+            steps(&[json!({ "refresh": { "adversary": [replayed_keygen] } })]),
+            "key-agreement",
+        ),
+        (
+            "keeps",
+            steps(&[sign(0, &[1, 2], &[]), one_presignature]),
+            "nonce-reuse",
+        ),
+        (
+            "fixed-nonce",
+            steps(&[sign(0, &[1, 2], &[]), sign(1, &[1, 2], &[])]),
+            "nonce-reuse",
+        ),
+        (
+            "sulks",
+            steps(&[
+                sign(0, &[1, 3], &[tamper(1, "drop", json!({}))]),
+                sign(1, &[1, 2], &[]),
+            ]),
+            "completeness",
+        ),
+        (
+            "unverified",
+            steps(&[sign(0, &[1, 3], std::slice::from_ref(&bad_response))]),
+            "validity",
+        ),
+        (
+            "mislabelled",
+            steps(&[sign(0, &[1, 2, 3], &[])]),
+            "validity",
+        ),
+        (
+            "telltale",
+            steps(&[sign(0, &[1, 3], &[bad_response])]),
+            "secrecy",
+        ),
+        ("flat", json!({ "secrecy": true }), "secrecy"),
+        (
+            "binding",
+            json!({ "setup": [{ "party": 3, "do": "misconfigure", "sid": "another" }] }),
+            "binding",
+        ),
+        (
+            "tamper-evidence",
+            in_setup(1, "add", json!({ "field": "share" })),
+            "tamper-evidence",
+        ),
+    ] {
+        assert_passes(&lab.result(&attack, ""));
+        assert_trips(&lab.result(&attack, fault), check);
+    }
+}
+
+#[test]
+fn other_faults_of_the_example_trip_their_checks() {
+    let blames = r#"raise Abort("the parties have different commitments", self.peers[0])"#;
+    let unseeded = "[self.number + power for power in range(self.threshold)] #";
+    for (sound, faulty, attack, check) in [
+        (
+            r#"raise Abort("the parties have different commitments")"#,
+            blames,
+            in_setup(1, "twin", json!({})),
+            "blame",
+        ),
+        (
+            "[self.rng.randrange(1, ORDER) for",
+            unseeded,
+            json!({}),
+            "freshness",
+        ),
+        ("!= expected", "== expected", json!({}), "completeness"),
+        (
+            "self.rng.randrange(1, ORDER), self.rng.randrange(1, ORDER)",
+            "self.share, 2 * self.share",
+            json!({ "steps": [sign(0, &[1, 2], &[]), sign(1, &[1, 2], &[])] }),
+            "nonce-reuse",
+        ),
+        (
+            "for power, coefficient in enumerate(coefficients))",
+            "for power, coefficient in enumerate(coefficients[:1]))",
+            json!({}),
+            "secrecy",
+        ),
+    ] {
+        assert_trips(&Lab::dkg_with(sound, faulty).result(&attack, ""), check);
+    }
+}
+
+#[test]
+fn a_grinder_cannot_foresee_what_the_honest_parties_have_only_committed_to() {
+    let result = Lab::with(DKG).result(&in_setup(1, "grind", json!({})), "");
+    assert_passes(&result);
+    assert_eq!(
+        (&result["real"]["setup"], &result["instances"]["bias"]),
+        (&json!("ok"), &json!(2))
+    );
+}
+
+#[test]
+fn a_broadcast_changes_for_all_alike_and_a_second_message_goes_beside_the_first() {
+    let lab = Lab::with(TOY);
+    let to_p1 = |how, keys| {
+        lab.result(&in_setup("polynomial", how, keys), "")["real"]["setup_by_party"].take()
+    };
+    let longer = to_p1("extend", json!({ "field": "points", "to": [1] }));
+    assert_eq!(
+        [&longer["1"]["detail"], &longer["2"]["detail"]],
+        ["wrong degree"; 2]
+    );
+    // The toy takes each sender's first message.
+    for (order, outcome) in [("before", "abort"), ("after", "ok")] {
+        assert_eq!(
+            to_p1("empty", json!({ "field": "points", "also": order }))["2"]["outcome"],
+            outcome
+        );
+    }
+}
+
+#[test]
+fn a_script_reads_and_sets_fields_and_its_error_fails_the_run() {
+    let lab = Lab::with(TOY);
+    let script = |body| json!({ "script": format!("fn setup_round(view) {{ for m in view.outbox {{ {body} }} }}") });
+    let shorter = lab.result(
+        &script(r#"if m.to == "all" { m.set("points", [m.get("points.0")]) }"#),
+        "",
+    );
+    assert_eq!(
+        shorter["real"]["setup_by_party"]["1"]["detail"],
+        "wrong degree"
+    );
+    let misspelt = lab.result(&script(r#"m.get("point")"#), "");
+    assert!(
+        misspelt["failures"][0]
+            .as_str()
+            .unwrap()
+            .contains("no field `point`")
+    );
+}
+
+#[test]
+fn an_action_that_hits_nothing_fails_unless_another_has_stopped_the_parties() {
+    let lab = Lab::with(TOY);
+    let harmless = tamper(1, "duplicate", json!({}));
+    for (action, cause) in [
+        (tamper(9, "flip", json!({})), "the protocol has ended"),
+        (tamper("1", "zero", json!({ "field": "x" })), "no field `x`"),
+        (
+            tamper("shares", "drop", json!({})),
+            "no message has that tag",
+        ),
+    ] {
+        lab.save(&json!({ "setup": [harmless, action] }))
+            .tbbs("run a.json", "")
+            .exits(1)
+            .prints(cause);
+    }
+    let too_late = json!({ "setup": [tamper(1, "empty", json!({}))], "steps": [sign(0, &[1, 3], &[tamper(1, "drop", json!({}))])] });
+    lab.save(&too_late)
+        .tbbs("run a.json", "")
+        .exits(0)
+        .prints("hit nothing");
+    lab.0
+        .tbbs("run a.json")
+        .exits(2)
+        .prints("needs a black box");
+    lab.tbbs("run bad-share", "").exits(2).prints("skipped");
+}
+
+#[test]
+fn a_hang_is_no_abort_and_breaks_no_security() {
+    let lab = Lab::with(TOY);
+    lab.save(&json!({ "steps": [sign(0, &[1, 3], &[tamper(1, "drop", json!({}))])] }));
+    let result = lab
+        .tbbs("run a.json --json --timeout 3 --fail-on security", "hang")
+        .exits(0)
+        .scenarios()
+        .remove(0);
+    assert_trips(&result, "no-crash");
+    assert_eq!(
+        [
+            &result["label"],
+            &result["real"]["steps"][0]["outputs"]["1"]["outcome"]
+        ],
+        ["policy", "hang"]
+    );
+}
+
+#[test]
+fn a_program_that_cannot_start_still_gets_a_junit_report() {
+    let lab = Lab::with("import no_such_module");
+    lab.tbbs("search", "").exits(3).complains("no_such_module");
+    lab.tbbs("run --junit r.xml", "")
+        .exits(3)
+        .complains("no_such_module");
+    let xml = lab.0.read("r.xml");
+    let report = roxmltree::Document::parse(&xml).unwrap();
+    let root = report.root_element();
+    assert_eq!(
+        [root.attribute("errors"), root.attribute("skipped")],
+        [Some("1"), None]
+    );
+    let case = root
+        .descendants()
+        .find(|node| node.has_tag_name("testcase"))
+        .unwrap();
+    assert!(case.attribute("time").unwrap().parse::<f64>().is_ok());
+}
+
+#[test]
+fn an_accepted_finding_is_reported_and_one_that_is_gone_is_named() {
+    let lab = Lab::with(TOY);
+    let known = |check, reason| json!({ "check": check, "reason": reason });
+    lab.0.write(
+        "known.json",
+        json!({ "accepted": [known("secrecy", "a test key"), known("blame", "old")] }).to_string(),
+    );
+    lab.save(&json!({ "steps": [sign(0, &[1, 3], &[tamper(1, "add", json!({ "field": "response" }))])] }));
+    let run = |faults| lab.tbbs("run a.json --accept known.json", faults);
+    run("telltale")
+        .exits(0)
+        .prints("Accepted: secrecy (a test key)")
+        .prints("did not occur: blame (old)");
+    run("unverified").exits(1);
+    for (entry, cause) in [
+        (known("secrets", "x"), "secrecy"),
+        (known("blame", " "), "`reason` must say why"),
+    ] {
+        lab.0
+            .write("known.json", json!({ "accepted": [entry] }).to_string());
+        run("").exits(2).complains(cause);
+    }
+}
+
+#[test]
+fn the_corrupt_parties_can_run_another_program() {
+    let lab = Lab::with(TOY);
+    lab.0.write(
+        "liar.py",
+        TOY.replace("self.threshold - 1", "self.threshold"),
+    );
+    let line = format!(
+        "run a.json --corrupt-with {}",
+        Lab::command("").replace("party.py", "liar.py")
+    );
+    lab.save(&json!({})).tbbs(&line, "").exits(0);
+    lab.tbbs(&line, "any-degree").exits(1).prints("key-usable");
+}
+
+#[test]
+fn a_program_that_ignores_its_seed_is_warned_of() {
+    let lab = Lab::with(TOY);
+    assert_eq!(
+        lab.save(&json!({})).tbbs("run a.json", "").exits(0).stderr,
+        ""
+    );
+    lab.tbbs("run a.json", "unseeded")
+        .exits(0)
+        .complains("`seed`");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_in_a_session_of_its_own_ends_with_the_run() {
+    let lab = Lab::with(TOY);
+    lab.save(&json!({})).tbbs("run a.json", "daemon").exits(0);
+    let daemons = lab.0.read("daemons");
+    // One that has ended and is not yet reaped has no command line.
+    let is_running = |id: &&str| {
+        std::fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|line| line.starts_with(b"sleep"))
+    };
+    assert!(daemons.lines().count() >= 3);
+    assert_eq!(daemons.lines().find(is_running), None);
+}
+
+#[test]
+fn messages_lists_the_fields_that_the_harness_has_found() {
+    let lab = Lab::with(DKG);
+    lab.save(&json!({}))
+        .tbbs("messages a.json", "")
+        .exits(0)
+        .prints("share: scalar, polynomial: 2 × entry, polynomial.0: point");
+}
+
+#[test]
+#[ignore = "takes a minute; .ci/run runs it"]
+fn the_suite_and_the_search_reach_a_message_that_only_an_attack_brings_about() {
+    let lab = Lab::with(TOY);
+    let provoked = "run --json --junit r.xml --html r.html --filter +p3-to-p1-keygen-3-add";
+    let entries = lab.tbbs(provoked, "any-answer").exits(1).scenarios();
+    assert!(entries.iter().any(|entry| {
+        entry["violations"]
+            .as_array()
+            .unwrap()
+            .contains(&"key-usable".into())
+    }));
+    assert!(
+        entries
+            .iter()
+            .all(|entry| entry["worlds"] == "not-compared")
+    );
+
+    let found = lab
+        .tbbs("search --json --runs 40", "any-degree")
+        .exits(1)
+        .json();
+    assert_eq!(found["findings"][0]["violations"], json!(["key-usable"]));
+    assert!(
+        found["unreached"]["causes"]
+            .as_array()
+            .unwrap()
+            .contains(&"wrong degree".into())
+    );
+    assert!(!found["unreached"]["tags"].as_array().unwrap().is_empty());
+    lab.tbbs("run findings", "any-degree").exits(1);
+    lab.tbbs("run findings", "").exits(0);
+    lab.0.assert_no_temporary_files();
 }
 
 #[test]
 #[ignore = "takes half a minute; .ci/run runs it"]
-fn a_sound_dkg_passes_the_suite_and_no_report_says_that_worlds_agree() {
-    let folder = dkg_with("", "");
-    let entries = folder
-        .tbbs(&format!(
-            "run {RUN} --filter p3 --json --junit r.xml --html r.html"
-        ))
+fn the_suite_fits_any_committee_and_its_scenarios_can_be_shown() {
+    let lab = Lab::with(DKG);
+    let shown = lab
+        .tbbs("show p2-to-p1-keygen-2-add-share --parties 2", "")
+        .exits(0);
+    lab.0.write("mine.json", shown.stdout);
+    let story = lab
+        .tbbs("explain mine.json", "")
         .exits(0)
-        .scenarios();
-    assert!(entries.len() > 30);
-    assert!(
-        entries
-            .iter()
-            .all(|entry| entry["worlds"] == "not-compared" && entry["verdict"] == "pass")
-    );
-    folder.assert_no_temporary_files();
-}
-
-#[test]
-fn the_suite_fits_any_committee_and_its_names_can_be_explained() {
-    let folder = dkg_with("", "");
-    folder
-        .tbbs(&format!(
-            "run {RUN} --parties 4 --threshold 3 --filter 2-relabel"
-        ))
+        .prints("abort, blaming P2");
+    assert!(!story.stdout.contains("worlds agree"));
+    lab.tbbs("run --parties 2 --filter signer", "")
         .exits(0)
         .prints("2 passed");
-    let story = folder
-        .tbbs(&format!("explain p3-to-p1-keygen-2-flip {RUN}"))
-        .exits(0)
-        .prints("abort, blaming P3");
-    assert!(!story.stdout.contains("worlds agree"));
-    folder.assert_no_temporary_files();
-}
-
-#[test]
-fn each_check_catches_its_kind_of_faulty_dkg() {
-    for (sound, faulty, scenario, told) in [
-        (
-            "any(echo != seen",
-            "any(False",
-            "p3-to-p1-keygen-1-twin",
-            "key-agreement",
-        ),
-        (
-            r#"different commitments")"#,
-            r#"different commitments", harness.peers[0])"#,
-            "p3-to-p1-keygen-1-twin",
-            "blame",
-        ),
-        (
-            "len(inbox) < len(self.peers)",
-            "False",
-            "p3-to-p1-keygen-1-drop",
-            "KeyError",
-        ),
-        (
-            r#"init["seed"]"#,
-            "self.party",
-            "honest-with-p1",
-            "freshness",
-        ),
-        (
-            "!= expected",
-            "== expected",
-            "honest-with-p1",
-            "completeness",
-        ),
-    ] {
-        dkg_with(sound, faulty)
-            .tbbs(&format!("run {scenario} {RUN} --fail-on security"))
-            .exits(1)
-            .prints(told);
-    }
-}
-
-#[test]
-fn a_hang_is_a_finding_and_a_program_that_cannot_start_is_not() {
-    let folder = dkg_with(
-        r#"raise Abort(f"no {tag} from some peer")"#,
-        "sys.stdin.read()",
-    );
-    folder
-        .tbbs(&format!("run p3-to-p1-keygen-1-drop {RUN} --timeout 2"))
-        .exits(1)
-        .prints("no-crash");
-    dkg_with("import json", "import no_such_module")
-        .tbbs(&format!("search {RUN}"))
-        .exits(3)
-        .complains("no_such_module");
-}
-
-#[test]
-fn a_tamper_that_cannot_apply_fails_and_other_protocols_scenarios_are_skipped() {
-    let folder = dkg_with("", "");
-    for (action, cause) in [
-        (r#""at": 9, "how": "flip""#, "the protocol has ended"),
-        (r#""at": "1", "how": "zero", "field": "x""#, "no field `x`"),
-    ] {
-        let file = format!(
-            r#"{{ "parties": 2, "threshold": 2, "corrupt": [2], "setup": [{{ "party": 2, "do": "tamper", {action} }}] }}"#
-        );
-        folder
-            .write("mine.json", file)
-            .tbbs(&format!("run mine.json {RUN}"))
-            .exits(1)
-            .prints(cause);
-    }
-    folder
-        .tbbs("run mine.json")
-        .exits(2)
-        .prints("needs a black box");
-    folder
-        .tbbs(&format!("run bad-share {RUN}"))
-        .exits(2)
-        .prints("skipped");
-}
-
-#[test]
-#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
-fn the_search_finds_frosts_split_key_and_nothing_once_the_parties_compare() {
-    let program = adapter("frost-dkg");
-    let findings = Target::new(&program, 2, 3).search(0, 100).unwrap();
-    let [finding] = &findings[..] else {
-        panic!("{} findings", findings.len())
-    };
-    let saved = Scenario::from_json(&finding.to_json()).unwrap();
-    assert_eq!(
-        saved.run_black_box(&program).unwrap().violations(),
-        [Check::KeyAgreement]
-    );
-
-    let kept = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/examples/dock_adapters/findings/frost-dkg/key-agreement.silent-dealer.json"
-    );
-    assert!(
-        Scenario::load(kept)
-            .unwrap()
-            .run_black_box(&program)
-            .unwrap()
-            .breaks_security()
-    );
-
-    let confirmed = adapter("frost-dkg-confirmed");
-    assert!(saved.run_black_box(&confirmed).unwrap().passed());
-    assert!(
-        Target::new(&confirmed, 2, 3)
-            .search(0, 100)
-            .unwrap()
-            .is_empty()
-    );
-}
-
-#[test]
-#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
-fn a_report_has_the_transcript_and_each_partys_result() {
-    let scenario = Scenario::from_json(
-        r#"{ "parties": 3, "threshold": 2, "corrupt": [3], "expect": { "setup": { "1": "abort", "2": "ok" } },
-             "setup": [{ "party": 3, "do": "tamper", "at": 2, "how": "add", "field": "share" }] }"#,
-    );
-    let report = scenario
-        .unwrap()
-        .run_black_box(&adapter("frost-dkg"))
-        .unwrap();
-    assert!(report.passed(), "{:?}", report.failures());
-    let [p1, p2] = [1, 2].map(|number| PartyId::new(number).unwrap());
-    assert!(
-        matches!(report.key_outcome(p1), Some(KeyOutcome::Abort { reason, .. }) if reason == "InvalidShare")
-    );
-    assert!(matches!(report.key_outcome(p2), Some(KeyOutcome::Key(key)) if key.len() == 96));
-
-    let mut transcript = report.transcript();
-    assert_eq!(transcript.len(), 2 * 6);
-    transcript.retain(|sent| !sent.tampering.is_empty());
-    assert_eq!(
-        (transcript.len(), transcript[0].round, transcript[0].to),
-        (1, 2, p1.into())
-    );
-}
-
-#[test]
-#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
-fn bbs_plus_signs_and_the_saved_findings_reproduce() {
-    let command = shell_words::quote(&format!("{} bbs-plus", quoted(&ADAPTERS))).into_owned();
-    let line = format!(
-        "run --json two-of-two {} --black-box {command}",
-        in_checkout("examples/dock_adapters/findings/bbs-plus")
-    );
-    for entry in Folder::new().tbbs(&line).exits(1).scenarios() {
-        let name = entry["name"].as_str().unwrap();
-        match name.split_once('.') {
-            Some((check, _)) => {
-                assert_eq!(entry["violations"], serde_json::json!([check]), "{name}")
-            }
-            None => assert_eq!(
-                entry["real"]["steps"][0]["outputs"]["1"]["outcome"],
-                "signature"
-            ),
-        }
-    }
-}
-
-#[test]
-#[cfg_attr(not(feature = "peers"), ignore = "needs --features peers")]
-fn the_break_even_rests_on_what_bbs_plus_really_sends() {
-    let honest = r#"{ "parties": 2, "threshold": 2, "steps": [{ "sign": { "ssid": 0, "signers": [1, 2], "message": ["m"] } }] }"#;
-    let report = Scenario::from_json(honest)
-        .unwrap()
-        .run_black_box(&adapter("bbs-plus"))
-        .unwrap();
-    let mut sent = [0, 0];
-    for message in report
-        .transcript()
-        .iter()
-        .filter(|message| message.from.number() == 2 && message.step.is_some())
-    {
-        let is_base_ot = message.tag.as_ref().unwrap().starts_with("ot-");
-        sent[usize::from(!is_base_ot)] += message.bytes.len();
-    }
-    let result = Folder::new()
-        .tbbs("seedgen --preset toy --slots 4 --json")
-        .exits(0)
-        .json();
-    let rival = &result["runs"][0]["break_even"][0];
-    assert_eq!(
-        [&rival["setup_bytes"], &rival["bytes_per_signature"]],
-        [sent[0], sent[1]].map(serde_json::Value::from).each_ref()
-    );
 }
 
 #[test]

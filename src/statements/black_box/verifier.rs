@@ -151,3 +151,98 @@ fn bls(key: &[u8], message: &[u8], signature: &[u8]) -> Option<bool> {
         verifies!(min_sig, "G1")
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::crypto::bbs::Scheme;
+    use k256::ecdsa::signature::Signer;
+
+    #[test]
+    fn each_algorithm_takes_its_crates_signature_on_that_message_alone() {
+        const MESSAGE: &[u8] = b"Ada";
+        let secret = [7; 32];
+        let ed25519 = ed25519_dalek::SigningKey::from_bytes(&secret);
+        let bip340 = k256::schnorr::SigningKey::from_slice(&secret).unwrap();
+        let (k256, p256) = (
+            k256::ecdsa::SigningKey::from_slice(&secret).unwrap(),
+            p256::ecdsa::SigningKey::from_slice(&secret).unwrap(),
+        );
+        let (of_k256, of_p256): (k256::ecdsa::Signature, p256::ecdsa::Signature) =
+            (k256.sign(MESSAGE), p256.sign(MESSAGE));
+        let high_s = k256::ecdsa::Signature::from_scalars(of_k256.r(), -of_k256.s()).unwrap();
+        let in_g1 = blst::min_pk::SecretKey::from_bytes(&secret).unwrap();
+        let in_g2 = blst::min_sig::SecretKey::from_bytes(&secret).unwrap();
+        let signed: [(_, Vec<u8>, Vec<u8>); 6] = [
+            (
+                Algorithm::Ed25519,
+                ed25519.verifying_key().to_bytes().into(),
+                ed25519.sign(MESSAGE).to_bytes().into(),
+            ),
+            (
+                Algorithm::Bip340,
+                bip340.verifying_key().to_bytes().to_vec(),
+                bip340
+                    .sign_raw(MESSAGE, &[0; 32])
+                    .unwrap()
+                    .to_bytes()
+                    .into(),
+            ),
+            (
+                Algorithm::EcdsaSecp256k1,
+                k256.verifying_key().to_sec1_point(true).as_bytes().into(),
+                high_s.to_bytes().to_vec(),
+            ),
+            (
+                Algorithm::EcdsaP256,
+                p256.verifying_key().to_sec1_point(false).as_bytes()[1..].into(),
+                of_p256.to_der().as_bytes().into(),
+            ),
+            (
+                Algorithm::Bls12381,
+                in_g1.sk_to_pk().compress().into(),
+                in_g1
+                    .sign(MESSAGE, b"BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_", &[])
+                    .compress()
+                    .into(),
+            ),
+            (
+                Algorithm::Bls12381,
+                in_g2.sk_to_pk().compress().into(),
+                in_g2
+                    .sign(MESSAGE, b"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_", &[])
+                    .compress()
+                    .into(),
+            ),
+        ];
+        let suite = Suite::new(Scheme::BbsPlus, 1).unwrap();
+        let statement = |bytes: &[u8]| Statement {
+            scalars: suite.message(&[], &[]).unwrap(),
+            bytes: bytes.into(),
+        };
+        for (algorithm, key, signature) in signed {
+            let verdict = |message, signature| {
+                algorithm.verifies(&suite, &key, &statement(message), signature)
+            };
+            assert_eq!(
+                [
+                    verdict(MESSAGE, &signature),
+                    verdict(b"Eve", &signature),
+                    verdict(MESSAGE, &signature[1..])
+                ],
+                [Some(true), Some(false), None],
+                "{algorithm:?}"
+            );
+            let identity = algorithm
+                .curve()
+                .unwrap()
+                .sum(Default::default(), key.len())
+                .unwrap_or(vec![0; 32]);
+            assert!(
+                algorithm.objection_to(&key).is_none()
+                    && algorithm.objection_to(&identity).is_some(),
+                "{algorithm:?}"
+            );
+        }
+    }
+}

@@ -411,7 +411,7 @@ impl<'a> Exchange<'a> {
         let is_personal = others.iter().any(|other| *other != field.value);
         let relabel = senders
             .last()
-            .filter(|_| is_personal)
+            .filter(|_| is_personal || field.declared.is_some())
             .map(|other| BlackBoxAction {
                 posing_as: Some(other.number().into()),
                 ..tamper(Relabel)

@@ -289,18 +289,10 @@ impl Cast {
                 .flat_map(Attack::actions)
                 .collect_vec()
         };
-        let attacked = |phase, mut step: BlackBoxStep| {
-            step.request_mut().expect("it is one").adversary = actions(phase);
-            step
-        };
         let is_replayed = |phase| {
             actions(phase)
                 .iter()
                 .any(|action| action.from == Some(earlier(phase).into()))
-        };
-        let source = |phase, mut step: BlackBoxStep| {
-            step.request_mut().expect("it is one").label = Some(earlier(phase));
-            is_replayed(phase).then_some(step)
         };
         let presign = |ssid| BlackBoxStep::Presign(request(ssid, signers));
         let ssid = usize::from(is_replayed("presign") || is_replayed("sign"));
@@ -311,23 +303,39 @@ impl Cast {
             && attacks
                 .iter()
                 .any(|attack| matches!(attack.action.how, Some(Trick::Drop | Trick::Add)));
-        let steps = [
-            source("refresh", refresh()),
-            (!actions("refresh").is_empty()).then(|| attacked("refresh", refresh())),
-            source("presign", presign(0)),
-            source("sign", writer.sign(0, signers, "Augusta")),
-            Some(attacked("presign", presign(ssid))),
-            Some(attacked("sign", writer.sign(ssid, signers, "Ada"))),
-            honest
-                .get(..signers.len())
-                .filter(|_| is_in_signing)
-                .map(|honest| writer.sign(ssid + 1, honest, "Byron")),
-            is_retried.then(|| writer.sign(ssid + 2, signers, "Ada")),
-        ];
+        let (as_source, as_target) = (
+            |phase| (Some(earlier(phase)), Vec::new()),
+            |phase| (None, actions(phase)),
+        );
+        let mut steps = Vec::new();
+        // A step is changed only once it is in the list. Rust 1.95 miscompiles a closure that changes its
+        // argument in place, when two calls get equal values.
+        let mut add = |is_needed: bool, step: BlackBoxStep, (label, adversary)| {
+            if is_needed && let Some(request) = steps.push_mut(step).request_mut() {
+                (request.label, request.adversary) = (label, adversary);
+            }
+        };
+        add(is_replayed("refresh"), refresh(), as_source("refresh"));
+        add(
+            !actions("refresh").is_empty(),
+            refresh(),
+            as_target("refresh"),
+        );
+        add(is_replayed("presign"), presign(0), as_source("presign"));
+        add(
+            is_replayed("sign"),
+            writer.sign(0, signers, "Augusta"),
+            as_source("sign"),
+        );
+        add(true, presign(ssid), as_target("presign"));
+        add(true, writer.sign(ssid, signers, "Ada"), as_target("sign"));
+        let among_honest = honest.get(..signers.len()).filter(|_| is_in_signing);
+        steps.extend(among_honest.map(|honest| writer.sign(ssid + 1, honest, "Byron")));
+        steps.extend(is_retried.then(|| writer.sign(ssid + 2, signers, "Ada")));
         let name = attacks.iter().map(|attack| &attack.name).join("+");
         BlackBoxFile {
             setup: actions("keygen"),
-            ..writer.file(&name, "", steps.into_iter().flatten())
+            ..writer.file(&name, "", steps)
         }
     }
 }

@@ -101,12 +101,17 @@ impl Suite {
         let mut place = |attack: &Attack| {
             let BlackBoxAction {
                 kind,
+                how,
                 field,
                 onward,
                 ..
             } = &attack.action;
             let spread = match attack.rank {
-                _ if *kind == Deed::Misconfigure => 1,
+                _ if *kind == Deed::Misconfigure
+                    || matches!(how, Some(Trick::Twin | Trick::Grind)) =>
+                {
+                    1
+                }
                 Rank::Routine if field.is_some() || onward.is_some() => 8,
                 Rank::Routine => 12,
                 Rank::Thorough => return (4 << 16) + dice.below(32 << 16),

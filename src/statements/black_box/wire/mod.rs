@@ -4,4 +4,6 @@ pub mod curve;
 pub mod edit;
 pub mod kind;
 pub mod message;
+#[cfg(test)]
+mod tests;
 pub mod tree;
