@@ -38,6 +38,7 @@ class Party:
         self.threshold: int = init["threshold"]
         self.peers = [peer for peer in range(1, init["parties"] + 1) if peer != self.number]
         self.sid = bytes.fromhex(init["sid"])
+        self.state_dir: str = init["state_dir"]
         self.rng = random.Random(init["seed"])
         self._say("ready", version=2, **ready)
 

@@ -3,7 +3,7 @@
 use super::{
     options::{OutsideFlags, OverrideFlags},
     output::{print, print_json},
-    source::{self, Job},
+    source::{self, Job, Source},
     status::{Status, Stop, tell, usage},
 };
 use crate::{report::messages, sim::scenario::Sendings, statements::catalogue::Catalogue};
@@ -31,18 +31,19 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
         )));
     }
     let sources = source::gather(&paths, &job)?;
-    let honest = sources
-        .iter()
-        .find(|source| source.file().starts_with("honest-with"));
-    let scenario = honest.unwrap_or(&sources[0]).load(&job).map_err(usage)?;
-    let scenario = job.fit(&scenario).map_err(|reason| {
-        usage(format_args!(
-            "the flags cannot apply to this scenario: {reason}"
-        ))
-    })?;
-    let Sendings { list: sent, note } = scenario.0.messages(&job.outside)?;
-    if let Some(note) = note {
-        tell(&format!("note: {note}"));
+    // The suite has an honest run for each party that it corrupts.
+    let is_meant = |source: &&Source| !paths.is_empty() || source.file().starts_with("honest-with");
+    let mut sent = Vec::new();
+    for source in sources.iter().filter(is_meant) {
+        let scenario = job.fit(&source.load(&job).map_err(usage)?);
+        let scenario = scenario.map_err(|reason| {
+            usage(format_args!(
+                "the flags cannot apply to this scenario: {reason}"
+            ))
+        })?;
+        let Sendings { list, note } = scenario.0.messages(&job.outside)?;
+        note.iter().for_each(|note| tell(&format!("note: {note}")));
+        sent.extend(list);
     }
     if as_json {
         let (calls, messages): (Vec<_>, Vec<_>) = sent.iter().partition(|listed| listed.is_call);

@@ -285,6 +285,10 @@ fn text(
     }
     let runs = results.runs;
     let findings = results.findings.len();
+    let untried = coverage.untried.filter(|&count| count > 0);
+    out.extend(untried.map(|count| {
+        format!("Single attacks that are still untried: {count}. A longer search gets to them.")
+    }));
     out.extend(caveat.map(String::from));
     out.push(format!(
         "{findings} finding{} in {runs} runs ({seconds:.1} s, {:.1} runs a second).\n",

@@ -22,6 +22,9 @@ pub struct Coverage {
     /// The fields of a black box that were changed with no honest party the wiser.
     #[serde(skip_serializing_if = "Counts::is_empty")]
     pub unnoticed: Counts,
+    /// How many of the scenarios that it makes of a black box's messages the search has yet to run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub untried: Option<u64>,
 }
 
 /// What the search could have reached, and has not.

@@ -235,6 +235,7 @@ impl Trial {
                     .chain(statement_json(statement))
                     .collect()
             }
+            Step::Restart(party) => json!({ "restart": party }),
             Step::Tick(rounds) => json!({ "tick": rounds }),
         }
     }

@@ -27,6 +27,7 @@ use crate::{
     },
     uc::{Estimate, Fault},
 };
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 #[derive(Clone)]
@@ -188,8 +189,21 @@ impl Experiment for Case {
                 is_call: false,
             });
         }
+        let once = |sent: &Sending| {
+            (
+                sent.phase,
+                sent.round,
+                sent.tag.clone(),
+                sent.from,
+                sent.to,
+                sent.fields
+                    .iter()
+                    .map(|field| field.name.clone())
+                    .collect_vec(),
+            )
+        };
         Ok(Sendings {
-            list,
+            list: list.into_iter().unique_by(once).collect(),
             note: corrupt.is_empty().then_some(Sendings::NOBODY_CORRUPT),
         })
     }

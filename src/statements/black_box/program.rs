@@ -47,6 +47,8 @@ pub struct Profile {
 pub enum Extra {
     Refresh,
     Presign,
+    /// It keeps its key in its `state_dir`.
+    Restart,
 }
 
 impl Profile {
@@ -164,9 +166,9 @@ pub struct Instance {
     /// Until it has, it gets no request.
     pub has_key: bool,
     committee: Committee,
-    /// Until it ends. Declared before `_state`, so that the child ends before its folder goes.
+    /// Until it ends. Declared before `state`, so that the child ends before its folder goes.
     dialogue: Option<Dialogue>,
-    _state: Scratch,
+    state: Scratch,
     bytes_said: usize,
 }
 
@@ -177,39 +179,54 @@ impl Instance {
         party: PartyId,
         seed: Digest,
     ) -> Result<Self, Fault> {
+        let mut instance = Self {
+            party,
+            profile: Profile::default(),
+            outbox: Vec::new(),
+            has_key: false,
+            committee: setting.committee,
+            dialogue: None,
+            state: Scratch::new()?,
+            bytes_said: 0,
+        };
+        instance.launch(program, setting, seed).map(|()| instance)
+    }
+
+    /// A copy that is still running is first killed, with no chance to save anything.
+    pub fn launch(
+        &mut self,
+        program: &OutsideProgram,
+        setting: &Setting,
+        seed: Digest,
+    ) -> Result<(), Fault> {
+        if let Some(running) = self.dialogue.take() {
+            running.kill();
+        }
         let Setting {
             sid,
             committee,
             suite,
         } = setting;
-        let state = Scratch::new()?;
         let mut init = lines::init(
             PROTOCOL.version,
-            party,
+            self.party,
             sid,
             *committee,
             suite,
-            state.path(),
+            self.state.path(),
         );
         init["seed"] = hex::encode(seed).into();
         let dialogue = Dialogue::open(
             program,
-            &format!("the program for {party}"),
+            &format!("the program for {}", self.party),
             &PROTOCOL,
             &init,
         )?;
         let profile = serde_path_to_error::deserialize(&dialogue.ready);
-        Ok(Self {
-            party,
-            profile: profile
-                .map_err(|error| dialogue.refuse(format_args!("in `ready`, {error}")))?,
-            outbox: Vec::new(),
-            has_key: false,
-            committee: *committee,
-            dialogue: Some(dialogue),
-            _state: state,
-            bytes_said: 0,
-        })
+        self.profile =
+            profile.map_err(|error| dialogue.refuse(format_args!("in `ready`, {error}")))?;
+        self.dialogue = Some(dialogue);
+        Ok(())
     }
 
     pub fn is_running(&self) -> bool {

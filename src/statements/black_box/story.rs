@@ -57,10 +57,13 @@ fn line(Trial { plan, record, .. }: &Trial, event: &Event) -> Line {
             title.extend(
                 (phase.origin == Origin::Probe).then_some(", to see whether the key is usable"),
             );
-            let message = phase
-                .task
-                .statement()
-                .map(|statement| ("message", statement.bytes.escape_ascii().to_string()));
+            let message = phase.task.statement().map(|statement| {
+                (
+                    "message",
+                    String::from_utf8(statement.bytes.clone())
+                        .unwrap_or_else(|_| hex::encode(&statement.bytes)),
+                )
+            });
             Line::new(
                 Actor::Environment,
                 Actor::Parties(*parties),
@@ -72,8 +75,9 @@ fn line(Trial { plan, record, .. }: &Trial, event: &Event) -> Line {
                 Recipient::All => Actor::Parties(plan.parties.committee.all().minus(message.from)),
                 Recipient::One(to) => to.into(),
             };
-            let in_setup = phase.is_some_and(|phase| phase.task == Task::Keygen);
-            let round = if in_setup { "round" } else { "its round" };
+            let round = phase
+                .filter(|phase| phase.task != Task::Keygen)
+                .map_or("round", |phase| phase.task.name());
             let title = format!(
                 "{round} {}, {}: {}",
                 record.round_in_phase(event),
@@ -104,6 +108,11 @@ fn line(Trial { plan, record, .. }: &Trial, event: &Event) -> Line {
                 caption(ending).with(cause),
             )
         }
+        Happening::Restarted(party) => Line::new(
+            Actor::Environment,
+            (*party).into(),
+            Caption::new("restart", OWN),
+        ),
         Happening::Secret { party, name, .. } => Line::new(
             (*party).into(),
             (*party).into(),

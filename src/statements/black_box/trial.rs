@@ -2,16 +2,21 @@
 
 use super::{
     checks::{self, SECRECY_SAMPLES, expectations},
+    program::Extra,
     run::{
         record::{Happening, Record},
         world::{Programs, play},
     },
-    scenario::{action::Effect, file::BlackBoxFile, plan::Plan},
+    scenario::{
+        action::{Action, Effect},
+        file::BlackBoxFile,
+        plan::{Plan, Step},
+    },
 };
 use crate::{
     runtime::program::Outside,
     sim::{
-        conclusion::{Conclusion, NoIdealWorld},
+        conclusion::{Conclusion, Failure, NoIdealWorld},
         terms::{Check, name_of},
         violation::Violation,
     },
@@ -20,6 +25,7 @@ use crate::{
 
 pub const NEEDS_A_BLACK_BOX: &str =
     "it is written for a program under test, so it needs a black box";
+const UNKNOWN_STEP: &str = "it has a step that is not among the program's `phases`";
 const NO_IDEAL_WORLD: &str = "A black box has no simulator and no ideal world";
 
 pub struct Trial {
@@ -127,7 +133,11 @@ impl Trial {
             }));
         }
         self.excuse_misses(outside)?;
-        let unmet = expectations::unmet(&self.plan, &self.record);
+        let mut unmet = expectations::unmet(&self.plan, &self.record);
+        unmet.extend(
+            self.has_an_unknown_step()
+                .then(|| Failure::policy(UNKNOWN_STEP)),
+        );
         let in_this_run = unmet.iter().map(|failure| failure.within("this run"));
         self.conclusion
             .hold_against(&self.plan.expect, in_this_run.collect());
@@ -163,29 +173,39 @@ impl Trial {
     /// Why the run says nothing about the program, if it does not.
     pub fn why_idle(&self) -> Option<&'static str> {
         let Self { plan, record, .. } = self;
-        let is_left_out = |step| record.phase_of(Some(step)).is_none();
-        let left_out = plan.requests().find(|(step, request)| {
-            let is_attacked = plan.actions.iter().any(|action| action.step == Some(*step));
-            is_left_out(*step) && (is_attacked || request.task.statement().is_none())
-        });
-        match left_out {
-            Some((_, request)) if request.task.statement().is_some() => {
-                Some("it tampers with signing, and the program does not sign")
+        let is_attacked_in_vain = |action: &Action| record.phase_of(action.step).is_none();
+        let finds_nothing =
+            !self.notes.is_empty() && !record.is_attacked() && self.conclusion.passed();
+        let lacks_secrets =
+            plan.samples_secrets && !self.conclusion.instances.contains_key(&Check::Secrecy);
+        let reasons = [
+            (self.has_an_unknown_step(), UNKNOWN_STEP),
+            (
+                plan.actions.iter().any(is_attacked_in_vain),
+                "it tampers with signing, and the program does not sign",
+            ),
+            (
+                record.has_refused_a_setting,
+                "the program does not run with the setting of its `misconfigure`",
+            ),
+            (finds_nothing, "its attack finds nothing to change"),
+            (lacks_secrets, "the program declares no secret"),
+        ];
+        reasons
+            .into_iter()
+            .find_map(|(applies, reason)| applies.then_some(reason))
+    }
+
+    /// A program that only generates keys can still run the setup of a scenario that signs.
+    fn has_an_unknown_step(&self) -> bool {
+        let profile = &self.record.profile;
+        self.plan.steps.iter().any(|step| match step {
+            Step::Request(request) => {
+                request.task.statement().is_none() && !profile.can(&request.task)
             }
-            Some(_) => Some("it has a step that is not among the program's `phases`"),
-            None if !self.notes.is_empty() && !record.is_attacked() && self.conclusion.passed() => {
-                Some("its attack finds nothing to change")
-            }
-            None if record.has_refused_a_setting => {
-                Some("the program does not run with the setting of its `misconfigure`")
-            }
-            None if plan.samples_secrets
-                && !self.conclusion.instances.contains_key(&Check::Secrecy) =>
-            {
-                Some("the program declares no secret")
-            }
-            None => None,
-        }
+            Step::Restart(_) => !profile.has(Extra::Restart),
+            Step::Verify { .. } | Step::Tick(_) => false,
+        })
     }
 }
 

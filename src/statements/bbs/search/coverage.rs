@@ -88,6 +88,7 @@ impl Coverage {
             reasons: Counts::new(),
             features: Counts::new(),
             unnoticed: Counts::new(),
+            untried: None,
             tags: settings()
                 .flat_map(|(statement, engine)| tags(statement, engine))
                 .map(|tag| zero(tag.family().to_string()))

@@ -28,7 +28,6 @@ fn campaign(model: Model) -> Campaign {
     Campaign {
         scope,
         flaw: None,
-        committee: None,
         seed: 1,
         outside: Outside::default(),
     }
@@ -40,7 +39,6 @@ fn briefed(flags: Value) -> Campaign {
         settings: members(flags),
         seed: 1,
         outside: Outside::default(),
-        committee: None,
     };
     Campaign::briefed(brief).unwrap()
 }

@@ -68,7 +68,7 @@ pub fn unmet(plan: &Plan, record: &Record) -> Vec<Failure> {
                 expect: Some(expected),
                 ..
             } => Vec::from_iter(verdict(record, index, *expected)),
-            Step::Verify { .. } | Step::Tick(_) => Vec::new(),
+            Step::Verify { .. } | Step::Tick(_) | Step::Restart(_) => Vec::new(),
         };
         let placed = |failure: Failure| Failure {
             sentence: format!("step {}: {}", index + 1, failure.sentence),

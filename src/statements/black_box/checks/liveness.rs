@@ -126,6 +126,14 @@ fn must_succeed(subject: &Subject<'_>, index: usize) -> bool {
         phase.task.members(plan.parties.committee),
     );
     let honest = members.minus(plan.parties.corrupt);
+    // A restart may lose a request that is under way, or a presignature.
+    let first = earlier
+        .iter()
+        .position(|other| other.task.slot().is_some() && other.task.slot() == phase.task.slot())
+        .unwrap_or(index);
+    if record.restarts_during(first, phase) {
+        return false;
+    }
     // Honest parties may shun one that has cheated before.
     let is_undisturbed =
         !phase.is_attacked && (honest == members || !earlier.iter().any(|phase| phase.is_attacked));

@@ -13,7 +13,7 @@ use crate::{
 
 pub enum Understudy {
     /// It hears all that the party hears.
-    Twin(Instance),
+    Twin(Box<Instance>),
     Grinder(Grinder),
     /// A whole committee of the adversary's own, which hears nothing of the real one.
     Shadows(Vec<Instance>),
@@ -30,7 +30,7 @@ impl Understudy {
     ) -> Result<Option<Self>, Fault> {
         let start = |seeds: Tape| Instance::start(program, setting, party, seeds.of(party).bytes());
         Ok(match double {
-            Double::Twin => Some(Self::Twin(start(seeds.at("twin"))?)),
+            Double::Twin => Some(Self::Twin(start(seeds.at("twin"))?.into())),
             Double::Ground => Some(Self::Grinder(Grinder::new(|index| {
                 start(seeds.at("grind").numbered(&index))
             })?)),

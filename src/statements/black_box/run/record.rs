@@ -69,6 +69,7 @@ pub enum Happening {
     /// What the adversary has done that no message shows.
     Remark(PartyId, String),
     Ended(PartyId, Ending),
+    Restarted(PartyId),
     Secret {
         party: PartyId,
         name: String,
@@ -256,6 +257,16 @@ impl Record {
     pub fn has_crash(&self) -> bool {
         self.outputs()
             .any(|ended| matches!(ended.ending, Ending::Crash(_)))
+    }
+
+    /// Whether a party restarts between the start of the phase with the index `first` and the end of `last`.
+    pub fn restarts_during(&self, first: usize, last: &Phase) -> bool {
+        let until_the_end = self
+            .events
+            .iter()
+            .take(last.endings.values().copied().max().unwrap_or(0));
+        let mut during = until_the_end.skip_while(|event| event.phase != Some(first));
+        during.any(|event| matches!(event.what, Happening::Restarted(_)))
     }
 
     pub fn is_attacked(&self) -> bool {

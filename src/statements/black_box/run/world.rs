@@ -65,6 +65,7 @@ pub fn play(plan: &Plan, programs: Programs<'_>, honest_seeds: &Tape) -> Result<
         plan,
         programs,
         honest,
+        honest_seeds,
         adversary,
         verifier: None,
         round: 1,
@@ -88,6 +89,7 @@ struct World<'a> {
     plan: &'a Plan,
     programs: Programs<'a>,
     honest: ByParty<Instance>,
+    honest_seeds: &'a Tape,
     adversary: Adversary<'a>,
     /// For [`Algorithm::Own`]: a copy that takes no part in the protocol.
     verifier: Option<Instance>,
@@ -121,7 +123,17 @@ impl World<'_> {
                 self.note(None, Happening::Verified { step: index });
             }
             Step::Tick(rounds) => (0..*rounds).try_for_each(|_| self.play_a_round().map(drop))?,
-            Step::Request(_) | Step::Verify { .. } => {}
+            &Step::Restart(party) if self.record.profile.has(Extra::Restart) => {
+                let seed = self
+                    .honest_seeds
+                    .of(party)
+                    .at("restart")
+                    .numbered(&(index as u64));
+                let copy = self.honest.get_mut(&party).expect("it is honest");
+                copy.launch(self.programs.honest, &self.plan.setting, seed.bytes())?;
+                self.note(None, Happening::Restarted(party));
+            }
+            Step::Request(_) | Step::Verify { .. } | Step::Restart(_) => {}
         }
         Ok(())
     }

@@ -77,7 +77,7 @@ pub enum Double {
     /// The best of several twins.
     Ground,
     /// It lives among shadow peers with this setting.
-    Misconfigured(Setting),
+    Misconfigured(Box<Setting>),
 }
 
 impl Action {

@@ -82,6 +82,8 @@ pub enum BlackBoxStep {
     Verify(VerifyFile),
     /// Advances the clock by this many rounds.
     Tick(u64),
+    /// Kills the honest party with this number, and starts it again on its `state_dir`.
+    Restart(u64),
 }
 
 object! {
@@ -234,7 +236,7 @@ impl BlackBoxStep {
     pub fn request_mut(&mut self) -> Option<&mut BlackBoxRequest> {
         match self {
             Self::Sign(request) | Self::Presign(request) | Self::Refresh(request) => Some(request),
-            Self::Verify(_) | Self::Tick(_) => None,
+            Self::Verify(_) | Self::Tick(_) | Self::Restart(_) => None,
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::{
 use serde::Deserialize;
 use serde_json::Value;
 
-fn entries<'a>(list: &'a Value, at: At) -> impl Iterator<Item = (At, &'a Value)> {
+fn entries(list: &Value, at: At) -> impl Iterator<Item = (At, &Value)> {
     let entries = list.as_array().into_iter().flatten().enumerate();
     entries.map(move |(index, entry)| (at.then(index), entry))
 }
@@ -85,8 +85,8 @@ pub fn check(file: &Value) -> Result<(), Problem> {
         let sign = &step["sign"];
         lacks(
             at.clone(),
-            "restarts",
-            is_unused(&step["restart"]) && is_unused(&sign["crash"]),
+            "`crash` within a request",
+            is_unused(&sign["crash"]),
         )?;
         lacks(at.clone(), "blind requests", is_unused(&sign["blind"]))?;
         lacks(at, "client", is_unused(&sign["client"]))?;

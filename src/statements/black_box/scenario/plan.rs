@@ -35,6 +35,7 @@ pub enum Step {
         expect: Option<Option<bool>>,
     },
     Tick(u64),
+    Restart(PartyId),
 }
 
 #[derive(Clone)]

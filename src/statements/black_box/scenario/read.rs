@@ -110,6 +110,15 @@ fn read_step(
                 at.then("tick").count(*rounds, MAX_ROUNDS)? as u64
             ));
         }
+        BlackBoxStep::Restart(number) => {
+            let at = at.then("restart");
+            let party = plan.parties.one(&at, *number)?;
+            at.require(
+                !plan.parties.corrupt.contains(party),
+                format_args!("only honest parties restart, and party {number} is corrupt"),
+            )?;
+            return Ok(Step::Restart(party));
+        }
         BlackBoxStep::Verify(verify) => {
             let at = at.then("verify");
             at.require(

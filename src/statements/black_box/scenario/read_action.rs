@@ -120,9 +120,9 @@ pub fn read(
         effect: match how {
             Some(how) => effect(plan, at, file, how, &when)?,
             None if file.kind == Deed::Withhold => Effect::Drop,
-            None => Effect::Take(Source::Double(Double::Misconfigured(setting(
-                plan, at, file,
-            )?))),
+            None => Effect::Take(Source::Double(Double::Misconfigured(
+                setting(plan, at, file)?.into(),
+            ))),
         },
         when,
         also: file.also,

@@ -1,218 +1,23 @@
-//! The attacks that suggest themselves on what one corrupt party has sent in a run.
+//! The attacks that suggest themselves on what a corrupt party has sent in one round.
 
-use crate::{
-    sim::{tamper::Moment, terms::name_of},
-    statements::black_box::{
-        run::record::Record,
+use super::{
+    super::{
         scenario::file::{BlackBoxAction, Deed, Order, Trick},
         wire::{
-            message::{Field, Format, Message, ROOT, Recipient},
+            message::{Field, Message, ROOT, Recipient},
             tree::Node,
         },
     },
-    uc::{PartyId, PartySet},
+    attack::{Attack, Rank, earlier, pattern},
+    exchange::Exchange,
 };
+use crate::sim::tamper::Moment;
 use itertools::Itertools;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
-
-/// The label of a clean request of the same kind, which comes before the attacked one.
-pub fn earlier(phase: &str) -> String {
-    format!("earlier {phase}")
-}
 
 const MOST_FIELDS: usize = 48;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
-    /// It is in the suite.
-    Routine,
-    /// Only the search tries it.
-    Thorough,
-}
-
-#[derive(Clone)]
-pub struct Attack {
-    pub name: String,
-    /// The name of the phase's task.
-    pub phase: &'static str,
-    pub action: BlackBoxAction,
-    /// Without these, the message that it changes is not sent.
-    pub provocation: Vec<BlackBoxAction>,
-    pub rank: Rank,
-    /// The bits of what it changes.
-    pub bits: u64,
-    /// Whether the party goes on to agree with the honest ones' echoes.
-    pub is_covered_up: bool,
-}
-
-/// What the party sends to its victim and hears from honest parties in one round.
-pub struct Exchange<'a> {
-    pub phase: &'static str,
-    pub round: u64,
-    pub party: PartyId,
-    /// The lowest of `recipients`.
-    pub victim: PartyId,
-    recipients: PartySet,
-    pub sent: Vec<&'a Message>,
-    heard: Vec<&'a Message>,
-    /// The last round before this one in which it sent its victim something.
-    previous: Option<u64>,
-    is_last: bool,
-    pub format: Format,
-    parties: usize,
-}
-
-impl<'a> Exchange<'a> {
-    /// In the first phase of each kind.
-    pub fn all(record: &'a Record, party: PartyId, honest: PartySet) -> Vec<Self> {
-        let mut exchanges = Vec::<Self>::new();
-        for (index, phase) in record
-            .phases
-            .iter()
-            .enumerate()
-            .unique_by(|(_, phase)| phase.task.name())
-        {
-            let listeners = honest.and(phase.asked);
-            let messages = record
-                .messages()
-                .filter(|(event, _)| event.phase == Some(index));
-            let rounds = messages
-                .map(|(event, message)| (record.round_in_phase(event), message))
-                .into_group_map();
-            let last = rounds.keys().max().copied();
-            for (round, messages) in BTreeMap::from_iter(rounds) {
-                let (own, mut heard): (Vec<&Message>, Vec<_>) = messages
-                    .into_iter()
-                    .partition(|message| message.from == party);
-                let recipients: PartySet = listeners
-                    .iter()
-                    .filter(|&to| own.iter().any(|message| message.reaches(to)))
-                    .collect();
-                let Some(victim) = recipients.iter().next() else {
-                    continue;
-                };
-                heard.retain(|message| message.reaches(party));
-                let previous = exchanges.iter().rfind(|earlier| {
-                    (earlier.phase, earlier.victim) == (phase.task.name(), victim)
-                });
-                exchanges.push(Self {
-                    phase: phase.task.name(),
-                    round,
-                    party,
-                    victim,
-                    recipients,
-                    sent: own
-                        .into_iter()
-                        .filter(|message| message.reaches(victim))
-                        .collect(),
-                    heard,
-                    previous: previous.map(|earlier| earlier.round),
-                    is_last: Some(round) == last,
-                    format: record.profile.format(),
-                    parties: record.phases[0]
-                        .asked
-                        .iter()
-                        .chain([party])
-                        .map(PartyId::number)
-                        .max()
-                        .map_or(0, usize::from),
-                });
-            }
-        }
-        exchanges
-    }
-
-    fn tamper(&self, how: Trick) -> BlackBoxAction {
-        BlackBoxAction {
-            party: self.party.number().into(),
-            to: Some(vec![self.victim.number().into()]),
-            at: Some(Moment::Round(self.round)),
-            how: Some(how),
-            ..BlackBoxAction::default()
-        }
-    }
-
-    fn to_all(&self, action: BlackBoxAction) -> BlackBoxAction {
-        BlackBoxAction {
-            to: Some(
-                self.recipients
-                    .iter()
-                    .map(|party| party.number().into())
-                    .collect(),
-            ),
-            ..action
-        }
-    }
-
-    fn attack(&self, rank: Rank, bytes: usize, action: BlackBoxAction) -> Attack {
-        let BlackBoxAction {
-            party,
-            to,
-            sender,
-            nth,
-            how,
-            field,
-            posing_as,
-            value,
-            by,
-            from,
-            also,
-            onward,
-            ..
-        } = &action;
-        let peers = match sender {
-            Some(sender) => format!("mishears-p{sender}"),
-            None => format!(
-                "to-{}",
-                to.iter()
-                    .flatten()
-                    .map(|party| format!("p{party}"))
-                    .join("")
-            ),
-        };
-        let parts = [
-            Some(format!(
-                "p{party}-{peers}-{}-{}-{}",
-                self.phase,
-                self.round,
-                name_of(how)
-            )),
-            nth.filter(|&nth| nth > 1 || field.is_none())
-                .map(|nth| format!("m{nth}")),
-            field.as_ref().map(|field| {
-                field
-                    .replace(ROOT, "all")
-                    .replace('[', "@")
-                    .replace(']', "")
-            }),
-            posing_as.map(|other| format!("as-p{other}")),
-            value
-                .as_ref()
-                .map(Value::to_string)
-                .or(by.map(|by| by.to_string()))
-                .map(|number| number.replace('-', "minus-")),
-            from.as_ref()
-                .filter(|from| from.round().is_none())
-                .map(|from| from.name().replace(' ', "-")),
-            also.map(|order| format!("also-{}", name_of(&order))),
-            onward.map(|_| "onward".into()),
-        ];
-        let lies = !matches!(
-            how,
-            Some(Trick::Drop | Trick::Silence | Trick::Delay | Trick::Duplicate)
-        );
-        Attack {
-            name: parts.into_iter().flatten().join("-"),
-            phase: self.phase,
-            rank,
-            bits: 8 * bytes as u64,
-            is_covered_up: lies && !self.is_last && self.heard.len() > 1,
-            provocation: Vec::new(),
-            action,
-        }
-    }
-
+impl Exchange<'_> {
     /// On all of the round's messages together, on each by itself, and on each of their fields.
     pub fn attacks(&self, is_wanted: impl Fn(&Message) -> bool) -> Vec<Attack> {
         let several = self.sent.len() > 1;
@@ -577,19 +382,6 @@ fn also(order: Order, action: BlackBoxAction) -> BlackBoxAction {
         also: Some(order),
         ..action
     }
-}
-
-/// A field's name without the indices in it.
-pub fn pattern(name: &str) -> String {
-    name.split('.')
-        .map(|part| {
-            if part.parse::<u64>().is_ok() {
-                "#"
-            } else {
-                part
-            }
-        })
-        .join(".")
 }
 
 /// Of a list's entries, the first three and the last.

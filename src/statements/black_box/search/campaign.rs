@@ -20,6 +20,7 @@ use crate::{
     uc::{Committee, Fault},
 };
 use serde_json::{Value, json};
+use std::time::Instant;
 
 /// One run in this many has no attack, and a new seed.
 const HONEST_EVERY: u64 = 6;
@@ -61,7 +62,7 @@ impl Search for Campaign {
     }
 
     fn run(&self, budget: Budget, progress: &dyn Fn(&Results)) -> Result<Results, Fault> {
-        let start = std::time::Instant::now();
+        let start = Instant::now();
         let suite = Suite::new(
             &self.outside,
             self.committee,
@@ -76,17 +77,24 @@ impl Search for Campaign {
         let time = budget
             .time
             .map(|limit| limit.saturating_sub(start.elapsed()).max(limit / 2));
-        drive(
-            &Attacks {
-                campaign: self,
-                suite,
-                listed,
-            },
-            results,
-            Budget { time, ..budget },
-            progress,
-        )
+        let count = listed.len() as u64;
+        let with_the_untried = |mut results: Results| {
+            results.coverage.untried = Some(count.saturating_sub(listed_among(results.runs)));
+            results
+        };
+        let attacks = Attacks {
+            campaign: self,
+            suite,
+            listed,
+        };
+        let progress = |results: &Results| progress(&with_the_untried(results.clone()));
+        drive(&attacks, results, Budget { time, ..budget }, &progress).map(with_the_untried)
     }
+}
+
+/// How many of the first `runs` come from the list, while that lasts.
+fn listed_among(runs: u64) -> u64 {
+    runs - runs / HONEST_EVERY
 }
 
 struct Attacks<'a> {
@@ -101,7 +109,7 @@ impl Attacker for Attacks<'_> {
 
     fn candidate(&self, index: u64) -> BlackBoxFile {
         let dice = Dice::new(self.campaign.seed, index);
-        match self.listed.get((index - index / HONEST_EVERY) as usize) {
+        match self.listed.get(listed_among(index) as usize) {
             _ if index % HONEST_EVERY == HONEST_EVERY - 1 => self.suite.random_honest(dice),
             Some(listed) => listed.clone(),
             None => self.suite.random(dice),

@@ -1,7 +1,8 @@
 //! One set of corrupt parties, the attacks of the first of them, and the scenarios that those make.
 
 use super::{
-    attacks::{Attack, Exchange, Rank, earlier, pattern},
+    attack::{Attack, Rank, earlier, pattern},
+    exchange::Exchange,
     honest::{Writer, refresh, request},
 };
 use crate::{
@@ -36,7 +37,13 @@ pub fn play(file: &BlackBoxFile, outside: &Outside) -> Result<Record, Fault> {
 }
 
 impl Cast {
-    pub fn new(writer: &Writer, corrupt: Vec<u64>, outside: &Outside) -> Result<Self, Fault> {
+    /// With more than t `signers`, it attacks only signing.
+    pub fn new(
+        writer: &Writer,
+        corrupt: Vec<u64>,
+        signers: u64,
+        outside: &Outside,
+    ) -> Result<Self, Fault> {
         let honest = writer
             .everyone()
             .into_iter()
@@ -46,7 +53,7 @@ impl Cast {
             .iter()
             .chain(&honest)
             .copied()
-            .take(writer.blank.threshold as usize)
+            .take(signers as usize)
             .sorted()
             .collect();
         let attacker = corrupt.first().and_then(|&number| PartyId::new(number));
@@ -70,6 +77,11 @@ impl Cast {
         Ok(cast)
     }
 
+    /// Only then can two honest signers be told different things.
+    pub fn is_wide(&self) -> bool {
+        self.signers.len() as u64 > self.writer.blank.threshold
+    }
+
     fn find_attacks(&mut self, attacker: PartyId, outside: &Outside) -> Result<(), Fault> {
         let honest: PartySet = self
             .honest
@@ -81,8 +93,13 @@ impl Cast {
             .events
             .iter()
             .any(|event| matches!(event.what, Happening::Secret { .. }));
-        let exchanges = Exchange::all(&record, attacker, honest);
-        let liars = self.liars(attacker, &exchanges);
+        let mut exchanges = Exchange::all(&record, attacker, honest);
+        let mut liars = self.liars(attacker, &exchanges);
+        if self.is_wide() {
+            let is_declined = record.phases.iter().any(|phase| phase.is_declined);
+            exchanges.retain(|exchange| is_signing(exchange.phase) && !is_declined);
+            liars.clear();
+        }
         let provocations = exchanges
             .iter()
             .flat_map(Exchange::provocations)
@@ -137,6 +154,16 @@ impl Cast {
                 );
                 known.extend(shapes(exchange));
             }
+        }
+        for attack in attacks.iter_mut().filter(|_| self.is_wide()) {
+            attack.name += &*format!("-among-{}", self.signers.len());
+            let is_telling = matches!(attack.action.how, Some(Trick::Add | Trick::Drop))
+                && attack.action.also.is_none();
+            attack.rank = if is_telling {
+                attack.rank
+            } else {
+                Rank::Thorough
+            };
         }
         self.attacks = attacks
             .into_iter()
@@ -296,9 +323,7 @@ impl Cast {
         };
         let presign = |ssid| BlackBoxStep::Presign(request(ssid, signers));
         let ssid = usize::from(is_replayed("presign") || is_replayed("sign"));
-        let is_in_signing = attacks
-            .iter()
-            .any(|attack| matches!(attack.phase, "presign" | "sign"));
+        let is_in_signing = attacks.iter().any(|attack| is_signing(attack.phase));
         let is_retried = is_in_signing
             && attacks
                 .iter()
@@ -329,7 +354,9 @@ impl Cast {
         );
         add(true, presign(ssid), as_target("presign"));
         add(true, writer.sign(ssid, signers, "Ada"), as_target("sign"));
-        let among_honest = honest.get(..signers.len()).filter(|_| is_in_signing);
+        let among_honest = honest
+            .get(..writer.blank.threshold as usize)
+            .filter(|_| is_in_signing);
         steps.extend(among_honest.map(|honest| writer.sign(ssid + 1, honest, "Byron")));
         steps.extend(is_retried.then(|| writer.sign(ssid + 2, signers, "Ada")));
         let name = attacks.iter().map(|attack| &attack.name).join("+");
@@ -338,6 +365,10 @@ impl Cast {
             ..writer.file(&name, "", steps)
         }
     }
+}
+
+fn is_signing(phase: &str) -> bool {
+    matches!(phase, "presign" | "sign")
 }
 
 impl Attack {

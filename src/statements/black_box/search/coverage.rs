@@ -1,6 +1,6 @@
 //! What a search has reached in the program: its messages, their fields, and its own reasons to abort.
 
-use super::{attacks::pattern, cast::targets, suite::Suite};
+use super::{attack::pattern, cast::targets, suite::Suite};
 use crate::{
     sim::{
         search::{Coverage, count},
@@ -73,7 +73,7 @@ pub fn add(
         BlackBoxStep::Sign(request) => Some(("sign", &request.adversary)),
         BlackBoxStep::Presign(request) => Some(("presign", &request.adversary)),
         BlackBoxStep::Refresh(request) => Some(("refresh", &request.adversary)),
-        BlackBoxStep::Verify(_) | BlackBoxStep::Tick(_) => None,
+        BlackBoxStep::Verify(_) | BlackBoxStep::Tick(_) | BlackBoxStep::Restart(_) => None,
     });
     for (phase, actions) in [("keygen", &file.setup)].into_iter().chain(of_steps) {
         actions

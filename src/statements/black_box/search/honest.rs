@@ -187,6 +187,25 @@ impl Writer {
                 Itertools::intersperse(steps.into_iter(), refresh()),
             ));
         }
+        if self.profile.has(Extra::Restart) {
+            let around_a_restart = |ssid| {
+                let restarts = first.iter().copied().map(BlackBoxStep::Restart);
+                [self.sign(0, first, "Ada")]
+                    .into_iter()
+                    .chain(restarts)
+                    .chain([self.sign(ssid, first, "Augusta")])
+            };
+            files.push(self.file(
+                "restart",
+                "The key outlasts a restart.",
+                around_a_restart(1),
+            ));
+            files.push(self.file(
+                "restart-and-same-ssid",
+                "A nonce that has been used stays used.",
+                around_a_restart(0),
+            ));
+        }
         files.retain(|file| !file.steps.is_empty());
         let reseeded = |seed| BlackBoxFile {
             seed,

@@ -1,7 +1,7 @@
 //! All that is tried on one program in one committee.
 
 use super::{
-    attacks::{Attack, Rank},
+    attack::{Attack, Rank},
     cast::{Cast, play},
     honest::Writer,
 };
@@ -52,10 +52,12 @@ impl Suite {
             1 => vec![Vec::new()],
             _ => vec![vec![1], (parties + 2 - threshold..=parties).rev().collect()],
         };
-        let casts = sets
-            .into_iter()
-            .map(|corrupt| Cast::new(&writer, corrupt, outside))
-            .try_collect()?;
+        let sizes = threshold..=parties.min(threshold + 1);
+        let casts = sizes
+            .cartesian_product(sets)
+            .map(|(signers, corrupt)| Cast::new(&writer, corrupt, signers, outside));
+        let mut casts: Vec<Cast> = casts.try_collect()?;
+        casts.retain(|cast| !cast.is_wide() || !cast.attacks.is_empty());
         Ok(Self { writer, casts })
     }
 
@@ -73,6 +75,7 @@ impl Suite {
         let of_the_casts = self
             .casts
             .iter()
+            .filter(|cast| !cast.is_wide())
             .flat_map(|cast| cast.honest_runs().into_iter().chain(cast.intrusion()));
         of_the_casts.chain(self.writer.suite())
     }
@@ -112,6 +115,7 @@ impl Suite {
                 {
                     1
                 }
+                Rank::Routine if *kind == Deed::Mishear || *how == Some(Trick::Add) => 4,
                 Rank::Routine if field.is_some() || onward.is_some() => 8,
                 Rank::Routine => 12,
                 Rank::Thorough => return (4 << 16) + dice.below(32 << 16),

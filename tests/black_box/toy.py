@@ -3,10 +3,12 @@
 Its group is small, so that tests are quick. Each argument plants a fault.
 """
 
+import contextlib
 import hashlib
 import json
 import math
 import os
+import pickle
 import subprocess
 import sys
 import time
@@ -54,6 +56,16 @@ def element(value):
 
 
 class Toy(Party):
+    has_failed = False
+
+    def save(self):
+        with open(f"{self.state_dir}/state", "wb") as file:
+            pickle.dump((self.share, self.key, self.presignatures), file)
+
+    def load(self):
+        with contextlib.suppress(FileNotFoundError), open(f"{self.state_dir}/state", "rb") as file:
+            self.share, self.key, self.presignatures = pickle.load(file)
+
     def announce(self, tag, body):
         self.broadcast(tag, json.dumps(body).encode())
 
@@ -110,7 +122,8 @@ class Toy(Party):
         constant = int.from_bytes(os.urandom(31), "big") if "unseeded" in FAULTS else self.rng.randrange(ORDER)
         self.share, self.key = self.deal(constant)
         self.declare_secret("constant", as_bytes(constant, 32))
-        self.presignatures, self.has_failed = {}, False
+        self.presignatures = {}
+        self.save()
         return as_bytes(self.key)
 
     def refresh(self):
@@ -118,6 +131,7 @@ class Toy(Party):
         if factor != 1 and "any-refresh" not in FAULTS:
             raise Abort("the refresh moves the key")
         self.share, self.key = (self.share + shift) % ORDER, self.key * factor % MODULUS
+        self.save()
         return as_bytes(self.key)
 
     def exchange(self, request, tag, value, parse):
@@ -133,12 +147,15 @@ class Toy(Party):
         secret = challenge(self.share) if "fixed-nonce" in FAULTS and self.number == 1 else self.rng.randrange(ORDER)
         nonce = math.prod(self.exchange(request, "nonce", power(secret), element)) % MODULUS
         self.presignatures[request.ssid] = secret, nonce
+        self.save()
 
     def sign(self, request):
         if request.ssid not in self.presignatures or self.has_failed:
             raise Abort("no presignature")
         take = self.presignatures.get if "keeps" in FAULTS else self.presignatures.pop
         secret, nonce = take(request.ssid)
+        if "forgets" not in FAULTS:
+            self.save()
         others = (signer for signer in request.signers if signer != self.number)
         weight = math.prod(other * pow(other - self.number, -1, ORDER) for other in others)
         part = (secret + challenge(self.key, nonce, request.message) * weight * self.share) % ORDER
@@ -159,8 +176,9 @@ toy = Toy(
     signature="ed25519" if "mislabelled" in FAULTS else "own",
     encoding="json",
     curve="secp256k1",
-    phases=["refresh", "presign"],
+    phases=["refresh", "presign", "restart"],
     reasons=["malformed", "wrong degree", "a reason that it never gives"],
     claims=[claim for claim in ["bias", "binding", "tamper-evidence"] if claim in FAULTS],
 )
+toy.load()
 toy.serve(toy.keygen, toy.sign, toy.refresh, toy.presign, verify)

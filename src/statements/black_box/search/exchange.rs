@@ -1,0 +1,185 @@
+//! One round of a run, as the corrupt party that is to attack has seen it.
+
+use super::{
+    super::{
+        run::record::Record,
+        scenario::file::{BlackBoxAction, Trick},
+        wire::message::{Format, Message, ROOT},
+    },
+    attack::{Attack, Rank},
+};
+use crate::{
+    sim::{tamper::Moment, terms::name_of},
+    uc::{PartyId, PartySet},
+};
+use itertools::Itertools;
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+/// What the party sends to its victim and hears from honest parties in one round.
+pub struct Exchange<'a> {
+    pub phase: &'static str,
+    pub round: u64,
+    pub party: PartyId,
+    /// The lowest of `recipients`.
+    pub victim: PartyId,
+    pub recipients: PartySet,
+    pub sent: Vec<&'a Message>,
+    pub heard: Vec<&'a Message>,
+    /// The last round before this one in which it sent its victim something.
+    pub previous: Option<u64>,
+    is_last: bool,
+    pub format: Format,
+    pub parties: usize,
+}
+
+impl<'a> Exchange<'a> {
+    /// In the first phase of each kind.
+    pub fn all(record: &'a Record, party: PartyId, honest: PartySet) -> Vec<Self> {
+        let mut exchanges = Vec::<Self>::new();
+        for (index, phase) in record
+            .phases
+            .iter()
+            .enumerate()
+            .unique_by(|(_, phase)| phase.task.name())
+        {
+            let listeners = honest.and(phase.asked);
+            let messages = record
+                .messages()
+                .filter(|(event, _)| event.phase == Some(index));
+            let rounds = messages
+                .map(|(event, message)| (record.round_in_phase(event), message))
+                .into_group_map();
+            let last = rounds.keys().max().copied();
+            for (round, messages) in BTreeMap::from_iter(rounds) {
+                let (own, mut heard): (Vec<&Message>, Vec<_>) = messages
+                    .into_iter()
+                    .partition(|message| message.from == party);
+                let recipients: PartySet = listeners
+                    .iter()
+                    .filter(|&to| own.iter().any(|message| message.reaches(to)))
+                    .collect();
+                let Some(victim) = recipients.iter().next() else {
+                    continue;
+                };
+                heard.retain(|message| message.reaches(party));
+                let previous = exchanges.iter().rfind(|earlier| {
+                    (earlier.phase, earlier.victim) == (phase.task.name(), victim)
+                });
+                exchanges.push(Self {
+                    phase: phase.task.name(),
+                    round,
+                    party,
+                    victim,
+                    recipients,
+                    sent: own
+                        .into_iter()
+                        .filter(|message| message.reaches(victim))
+                        .collect(),
+                    heard,
+                    previous: previous.map(|earlier| earlier.round),
+                    is_last: Some(round) == last,
+                    format: record.profile.format(),
+                    parties: record.phases[0]
+                        .asked
+                        .iter()
+                        .chain([party])
+                        .map(PartyId::number)
+                        .max()
+                        .map_or(0, usize::from),
+                });
+            }
+        }
+        exchanges
+    }
+
+    pub fn tamper(&self, how: Trick) -> BlackBoxAction {
+        BlackBoxAction {
+            party: self.party.number().into(),
+            to: Some(vec![self.victim.number().into()]),
+            at: Some(Moment::Round(self.round)),
+            how: Some(how),
+            ..BlackBoxAction::default()
+        }
+    }
+
+    pub fn to_all(&self, action: BlackBoxAction) -> BlackBoxAction {
+        BlackBoxAction {
+            to: Some(
+                self.recipients
+                    .iter()
+                    .map(|party| party.number().into())
+                    .collect(),
+            ),
+            ..action
+        }
+    }
+
+    pub fn attack(&self, rank: Rank, bytes: usize, action: BlackBoxAction) -> Attack {
+        let BlackBoxAction {
+            party,
+            to,
+            sender,
+            nth,
+            how,
+            field,
+            posing_as,
+            value,
+            by,
+            from,
+            also,
+            onward,
+            ..
+        } = &action;
+        let peers = match sender {
+            Some(sender) => format!("mishears-p{sender}"),
+            None => format!(
+                "to-{}",
+                to.iter()
+                    .flatten()
+                    .map(|party| format!("p{party}"))
+                    .join("")
+            ),
+        };
+        let parts = [
+            Some(format!(
+                "p{party}-{peers}-{}-{}-{}",
+                self.phase,
+                self.round,
+                name_of(how)
+            )),
+            nth.filter(|&nth| nth > 1 || field.is_none())
+                .map(|nth| format!("m{nth}")),
+            field.as_ref().map(|field| {
+                field
+                    .replace(ROOT, "all")
+                    .replace('[', "@")
+                    .replace(']', "")
+            }),
+            posing_as.map(|other| format!("as-p{other}")),
+            value
+                .as_ref()
+                .map(Value::to_string)
+                .or(by.map(|by| by.to_string()))
+                .map(|number| number.replace('-', "minus-")),
+            from.as_ref()
+                .filter(|from| from.round().is_none())
+                .map(|from| from.name().replace(' ', "-")),
+            also.map(|order| format!("also-{}", name_of(&order))),
+            onward.map(|_| "onward".into()),
+        ];
+        let lies = !matches!(
+            how,
+            Some(Trick::Drop | Trick::Silence | Trick::Delay | Trick::Duplicate)
+        );
+        Attack {
+            name: parts.into_iter().flatten().join("-"),
+            phase: self.phase,
+            rank,
+            bits: 8 * bytes as u64,
+            is_covered_up: lies && !self.is_last && self.heard.len() > 1,
+            provocation: Vec::new(),
+            action,
+        }
+    }
+}
