@@ -1,46 +1,35 @@
 //! `secret_sharing_and_dkg::frost_dkg`, in G2. The adapter checks only that a message names its sender.
 
-use crate::harness::{Abort, Harness, Init};
+use crate::wire::{Peers, full_round, round, send};
 use ark_bls12_381::{Fr, G2Affine};
 use ark_ec::AffineRepr;
+use ark_std::rand::rngs::StdRng;
 use secret_sharing_and_dkg::frost_dkg::{Round1Msg, Round1State};
 use sha3::Sha3_512;
-use std::collections::BTreeSet;
+use tbbs_party::{Party, Result};
 
 pub struct Key {
     pub share: Fr,
     pub public: G2Affine,
 }
 
-fn peers(init: &Init) -> BTreeSet<u16> {
-    (1..=init.parties)
-        .filter(|&other| other != init.party)
-        .collect()
-}
-
-pub fn generate(harness: &mut Harness) -> Result<Key, Abort> {
-    let Init {
-        party,
-        parties,
-        threshold,
-        ..
-    } = harness.init;
-    let peers = peers(&harness.init);
+pub fn generate(party: &Party, rng: &mut StdRng) -> Result<Key> {
+    let peers = Peers::from_iter(party.peers());
     let generator = G2Affine::generator();
     // The crate leaves it to its caller to bind a proof to the session and the prover.
-    let sid = harness.init.sid.clone();
-    let context = |prover: u16| [&sid[..], &prover.to_be_bytes()].concat();
+    let context = |prover: u16| [&party.sid[..], &prover.to_be_bytes()].concat();
 
     let (mut state, own) = Round1State::start_with_random_secret::<_, Sha3_512>(
-        &mut harness.rng,
-        party,
-        threshold,
-        parties,
-        &context(party),
+        rng,
+        party.number,
+        party.threshold,
+        party.parties,
+        &context(party.number),
         &generator,
     )?;
     for &peer in &peers {
-        harness.send(
+        send(
+            party,
             peer,
             "commitments",
             &own,
@@ -51,7 +40,7 @@ pub fn generate(harness: &mut Harness) -> Result<Key, Abort> {
             ],
         );
     }
-    for (from, message) in harness.round::<Round1Msg<G2Affine>>(&peers)? {
+    for (from, message) in round::<Round1Msg<G2Affine>>(party, &peers)? {
         if message.sender_id != from {
             return Err("a message names another sender".into());
         }
@@ -59,8 +48,9 @@ pub fn generate(harness: &mut Harness) -> Result<Key, Abort> {
     }
 
     let (mut state, shares) = state.finish()?;
-    for share in shares.0.iter().filter(|share| share.id != party) {
-        harness.send(
+    for share in shares.0.iter().filter(|share| share.id != party.number) {
+        send(
+            party,
             share.id,
             "share",
             share,
@@ -71,7 +61,7 @@ pub fn generate(harness: &mut Harness) -> Result<Key, Abort> {
             ],
         );
     }
-    for (from, share) in harness.round(&peers)? {
+    for (from, share) in round(party, &peers)? {
         state.add_received_share(from, share, &generator)?;
     }
     let (share, _, public) = state.finish(&generator)?;
@@ -82,14 +72,14 @@ pub fn generate(harness: &mut Harness) -> Result<Key, Abort> {
 }
 
 /// The adapter's own round, in place of the broadcast channel that FROST assumes.
-pub fn confirm(harness: &mut Harness, key: Key) -> Result<Key, Abort> {
-    let peers = peers(&harness.init);
+pub fn confirm(party: &Party, key: &Key) -> Result<()> {
+    let peers = Peers::from_iter(party.peers());
     for &peer in &peers {
-        harness.send(peer, "confirmation", &key.public, &[]);
+        send(party, peer, "confirmation", &key.public, &[]);
     }
-    let theirs = harness.full_round::<G2Affine>(&peers)?;
+    let theirs = full_round::<G2Affine>(party, &peers)?;
     if theirs.values().any(|public| *public != key.public) {
         return Err("the public keys differ".into());
     }
-    Ok(key)
+    Ok(())
 }

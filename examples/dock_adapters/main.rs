@@ -7,11 +7,26 @@
 //! ```
 
 mod frost;
-mod harness;
 mod signing;
+mod wire;
 
-use harness::Harness;
-use serde_json::json;
+use ark_std::rand::{SeedableRng, rngs::StdRng};
+use tbbs_party::{Party, Ready, Request, Result, Share};
+
+struct Signer {
+    key: frost::Key,
+    rng: StdRng,
+}
+
+impl Share for Signer {
+    fn public_key(&self) -> Vec<u8> {
+        wire::encode(&self.key.public)
+    }
+
+    fn sign(&mut self, party: &Party, request: &Request) -> Result<Vec<u8>> {
+        signing::sign(party, &mut self.rng, &self.key, request)
+    }
+}
 
 fn main() {
     let (signs, confirms) = match std::env::args().nth(1).as_deref() {
@@ -23,28 +38,16 @@ fn main() {
             std::process::exit(2);
         }
     };
-    let mut harness = Harness::start(signs);
-    harness.wait_for("keygen");
-    let key = frost::generate(&mut harness).and_then(|key| match confirms {
-        true => frost::confirm(&mut harness, key),
-        false => Ok(key),
-    });
-    harness.say(match &key {
-        Ok(key) => {
-            json!({ "type": "key", "public_key": hex::encode(harness::encode(&key.public)) })
+    let ready = Ready {
+        signs,
+        ..Ready::default()
+    };
+    Party::start(ready).serve(|party| {
+        let mut rng = StdRng::from_seed(party.seed);
+        let key = frost::generate(party, &mut rng)?;
+        if confirms {
+            frost::confirm(party, &key)?;
         }
-        Err(abort) => abort.line(None),
-    });
-    loop {
-        let request = harness.wait_for("sign");
-        let Ok(key) = &key else { continue };
-        let ssid = request["ssid"].as_u64();
-        let line = match signing::sign(&mut harness, key, &request) {
-            Ok(signature) => {
-                json!({ "type": "signature", "ssid": ssid, "signature": hex::encode(signature) })
-            }
-            Err(abort) => abort.line(ssid),
-        };
-        harness.say(line);
-    }
+        Ok(Signer { key, rng })
+    })
 }
