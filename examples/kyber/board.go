@@ -30,8 +30,7 @@ func (b board) IncomingDeal() <-chan dkg.DealBundle                   { return b
 func (b board) IncomingResponse() <-chan dkg.ResponseBundle           { return b.responses }
 func (b board) IncomingJustification() <-chan dkg.JustificationBundle { return b.justifications }
 
-// A packet is any of kyber's three bundles, for which it has no encoding of its own. Shares come
-// first, since tbbs spoils a message's first long value to draw out complaints and justifications.
+// A packet is any of kyber's three bundles, for which it has no encoding of its own.
 type packet struct {
 	Kind      string     `json:"kind"`
 	Author    dkg.Index  `json:"author"`

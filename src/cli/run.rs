@@ -71,7 +71,7 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
             .into_iter()
             .collect::<Vec<_>>(),
     )?;
-    let sources = match source::gather(&args.paths, &job) {
+    let mut sources = match source::gather(&args.paths, &job) {
         // A black box that cannot even show its messages still gets its reports.
         Err(Stop(Status::Outside, cause)) => {
             let result = EntryResult::Fault(Fault(cause));
@@ -89,6 +89,8 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
     check_reports(&sources.iter().filter_map(Source::path).collect::<Vec<_>>())?;
 
     let filter = args.filter.as_deref().unwrap_or("");
+    let is_empty = sources.is_empty();
+    sources.retain(|source| source.may_match(filter));
 
     // By the index of the source. The filter may leave one out.
     let work = |shelf: &Shelf<BTreeMap<usize, Option<Entry>>>| {
@@ -120,7 +122,7 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
         }
         let cause = if !entries.is_empty() {
             "all were skipped"
-        } else if sources.is_empty() {
+        } else if is_empty {
             "there is no .json file there"
         } else {
             "none matches the filter"

@@ -25,14 +25,18 @@ use crate::{
     },
     uc::Estimate,
 };
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
+use std::fmt::Display;
 use std::{
     path::PathBuf,
     time::{Duration, Instant},
 };
 
 const DEFAULT_RUNS: u64 = 10_000;
+/// Of one list in the text. The JSON result has all.
+const MOST_LISTED: usize = 60;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -272,7 +276,7 @@ fn text(
             .iter()
             .map(|(name, count)| format!("{name}={count}"))
             .collect();
-        out.extend(wrap(&format!("{title}: {}", counts.join(", ")), 100, 2));
+        out.extend(wrap(&format!("{title}: {}", abridged(&counts)), 100, 2));
     }
     let unreached = coverage.unreached();
     for (title, names) in [
@@ -280,7 +284,7 @@ fn text(
         ("Causes of abort that no run reached", unreached.causes),
     ] {
         if !names.is_empty() {
-            out.extend(wrap(&format!("{title}: {}", names.join(", ")), 100, 2));
+            out.extend(wrap(&format!("{title}: {}", abridged(&names)), 100, 2));
         }
     }
     let runs = results.runs;
@@ -296,4 +300,12 @@ fn text(
         runs as f64 / seconds
     ));
     out.join("\n")
+}
+
+fn abridged(names: &[impl Display]) -> String {
+    let listed = names.iter().take(MOST_LISTED).join(", ");
+    match names.len().saturating_sub(MOST_LISTED) {
+        0 => listed,
+        more => format!("{listed} and {more} more"),
+    }
 }

@@ -125,6 +125,11 @@ impl Source {
         }
     }
 
+    /// Only a file has a name that is not yet known.
+    pub fn may_match(&self, filter: &str) -> bool {
+        matches!(self, Self::File(_) | Self::Unreadable(..)) || self.file().contains(filter)
+    }
+
     fn is_wanted(&self, scenario: &Scenario, filter: &str) -> bool {
         scenario.name().contains(filter) || self.file().contains(filter)
     }

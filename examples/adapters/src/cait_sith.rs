@@ -1,8 +1,8 @@
 //! `cait-sith` as a black box: threshold ECDSA from two Beaver triples for each signature.
 //!
 //! ```sh
-//! cargo build --release --no-default-features --features cait-sith
-//! tbbs run --black-box target/release/cait-sith
+//! cargo build --release --examples --no-default-features --features cait-sith
+//! tbbs run --black-box target/release/examples/cait-sith
 //! ```
 //!
 //! The crate draws its randomness from the operating system, so runs with one seed differ.

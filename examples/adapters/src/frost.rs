@@ -1,8 +1,8 @@
 //! `frost-ed25519` as a black box: its DKG, and signing in which every signer also aggregates.
 //!
 //! ```sh
-//! cargo build --release
-//! tbbs run --black-box target/release/frost
+//! cargo build --release --examples
+//! tbbs run --black-box target/release/examples/frost
 //! ```
 //!
 //! The packages in `old/` build this file against earlier releases.

@@ -14,7 +14,7 @@ use crate::statements::bbs::scenario::shape;
 use crate::{
     input::{
         Text,
-        json::parse_value,
+        json::{self, parse_value},
         problem::{At, Problem, ScenarioError},
         stem,
     },
@@ -42,7 +42,7 @@ pub struct Case {
 impl Case {
     pub fn from_text(text: &Text) -> Result<Self, ScenarioError> {
         foreign::check(&text.parse()?).map_err(|problem| text.locate(problem))?;
-        let file: BlackBoxFile = text.parse_shaped(shape::objection)?;
+        let file: BlackBoxFile = text.parse_shaped(objection)?;
         with_script(text, file.script.clone(), |script| {
             Self::new(stem(&text.origin), BlackBoxFile { script, ..file })
         })
@@ -73,6 +73,14 @@ impl Case {
     pub fn attempt(&self, outside: &Outside) -> Result<Trial, Fault> {
         Trial::run(&self.name, &self.file, &self.plan, outside)
     }
+}
+
+/// The kinds of value are those of threshold BBS+, but the steps are others.
+fn objection(path: &[&str], node: &json::Node<'_>) -> Option<&'static str> {
+    shape::objection(path, node).map(|cause| match path {
+        ["steps", _] => "a step is an object with exactly one of the keys `sign`, `presign`, `refresh`, `verify`, `tick` and `restart`",
+        _ => cause,
+    })
 }
 
 impl Experiment for Case {

@@ -14,6 +14,7 @@ use super::{
 use crate::sim::tamper::Moment;
 use itertools::Itertools;
 use serde_json::{Value, json};
+use std::hash::Hash;
 
 const MOST_FIELDS: usize = 48;
 
@@ -26,10 +27,7 @@ impl Exchange<'_> {
         } else {
             Vec::new()
         };
-        for (index, message) in self
-            .sent
-            .iter()
-            .enumerate()
+        for (index, message) in samples(self.sent.clone(), |message| self.shape(message))
             .filter(|(_, message)| is_wanted(message))
         {
             let nth = several.then_some(index as u64 + 1);
@@ -52,7 +50,9 @@ impl Exchange<'_> {
                 None,
                 self.on_a_message(message, several),
             );
-            for field in samples(message.parts(self.format)) {
+            for (_, field) in
+                samples(message.parts(self.format), |field| pattern(&field.name)).take(MOST_FIELDS)
+            {
                 let bytes = if let Node::Bytes(bytes) = &field.value {
                     bytes.len()
                 } else {
@@ -222,10 +222,7 @@ impl Exchange<'_> {
                 ..tamper(Relabel)
             });
         let is_algebraic = field.kind(&others, self.format.curve).is_algebraic();
-        let is_a_name = match &field.value {
-            Node::Bytes(bytes) => bytes.iter().filter(|&&byte| byte != 0).count() <= 8,
-            other => other.long_bytes().is_none(),
-        };
+        let is_a_name = !looks_random(field);
 
         let (mut routine, mut thorough) = (Vec::new(), vec![tamper(Remove)]);
         match &field.value {
@@ -347,30 +344,49 @@ impl Exchange<'_> {
             .collect_vec();
         let mut attacks = Vec::new();
         for (messages, is_heard) in [(&self.sent, false), (&heard, true)] {
-            for (index, message) in messages.iter().enumerate() {
-                let long = message.parts(self.format).into_iter().find(|field| {
-                    field
-                        .value
-                        .long_bytes()
-                        .is_some_and(|bytes| bytes.iter().filter(|&&byte| byte != 0).count() > 8)
-                });
-                let mut action = BlackBoxAction {
-                    nth: (messages.len() > 1).then_some(index as u64 + 1),
-                    field: long.as_ref().map(|field| field.name.clone()),
-                    ..self.tamper(if long.is_some() {
-                        Trick::Add
-                    } else {
-                        Trick::Drop
+            for (index, message) in messages
+                .iter()
+                .enumerate()
+                .unique_by(|(_, message)| self.shape(message))
+            {
+                // A value that all send alike, such as the session's name, only gets the message thrown out.
+                let is_personal = |field: &Field| {
+                    let mut others = self
+                        .sent
+                        .iter()
+                        .chain(&self.heard)
+                        .filter(|other| other.from != message.from);
+                    !others.any(|other| {
+                        other
+                            .field(&field.name, self.format)
+                            .is_ok_and(|theirs| theirs.value == field.value)
                     })
                 };
-                if is_heard {
-                    (action.kind, action.sender) =
-                        (Deed::Mishear, action.to.take().map(|victims| victims[0]));
+                let fields = message.parts(self.format).into_iter().take(MOST_FIELDS);
+                let names = fields
+                    .filter(looks_random)
+                    .filter(is_personal)
+                    .map(|field| field.name)
+                    .collect_vec();
+                for field in [names.first(), names.last()].into_iter().dedup() {
+                    let mut action = BlackBoxAction {
+                        nth: (messages.len() > 1).then_some(index as u64 + 1),
+                        field: field.cloned(),
+                        ..self.tamper(if field.is_some() {
+                            Trick::Add
+                        } else {
+                            Trick::Drop
+                        })
+                    };
+                    if is_heard {
+                        (action.kind, action.sender) =
+                            (Deed::Mishear, action.to.take().map(|victims| victims[0]));
+                    }
+                    attacks.push(Attack {
+                        is_covered_up: false,
+                        ..self.attack(Rank::Routine, 0, action)
+                    });
                 }
-                attacks.push(Attack {
-                    is_covered_up: false,
-                    ..self.attack(Rank::Routine, 0, action)
-                });
             }
         }
         attacks
@@ -384,21 +400,29 @@ fn also(order: Order, action: BlackBoxAction) -> BlackBoxAction {
     }
 }
 
-/// Of a list's entries, the first three and the last.
-fn samples(fields: Vec<Field>) -> impl Iterator<Item = Field> {
-    let places = fields
-        .iter()
+/// The first three and the last of each kind, with their indices.
+fn samples<T, K: Hash + Eq, F: Fn(&T) -> K>(
+    all: Vec<T>,
+    kind: F,
+) -> impl Iterator<Item = (usize, T)> + use<T, K, F> {
+    let kinds = all.iter().map(kind).zip(0..).into_group_map().into_values();
+    let sampled = kinds
+        .flat_map(|alike: Vec<usize>| {
+            alike
+                .iter()
+                .take(3)
+                .chain(alike.last())
+                .copied()
+                .collect_vec()
+        })
+        .collect_vec();
+    all.into_iter()
         .enumerate()
-        .map(|(place, field)| (pattern(&field.name), place))
-        .into_group_map();
-    let is_sampled = move |(place, field): &(usize, Field)| {
-        let alike = &places[&pattern(&field.name)];
-        alike.iter().take(3).chain(alike.last()).contains(place)
-    };
-    fields
-        .into_iter()
-        .enumerate()
-        .filter(is_sampled)
-        .map(|(_, field)| field)
-        .take(MOST_FIELDS)
+        .filter(move |(index, _)| sampled.contains(index))
+}
+
+/// Whether it is long and not mostly zeros, as a share or a hash is, and unlike a party's number.
+fn looks_random(field: &Field) -> bool {
+    let bytes = field.value.long_bytes().unwrap_or_default();
+    bytes.iter().filter(|&&byte| byte != 0).count() > 8
 }

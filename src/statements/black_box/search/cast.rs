@@ -2,7 +2,7 @@
 
 use super::{
     attack::{Attack, Rank, earlier, pattern},
-    exchange::Exchange,
+    exchange::{Exchange, Shape},
     honest::{Writer, refresh, request},
 };
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
             file::{BlackBoxAction, BlackBoxFile, BlackBoxStep, Deed, Trick},
             read,
         },
-        wire::message::{Message, Recipient},
+        wire::message::Message,
     },
     uc::{Fault, PartyId, PartySet},
 };
@@ -127,14 +127,14 @@ impl Cast {
         );
 
         // Messages that no honest run has, such as complaints and the answers to them.
-        let mut known: BTreeSet<Shape> = exchanges.iter().flat_map(shapes).collect();
+        let mut known: BTreeSet<Shape> = exchanges.iter().flat_map(Exchange::shapes).collect();
         for (provocation, run) in provocations.iter().zip(try_out(&provocations)) {
             for exchange in Exchange::all(&run?, attacker, honest)
                 .iter()
                 .filter(|exchange| exchange.phase == provocation.phase)
             {
                 let is_new = |message: &Message| {
-                    message.notes.is_empty() && !known.contains(&shape(exchange, message))
+                    message.notes.is_empty() && !known.contains(&exchange.shape(message))
                 };
                 let provoked = |attack: Attack| Attack {
                     name: format!("{}+{}", provocation.name, attack.name),
@@ -152,7 +152,7 @@ impl Cast {
                         .filter(is_possible)
                         .map(provoked),
                 );
-                known.extend(shapes(exchange));
+                known.extend(exchange.shapes());
             }
         }
         for attack in attacks.iter_mut().filter(|_| self.is_wide()) {
@@ -411,32 +411,4 @@ pub fn targets(phase: &str, action: &BlackBoxAction) -> Vec<String> {
         .as_ref()
         .map(|field| format!("{round}/{}", pattern(field)));
     [round].into_iter().chain(field).collect()
-}
-
-/// What makes two messages of a round the same kind: the tag, the channel, and the fields or the length.
-type Shape = (&'static str, u64, Option<String>, bool, Vec<String>);
-
-fn shape(exchange: &Exchange<'_>, message: &Message) -> Shape {
-    let mut fields = message
-        .fields(exchange.format)
-        .iter()
-        .map(|field| pattern(&field.name))
-        .unique()
-        .collect_vec();
-    fields.extend(fields.is_empty().then(|| message.bytes.len().to_string()));
-    (
-        exchange.phase,
-        exchange.round,
-        message.tag.clone(),
-        message.to == Recipient::All,
-        fields,
-    )
-}
-
-fn shapes(exchange: &Exchange<'_>) -> Vec<Shape> {
-    exchange
-        .sent
-        .iter()
-        .map(|message| shape(exchange, message))
-        .collect()
 }

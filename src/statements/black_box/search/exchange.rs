@@ -4,9 +4,9 @@ use super::{
     super::{
         run::record::Record,
         scenario::file::{BlackBoxAction, Trick},
-        wire::message::{Format, Message, ROOT},
+        wire::message::{Format, Message, ROOT, Recipient},
     },
-    attack::{Attack, Rank},
+    attack::{Attack, Rank, pattern},
 };
 use crate::{
     sim::{tamper::Moment, terms::name_of},
@@ -15,6 +15,9 @@ use crate::{
 use itertools::Itertools;
 use serde_json::Value;
 use std::collections::BTreeMap;
+
+/// What makes two messages the same kind: the round, the tag, the channel, and the fields or the length.
+pub type Shape = (&'static str, u64, Option<String>, bool, Vec<String>);
 
 /// What the party sends to its victim and hears from honest parties in one round.
 pub struct Exchange<'a> {
@@ -91,6 +94,30 @@ impl<'a> Exchange<'a> {
             }
         }
         exchanges
+    }
+
+    pub fn shape(&self, message: &Message) -> Shape {
+        let mut fields = message
+            .fields(self.format)
+            .iter()
+            .map(|field| pattern(&field.name))
+            .unique()
+            .collect_vec();
+        fields.extend(fields.is_empty().then(|| message.bytes.len().to_string()));
+        (
+            self.phase,
+            self.round,
+            message.tag.clone(),
+            message.to == Recipient::All,
+            fields,
+        )
+    }
+
+    pub fn shapes(&self) -> Vec<Shape> {
+        self.sent
+            .iter()
+            .map(|message| self.shape(message))
+            .collect()
     }
 
     pub fn tamper(&self, how: Trick) -> BlackBoxAction {
