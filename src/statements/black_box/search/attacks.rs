@@ -22,11 +22,12 @@ impl Exchange<'_> {
     /// On all of the round's messages together, on each by itself, and on each of their fields.
     pub fn attacks(&self, is_wanted: impl Fn(&Message) -> bool) -> Vec<Attack> {
         let several = self.sent.len() > 1;
-        let mut attacks = if self.sent.iter().all(|message| is_wanted(message)) {
-            self.on_the_round()
-        } else {
-            Vec::new()
-        };
+        let mut attacks =
+            if !self.sent.is_empty() && self.sent.iter().all(|message| is_wanted(message)) {
+                self.on_the_round()
+            } else {
+                Vec::new()
+            };
         for (index, message) in samples(self.sent.clone(), |message| self.shape(message))
             .filter(|(_, message)| is_wanted(message))
         {

@@ -237,7 +237,7 @@ impl Cast {
         let claims_no_bias = self.writer.profile.claims(Check::Bias);
         let rounds = exchanges
             .iter()
-            .filter(|exchange| exchange.phase == "keygen")
+            .filter(|exchange| exchange.phase == "keygen" && !exchange.sent.is_empty())
             .skip(usize::from(!claims_no_bias));
         liars.extend(rounds.take(3).map(|&Exchange { round, .. }| {
             let grind = BlackBoxAction {

@@ -24,7 +24,7 @@ pub struct Exchange<'a> {
     pub phase: &'static str,
     pub round: u64,
     pub party: PartyId,
-    /// The lowest of `recipients`.
+    /// The lowest of `recipients` or, if the party only listens in this round, of the senders.
     pub victim: PartyId,
     pub recipients: PartySet,
     pub sent: Vec<&'a Message>,
@@ -62,12 +62,17 @@ impl<'a> Exchange<'a> {
                     .iter()
                     .filter(|&to| own.iter().any(|message| message.reaches(to)))
                     .collect();
-                let Some(victim) = recipients.iter().next() else {
+                heard.retain(|message| message.reaches(party));
+                let senders = heard
+                    .iter()
+                    .map(|message| message.from)
+                    .filter(|&from| honest.contains(from));
+                let Some(victim) = recipients.iter().chain(senders).next() else {
                     continue;
                 };
-                heard.retain(|message| message.reaches(party));
                 let previous = exchanges.iter().rfind(|earlier| {
                     (earlier.phase, earlier.victim) == (phase.task.name(), victim)
+                        && !earlier.sent.is_empty()
                 });
                 exchanges.push(Self {
                     phase: phase.task.name(),
