@@ -66,11 +66,11 @@ def write(point: Point) -> str:
 
 
 def read(text: str) -> Point:
-    x = int(text[2:], 16) % FIELD
+    tag, x = divmod(int(text, 16), 2**256)
     y = pow(x**3 + 7, (FIELD + 1) // 4, FIELD)
     if (y * y - x**3 - 7) % FIELD:
         raise Abort("a point is not on the curve")
-    return x, y if y % 2 == int(text[:2], 16) % 2 else FIELD - y, 1
+    return x % FIELD, y if y % 2 == tag % 2 else FIELD - y, 1
 
 
 def digest(*values: Any) -> str:

@@ -30,6 +30,24 @@ fn a_broadcast_changes_for_all_alike_and_a_second_message_goes_beside_the_first(
 }
 
 #[test]
+fn a_chosen_value_of_any_type_arrives_and_growth_has_a_limit() {
+    let lab = Lab::with(TOY);
+    let chosen = lab.result(
+        &in_setup(1, "set", json!({ "field": "points", "value": [1] })),
+        "",
+    );
+    assert_eq!(
+        chosen["real"]["setup_by_party"]["1"]["detail"],
+        "wrong degree"
+    );
+    let huge = in_setup(1, "repeat", json!({ "field": "points", "by": 65_536 }));
+    lab.save(&huge)
+        .tbbs("run a.json", "")
+        .exits(1)
+        .prints("16 MiB");
+}
+
+#[test]
 fn a_script_reads_and_sets_fields_and_its_error_fails_the_run() {
     let lab = Lab::with(TOY);
     let script = |body| json!({ "script": format!("fn setup_round(view) {{ for m in view.outbox {{ {body} }} }}") });

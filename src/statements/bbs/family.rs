@@ -138,7 +138,8 @@ impl Experiment for Case {
     fn fitted_to(&self, outside: &Outside) -> Result<Scenario, String> {
         match outside.black_box {
             Some(_) => {
-                black_box::case::Case::from_ours(&self.name, &self.file()).map(Scenario::new)
+                let file = serde_json::to_value(&self.file).map_err(|error| error.to_string())?;
+                black_box::case::Case::from_ours(&self.name, &file).map(Scenario::new)
             }
             None => self.fitted(outside).map(Scenario::new),
         }

@@ -75,12 +75,16 @@ impl Case {
     }
 }
 
-/// The kinds of value are those of threshold BBS+, but the steps are others.
+/// The kinds of value are those of threshold BBS+, but the steps and the values of actions are others.
 fn objection(path: &[&str], node: &json::Node<'_>) -> Option<&'static str> {
-    shape::objection(path, node).map(|cause| match path {
-        ["steps", _] => "a step is an object with exactly one of the keys `sign`, `presign`, `refresh`, `verify`, `tick` and `restart`",
-        _ => cause,
-    })
+    match path {
+        ["setup", _, "value"] => None,
+        ["setup", index, "by"] => shape::objection(&["adversary", index, "by"], node),
+        ["steps", _] => shape::objection(path, node).and(Some(
+            "a step is an object with exactly one of the keys `sign`, `presign`, `refresh`, `verify`, `tick` and `restart`",
+        )),
+        _ => shape::objection(path, node),
+    }
 }
 
 impl Experiment for Case {

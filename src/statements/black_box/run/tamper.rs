@@ -17,6 +17,9 @@ use crate::{
 use itertools::Itertools;
 use rand_chacha::ChaCha20Rng;
 
+/// What an action may make of one party's messages in a round.
+const GROWTH_LIMIT_MIB: usize = 16;
+
 /// What a rushing party has before it when it acts.
 pub struct Scene<'a> {
     pub format: Format,
@@ -65,6 +68,7 @@ impl Action {
         outbox: &mut Vec<Message>,
         scene: &mut Scene<'_>,
     ) -> Result<HeldBack, String> {
+        self.check_growth(outbox)?;
         let recipients = self.recipients();
         let mut aimed: Vec<usize> = recipients
             .iter()
@@ -143,6 +147,23 @@ impl Action {
         .concat();
         outbox.sort_by_key(|message| message.place);
         Ok(held_back)
+    }
+
+    /// A list of actions that each double the messages would soon fill the memory.
+    fn check_growth(&self, outbox: &[Message]) -> Result<(), String> {
+        let factor = match self.effect {
+            Effect::Edit(Edit::Repeat(times)) => times,
+            Effect::Duplicate | Effect::Edit(Edit::Extend) => 2,
+            _ if self.also.is_some() => 2,
+            _ => return Ok(()),
+        };
+        let bytes: usize = outbox.iter().map(Message::footprint).sum();
+        match bytes.saturating_mul(factor) > GROWTH_LIMIT_MIB << 20 {
+            true => Err(format!(
+                "the round's messages could grow past the limit of {GROWTH_LIMIT_MIB} MiB"
+            )),
+            false => Ok(()),
+        }
     }
 
     /// The messages that the source has for `recipient`.

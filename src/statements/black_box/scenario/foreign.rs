@@ -97,7 +97,7 @@ pub fn check(file: &Value) -> Result<(), Problem> {
         .find(|(_, action)| action["do"].is_string() && Deed::deserialize(&action["do"]).is_err());
     match unknown.or(withholds_a_share) {
         Some((at, action)) => Err(at.problem(format_args!(
-            "`{}` needs our own protocol; a black box has `tamper`, `mishear` and `misconfigure`",
+            "a black box has no action `{}` here, only `tamper`, `mishear` and `misconfigure`; any other needs our own protocol",
             action["do"].as_str().unwrap_or_default()
         ))),
         None => Ok(()),

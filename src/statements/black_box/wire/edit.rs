@@ -9,9 +9,6 @@ use super::{
 use num_bigint::BigInt;
 use rand_core::Rng;
 
-/// What `repeat` may make of a field, in entries or bytes.
-const LONGEST: usize = 1 << 20;
-
 #[derive(Clone, PartialEq)]
 pub enum Edit {
     Flip(u64),
@@ -81,12 +78,12 @@ impl Edit {
                 Self::Empty | Self::Truncate | Self::Extend | Self::Repeat(_) | Self::Reverse,
                 value,
             ) => match value {
-                Node::Bytes(bytes) => self.on_a_list(bytes, Some(0))?,
-                Node::List(entries) => self.on_a_list(entries, entries.last().cloned())?,
-                Node::Map(members) => self.on_a_list(members, members.last().cloned())?,
+                Node::Bytes(bytes) => self.on_a_list(bytes, Some(0)),
+                Node::List(entries) => self.on_a_list(entries, entries.last().cloned()),
+                Node::Map(members) => self.on_a_list(members, members.last().cloned()),
                 Node::Text(text) => {
                     let mut letters = text.chars().collect();
-                    self.on_a_list(&mut letters, Some('0'))?;
+                    self.on_a_list(&mut letters, Some('0'));
                     *text = letters.into_iter().collect();
                 }
                 _ => return Err(format!("`{}` is not a list", field.name)),
@@ -99,18 +96,15 @@ impl Edit {
         Ok(())
     }
 
-    fn on_a_list<T: Clone>(&self, list: &mut Vec<T>, further: Option<T>) -> Result<(), String> {
+    fn on_a_list<T: Clone>(&self, list: &mut Vec<T>, further: Option<T>) {
         match *self {
             Self::Empty => list.clear(),
             Self::Truncate => drop(list.pop()),
             Self::Extend => list.extend(further),
-            Self::Repeat(times) if list.len().saturating_mul(times) > LONGEST => {
-                return Err(format!("the result would have over {LONGEST} entries"));
-            }
+
             Self::Repeat(times) => *list = vec![list.clone(); times].concat(),
             _ => list.reverse(),
         }
-        Ok(())
     }
 
     /// With no field, a message is a run of bytes, and bits count from the first.
