@@ -16,7 +16,8 @@ use crate::{
 use itertools::Itertools;
 
 /// Of different reasons, beyond those that the program lists.
-const MOST_CAUSES: usize = 100;
+const MOST_CAUSES: usize = 200;
+const WORDS_OF_A_CAUSE: usize = 8;
 
 pub fn reachable(suite: &Suite) -> Coverage {
     let zero = |name| (name, 0);
@@ -98,9 +99,10 @@ pub fn add(
     }
 }
 
-/// A word with a digit in it is a party's number, a length or a value.
+/// The first few words. One with a digit in it, and whatever is in backticks, is taken for a value.
 fn without_values(reason: &str) -> String {
-    let words = reason
+    let text = reason.split('`').step_by(2).join(" ");
+    let words = text
         .split(|letter: char| !letter.is_alphanumeric())
         .filter(|word| !word.is_empty());
     words
@@ -112,5 +114,6 @@ fn without_values(reason: &str) -> String {
             }
         })
         .dedup()
+        .take(WORDS_OF_A_CAUSE)
         .join(" ")
 }
