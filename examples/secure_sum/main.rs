@@ -20,6 +20,7 @@ struct Adder;
 
 impl Functionality for Adder {
     const NAME: &'static str = "F_sum";
+    const DEFINITION: &'static str = "Each party gives a scalar, and all get the sum.";
 
     type Input = Scalar;
     type Output = Scalar;

@@ -7,9 +7,12 @@ use super::{
 };
 use crate::{crypto::bbs::Scheme, sim::scenario::Scenario};
 use crate::{
-    input::suggestion::did_you_mean,
+    input::{is_rhai, suggestion::did_you_mean},
     report::text::table,
-    sim::terms::{members, name_of},
+    sim::{
+        family::Family,
+        terms::{members, name_of},
+    },
     statements::{catalogue::Catalogue, corpus},
 };
 use serde::Serialize;
@@ -17,7 +20,7 @@ use serde_json::{Value, json};
 use std::time::Duration;
 
 /// `{"version": 1, key: items}`, or a table of the items' `columns`.
-fn listing(
+pub fn listing(
     as_json: bool,
     key: &str,
     items: Vec<impl Serialize>,
@@ -31,7 +34,10 @@ fn listing(
             .map(|item| {
                 columns
                     .iter()
-                    .map(|column| name_of(&json!(item)[column]))
+                    .map(|column| match &json!(item)[column] {
+                        Value::Number(number) => number.to_string(),
+                        text => name_of(text),
+                    })
                     .collect()
             })
             .collect();
@@ -120,20 +126,48 @@ pub fn schema(catalogue: &Catalogue) -> Result<Status, Stop> {
     print_json(&catalogue.schema()).map(|()| Status::Good)
 }
 
-pub fn flaws(catalogue: &Catalogue, as_json: bool) -> Result<Status, Stop> {
+#[derive(clap::Args)]
+pub struct Only {
+    /// Only for this statement, by its name or its .rhai file
+    #[arg(long)]
+    statement: Option<String>,
+}
+
+impl Only {
+    /// `names` says which statements an item is about.
+    fn pick<T>(
+        &self,
+        catalogue: &Catalogue,
+        items: impl Fn(&dyn Family) -> Vec<T>,
+        names: fn(&T) -> &[String],
+    ) -> Result<Vec<T>, Stop> {
+        let Some(name) = &self.statement else {
+            return Ok(catalogue.families().flat_map(items).collect());
+        };
+        let mut items = items(&*catalogue.family(Some(name)).map_err(usage)?);
+        items.retain(|item| is_rhai(name) || names(item).contains(name));
+        Ok(items)
+    }
+}
+
+pub fn flaws(catalogue: &Catalogue, only: &Only, as_json: bool) -> Result<Status, Stop> {
     listing(
         as_json,
         "flaws",
-        catalogue.flaws(),
+        only.pick(catalogue, |family| family.flaws(), |flaw| &flaw.statements)?,
         &["name", "statement", "description"],
     )
 }
 
-pub fn statements(catalogue: &Catalogue, as_json: bool) -> Result<Status, Stop> {
+pub fn statements(catalogue: &Catalogue, only: &Only, as_json: bool) -> Result<Status, Stop> {
     listing(
         as_json,
         "statements",
-        catalogue.statements(),
+        only.pick(
+            catalogue,
+            |family| family.statements(),
+            |own| std::slice::from_ref(&own.name),
+        )?,
         &["name", "functionality", "claim", "description"],
     )
 }

@@ -63,7 +63,7 @@ impl Saved {
 fn save(folder: &Path, scenario: &Value) -> File {
     let name = scenario["name"].as_str().unwrap_or("finding");
     let mut is_new = false;
-    let path = pretty(scenario).and_then(|content| {
+    let path = pretty(&seen_from(folder, scenario)).and_then(|content| {
         let is_free = |path: &PathBuf| {
             !path.exists()
                 || std::fs::read_to_string(path).is_ok_and(|existing| existing == content)
@@ -81,4 +81,19 @@ fn save(folder: &Path, scenario: &Value) -> File {
         path,
         is_new,
     }
+}
+
+/// With the path of a statement's script from `folder`, so that the two can move together.
+fn seen_from(folder: &Path, scenario: &Value) -> Value {
+    let mut scenario = scenario.clone();
+    // A `..` leaves the folder that a link leads to, so both paths are resolved.
+    let relative = |script: &Value| {
+        std::fs::create_dir_all(folder).ok()?;
+        let [script, folder] = [Path::new(script.as_str()?), folder].map(Path::canonicalize);
+        pathdiff::diff_paths(script.ok()?, folder.ok()?)
+    };
+    if let Some(path) = relative(&scenario["statement"]["file"]) {
+        scenario["statement"]["file"] = path.display().to_string().into();
+    }
+    scenario
 }

@@ -8,9 +8,12 @@ use super::{
     units,
 };
 use crate::{
-    input::suggestion::did_you_mean,
+    input::{is_rhai, suggestion::did_you_mean},
     report::text::{bytes, table},
-    sim::{family::Measured, terms::Object},
+    sim::{
+        family::{Family, Measured},
+        terms::Object,
+    },
     statements::catalogue::Catalogue,
     uc::Estimate,
 };
@@ -21,7 +24,7 @@ const MAX_RUNS: usize = 1000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A name from `tbbs statements`
+    /// A name from `tbbs statements`, or a .rhai file
     statement: String,
     /// Set `parties`, `threshold` or a parameter. A list, as in parties=2,4,2^3, makes a sweep
     #[arg(long, value_name = "NAME=VALUES", value_parser = assignment)]
@@ -46,11 +49,11 @@ fn assignment(text: &str) -> Result<Assignment, String> {
 }
 
 /// The settings of each run.
-fn sweep(catalogue: &Catalogue, Args { statement, set }: &Args) -> Result<Vec<Object>, String> {
-    let statements = catalogue.statements();
+fn sweep(family: &dyn Family, Args { statement, set }: &Args) -> Result<Vec<Object>, String> {
+    let statements = family.statements();
     let parameters = statements
         .iter()
-        .filter(|known| known.name == *statement)
+        .filter(|known| known.name == *statement || is_rhai(statement))
         .flat_map(|known| known.parameters.keys());
     let known: Vec<_> = ["parties", "threshold"]
         .into_iter()
@@ -87,7 +90,7 @@ fn sweep(catalogue: &Catalogue, Args { statement, set }: &Args) -> Result<Vec<Ob
 pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, Stop> {
     let family = catalogue.family(Some(&args.statement)).map_err(usage)?;
     // Every point is checked before the first one runs.
-    let points = sweep(catalogue, &args).map_err(usage)?;
+    let points = sweep(&*family, &args).map_err(usage)?;
     let measurements = points
         .iter()
         .map(|settings| family.measurement(&args.statement, settings));

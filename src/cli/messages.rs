@@ -12,8 +12,8 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scenario file, a built-in name, or a name from a black box's suite [default with --black-box: an honest run]
-    #[arg(required_unless_present = "black_box")]
+    /// A scenario file, a built-in name, a .rhai statement, or a name from a black box's suite [default with --black-box: an honest run]
+    #[arg(required_unless_present_any = ["black_box", "statement"])]
     path: Option<PathBuf>,
     #[command(flatten)]
     overrides: OverrideFlags,
@@ -32,7 +32,11 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
     }
     let sources = source::gather(&paths, &job)?;
     // The suite has an honest run for each party that it corrupts.
-    let is_meant = |source: &&Source| !paths.is_empty() || source.file().starts_with("honest-with");
+    let is_meant = |source: &&Source| {
+        job.outside.black_box.is_none()
+            || !paths.is_empty()
+            || source.file().starts_with("honest-with")
+    };
     let mut sent = Vec::new();
     for source in sources.iter().filter(is_meant) {
         let scenario = job.fit(&source.load(&job).map_err(usage)?);

@@ -4,12 +4,14 @@ mod bench;
 mod black_box;
 mod committee;
 mod corpus;
+mod exercise;
 mod explain;
 mod findings;
 mod local;
 mod measure;
 mod measured_run;
 mod messages;
+mod new;
 mod options;
 mod output;
 mod party;
@@ -71,9 +73,13 @@ enum Command {
     /// Look for attacks with random scenarios
     Search(search::Args),
     /// List the flaws that can be planted
-    Flaws,
+    Flaws(corpus::Only),
     /// List the statements that scenarios can name
-    Statements,
+    Statements(corpus::Only),
+    /// Write a folder with a scripted statement and its scenarios, to change into your own
+    New(new::Args),
+    /// List the exercises, start one, or mark answers
+    Exercise(exercise::Args),
     /// Report the bytes, rounds and time of an honest run of a statement
     Measure(measure::Args),
     /// Verify one signature
@@ -124,8 +130,10 @@ fn main(catalogue: &Catalogue) -> ExitCode {
         Command::Messages(args) => messages::main(catalogue, args, json),
         Command::Schema => corpus::schema(catalogue),
         Command::Search(args) => search::main(catalogue, args, json),
-        Command::Flaws => corpus::flaws(catalogue, json),
-        Command::Statements => corpus::statements(catalogue, json),
+        Command::Flaws(only) => corpus::flaws(catalogue, &only, json),
+        Command::Statements(only) => corpus::statements(catalogue, &only, json),
+        Command::New(args) => new::main(args, json),
+        Command::Exercise(args) => exercise::main(catalogue, args, json),
         Command::Measure(args) => measure::main(catalogue, args, json),
         Command::Verify(args) => verify::main(args, json),
         Command::Seedgen(args) => seedgen::main(args, json),

@@ -11,17 +11,14 @@ use crate::{
         bbs::Scheme,
         pcg::{PcgParams, Preset},
     },
-    input::stem,
+    input::{is_rhai, stem},
     protocols::{
         interfaces::Primitive,
         seedgen::{Backend, MpcProtocol},
     },
     runtime::program::{Feature, Installation, Outside},
     sim::terms::{Label, Object, members},
-    statements::{
-        bbs::terms::{Engine, Model},
-        catalogue::Catalogue,
-    },
+    statements::bbs::terms::{Engine, Model},
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -48,6 +45,9 @@ pub fn backend(engine: Engine, protocol: Option<MpcProtocol>) -> Result<Backend,
 
 #[derive(clap::Args, Serialize)]
 pub struct OverrideFlags {
+    /// Replace each scenario's statement with the one in this script
+    #[arg(long, value_name = "FILE.rhai", conflicts_with = "black_box", value_parser = script)]
+    pub statement: Option<String>,
     /// Replace each scenario's seed
     #[arg(long)]
     seed: Option<u64>,
@@ -74,6 +74,12 @@ pub struct OverrideFlags {
     flaw: Option<String>,
 }
 
+pub fn script(path: &str) -> Result<String, &'static str> {
+    is_rhai(path)
+        .then(|| path.into())
+        .ok_or("this must be a script, whose name ends in .rhai")
+}
+
 impl OverrideFlags {
     /// The flags as they would be typed.
     pub fn words(&self) -> Vec<String> {
@@ -87,19 +93,11 @@ impl OverrideFlags {
     }
 }
 
-fn given(flags: &impl Serialize) -> Object {
+/// The flags that are given, as the keys of a scenario that they replace.
+pub fn given(flags: &impl Serialize) -> Object {
     let mut given = members(flags);
     given.retain(|_, value| !value.is_null());
     given
-}
-
-/// The flags that are given, as the keys of a scenario that they replace.
-pub fn settings(catalogue: &Catalogue, flags: &impl Serialize) -> Result<Object, Stop> {
-    let settings = given(flags);
-    if let Some(flaw) = settings.get("flaw").and_then(Value::as_str) {
-        catalogue.flaw(flaw).map_err(usage)?;
-    }
-    Ok(settings)
 }
 
 #[derive(clap::Args)]

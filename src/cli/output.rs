@@ -1,6 +1,7 @@
 //! Results on standard output and in files.
 
 use super::status::{Status, Stop, usage};
+use crate::report::text::{plain, plain_lines};
 use std::{
     io::{ErrorKind, Write},
     path::Path,
@@ -55,4 +56,37 @@ pub fn words<const N: usize>(flags: [(&str, Option<String>); N]) -> Vec<String> 
         .filter_map(|(flag, value)| Some([flag.into(), value?]))
         .flatten()
         .collect()
+}
+
+/// Makes a folder with these files, and says what to do next. Nothing is overwritten.
+pub fn write_folder(
+    folder: &Path,
+    files: &[(String, String)],
+    next: &str,
+    as_json: bool,
+) -> Result<Status, Stop> {
+    let paths: Vec<_> = files.iter().map(|(name, _)| folder.join(name)).collect();
+    if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+        return Err(usage(format_args!(
+            "{} is there already, so nothing was written",
+            taken.display()
+        )));
+    }
+    paths
+        .iter()
+        .zip(files)
+        .try_for_each(|(path, (_, content))| write_file(path, content))?;
+    let paths: Vec<_> = paths
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect();
+    match as_json {
+        true => print_json(&serde_json::json!({ "version": 1, "files": paths }))?,
+        false => print(&format!(
+            "Wrote {}.\n\n{}\n",
+            plain(&paths.join(", ")),
+            plain_lines(next)
+        ))?,
+    }
+    Ok(Status::Good)
 }

@@ -1,7 +1,7 @@
 //! Where reports may go. This is checked before the work, which can be long.
 
 use super::status::{Stop, usage};
-use crate::input::is_json;
+use crate::input::{is_json, is_rhai};
 use std::path::{Path, PathBuf};
 
 /// Refuses paths that cannot be written, or whose writing would lose something.
@@ -26,10 +26,12 @@ pub fn check<'a>(
         // No report is JSON, so `--html mine.json` is a slip for `mine.json --html FILE`.
 
         if report.is_file()
-            && (is_json(report) || inputs.iter().any(|input| identity(input) == place))
+            && (is_json(report)
+                || is_rhai(report)
+                || inputs.iter().any(|input| identity(input) == place))
         {
             return refuse(
-                "the report would overwrite a scenario or a result; give it a name of its own",
+                "the report would overwrite a scenario, a script or a result; give it a name of its own",
             );
         } else if report.is_dir() {
             return refuse("it is a folder");

@@ -24,7 +24,7 @@ use std::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Scenario files, folders of them, or built-in names [default: the built-in corpus]
+    /// Scenario files, folders of them, built-in names, or .rhai statements [default: the built-in corpus]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Run only scenarios whose name or path contains this

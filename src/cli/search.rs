@@ -3,7 +3,7 @@
 use super::remarks;
 use super::{
     findings::Saved,
-    options::{OutsideFlags, program, settings},
+    options::{OutsideFlags, given, program},
     output::{all_written, print, print_json},
     progress::Progress,
     salvage::{Extent, Shelf, salvaging},
@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     crypto::bbs::Scheme,
+    input::is_rhai,
     protocols::interfaces::Primitive,
     report::text::{plain, wrap},
     sim::{
@@ -66,7 +67,7 @@ struct Subject {
     /// The model to attack
     #[arg(long, default_value = "repaired", conflicts_with = "black_box")]
     model: Model,
-    /// Attack only this statement [default: those of threshold BBS+, or the last model that this program adds; with --flaw, the flaw's; with --signer, `signing`]
+    /// Attack only this statement, by its name or its .rhai file [default: those of threshold BBS+, or the last model that this program adds; with --flaw, the flaw's; with --signer, `signing`]
     #[arg(long)]
     statement: Option<String>,
     /// Attack only this scheme [default: all]
@@ -90,11 +91,16 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
         scheme,
         ..
     } = &args.subject;
-    let settings = settings(catalogue, &args.subject)?;
-    let of_the_flaw = flaw
+    let settings = given(&args.subject);
+    // A script has flaws of its own.
+    let listed_flaw = flaw
         .as_deref()
-        .and_then(|name| catalogue.flaw(name).ok())
-        .map(|flaw| flaw.statement);
+        .filter(|_| !statement.as_ref().is_some_and(is_rhai));
+    let listed_flaw = listed_flaw
+        .map(|name| catalogue.flaw(name))
+        .transpose()
+        .map_err(usage)?;
+    let of_the_flaw = listed_flaw.map(|flaw| flaw.statement);
     let family = catalogue.family(
         statement
             .as_deref()
@@ -295,8 +301,9 @@ fn text(
     }));
     out.extend(caveat.map(String::from));
     out.push(format!(
-        "{findings} finding{} in {runs} runs ({seconds:.1} s, {:.1} runs a second).\n",
+        "{findings} finding{} in {runs} run{} ({seconds:.1} s, {:.1} runs a second).\n",
         if findings == 1 { "" } else { "s" },
+        if runs == 1 { "" } else { "s" },
         runs as f64 / seconds
     ));
     out.join("\n")

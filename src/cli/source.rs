@@ -2,15 +2,17 @@
 
 use super::black_box::BlackBoxFlags;
 use super::{
-    options::{OutsideFlags, OverrideFlags, program, settings},
-    status::Stop,
+    options::{OutsideFlags, OverrideFlags, given, program},
+    status::{Stop, usage},
 };
 use crate::{
     crypto::bbs::Scheme,
-    input::{Text, USUAL_MIB, is_json, problem::ScenarioError, stem, suggestion::did_you_mean},
+    input::{
+        Text, USUAL_MIB, is_json, is_rhai, problem::ScenarioError, stem, suggestion::did_you_mean,
+    },
     report::{Entry, EntryResult},
     runtime::program::Outside,
-    sim::{scenario::Scenario, terms::Object},
+    sim::{family::Family, modelled::Modelled, scenario::Scenario, terms::Object},
     statements::{catalogue::Catalogue, corpus},
     uc::Estimate,
 };
@@ -25,6 +27,8 @@ use std::{
 pub struct Job<'a> {
     catalogue: &'a Catalogue,
     settings: Object,
+    /// The script that `--statement` names, and what is in it.
+    statement: Option<(PathBuf, Modelled)>,
     pub outside: Outside,
     /// For a black box's suite.
     black_box: &'a BlackBoxFlags,
@@ -40,9 +44,15 @@ impl<'a> Job<'a> {
         outside: &'a OutsideFlags,
     ) -> Result<Self, Stop> {
         outside.black_box_flags.committee()?;
+        let mut settings = given(overrides);
+        settings.remove("statement");
+        let path = overrides.statement.as_ref().map(PathBuf::from);
+        let statement =
+            path.map(|path| catalogue.scripted(&path).map(|statement| (path, statement)));
         Ok(Self {
             catalogue,
-            settings: settings(catalogue, overrides)?,
+            settings,
+            statement: statement.transpose().map_err(usage)?,
             outside: outside.outside(overrides.scheme)?,
             black_box: &outside.black_box_flags,
             scheme: overrides.scheme,
@@ -58,6 +68,28 @@ impl<'a> Job<'a> {
                 .chain(scenario)
                 .chain(self.words.iter().map(String::as_str)),
         )
+    }
+
+    fn read(&self, text: &Text) -> Result<Scenario, ScenarioError> {
+        match &self.statement {
+            Some((_, statement)) => statement.read(text),
+            None => self.catalogue.read_for(text, &self.outside),
+        }
+    }
+
+    /// A flaw must be in the catalogue, or else in a script that one of the sources names.
+    fn check_flaw(&self, sources: &[Source]) -> Result<(), Stop> {
+        let Some(Err(unknown)) = self
+            .settings
+            .get("flaw")
+            .and_then(Value::as_str)
+            .map(|flaw| self.catalogue.flaw(flaw))
+        else {
+            return Ok(());
+        };
+        let scenarios = sources.iter().flat_map(|source| source.load(self));
+        let mut scripted = scenarios.filter(|scenario| scenario.0.file()["statement"].is_object());
+        scripted.next().map(drop).ok_or_else(|| usage(unknown))
     }
 
     /// The scenario as it runs under the flags, or why it cannot.
@@ -111,15 +143,14 @@ impl Source {
         }
     }
 
-    pub fn load(
-        &self,
-        Job {
-            catalogue, outside, ..
-        }: &Job<'_>,
-    ) -> Result<Scenario, ScenarioError> {
+    pub fn load(&self, job: &Job<'_>) -> Result<Scenario, ScenarioError> {
         match self {
-            Self::File(path) => catalogue.read_for(&Text::read(path, USUAL_MIB)?, outside),
-            Self::BuiltIn(entry) => catalogue.read(&entry.text()?),
+            Self::File(path) if is_rhai(path) => {
+                let first = job.catalogue.scripted(path)?.first_scenario();
+                first.map_err(|cause| ScenarioError::whole(&self.file(), cause))
+            }
+            Self::File(path) => job.read(&Text::read(path, USUAL_MIB)?),
+            Self::BuiltIn(entry) => job.read(&entry.text()?),
             Self::OfTheSuite(scenario) => Ok(scenario.clone()),
             Self::Unreadable(_, cause) => Err(ScenarioError::whole(&self.file(), cause.clone())),
         }
@@ -224,8 +255,12 @@ fn is_schema(path: &Path) -> bool {
         && json().is_ok_and(|json| json["$defs"].is_object())
 }
 
-/// What `paths` name, sorted. With no path, the corpus, or a black box's suite.
+/// What `paths` name, sorted. With no path, the script of `--statement`, a black box's suite or the corpus.
 pub fn gather(paths: &[PathBuf], job: &Job<'_>) -> Result<Vec<Source>, Stop> {
+    let paths = match (paths, &job.statement) {
+        ([], Some((script, _))) => std::slice::from_ref(script),
+        _ => paths,
+    };
     let mut sources = Vec::new();
     let mut visited = BTreeSet::new();
     for path in paths {
@@ -254,5 +289,5 @@ pub fn gather(paths: &[PathBuf], job: &Job<'_>) -> Result<Vec<Source>, Stop> {
     }
     sources.sort_by_cached_key(Source::file);
     sources.dedup_by_key(|source| source.file());
-    Ok(sources)
+    job.check_flaw(&sources).map(|()| sources)
 }

@@ -37,6 +37,17 @@ pub struct Field {
     pub count: usize,
     #[serde(skip)]
     pub bytes: Range<usize>,
+    #[serde(skip)]
+    pub form: Form,
+}
+
+/// What a model's value has that its bytes do not show. A script needs it to get the same value back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Form {
+    /// A list of one entry is not that entry.
+    pub is_list: bool,
+    /// The field is the whole value, and not a member of a struct.
+    pub is_bare: bool,
 }
 
 impl Field {
@@ -135,7 +146,20 @@ impl Writer {
             kind,
             count,
             bytes: start..bytes.len(),
+            form: Form::default(),
         });
+    }
+
+    /// What `write` writes is one list.
+    pub(crate) fn list(&mut self, write: impl FnOnce(&mut Self)) {
+        write(self);
+        let field = self.encoded.fields.last_mut();
+        field.expect("a list is a field").form.is_list = true;
+    }
+
+    /// For a value that is a whole message already.
+    pub(crate) fn whole(&mut self, encoded: &Encoded) {
+        self.encoded.clone_from(encoded);
     }
 
     fn atoms<T: Atom>(&mut self, values: &[T]) {

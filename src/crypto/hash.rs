@@ -30,7 +30,7 @@ struct Watched {
 
 impl Oracle {
     /// An oracle with no input yet.
-    pub fn new(purpose: &'static str) -> Self {
+    pub fn new(purpose: &str) -> Self {
         let hasher = blake3::Hasher::new_derive_key("tbbs oracle v1");
         Self {
             hasher,
@@ -39,8 +39,8 @@ impl Oracle {
         .bytes(purpose.as_bytes())
     }
 
-    /// The same oracle, with its queries shown to `watch`.
-    pub(crate) fn watched(purpose: &'static str, watch: Option<&Watch>) -> Self {
+    /// The same oracle, with its queries shown to `watch` under this purpose.
+    pub(crate) fn watched_by(self, purpose: &'static str, watch: Option<&Watch>) -> Self {
         let watched = watch.map(|watch| {
             Box::new(Watched {
                 watch: watch.clone(),
@@ -48,10 +48,7 @@ impl Oracle {
                 inputs: Vec::new(),
             })
         });
-        Self {
-            watched,
-            ..Self::new(purpose)
-        }
+        Self { watched, ..self }
     }
 
     /// From now on, all who share this query's watch get `other`'s answer to it.

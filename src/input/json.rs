@@ -55,14 +55,18 @@ impl Text {
                 let path = error.path().to_string();
                 let is_named =
                     path != "." && !error.inner().to_string().starts_with("unknown field");
-                from_serde(
-                    error.inner(),
-                    &if is_named {
-                        format!("{path}: ")
-                    } else {
-                        String::new()
-                    },
-                )
+                let prefix = if is_named {
+                    format!("{path}: ")
+                } else {
+                    String::new()
+                };
+                let mut located = from_serde(error.inner(), &prefix);
+                located.value = At(error
+                    .path()
+                    .iter()
+                    .map(|segment| segment.to_string().trim_matches(['[', ']']).into())
+                    .collect());
+                located
             },
         )
     }
@@ -85,7 +89,9 @@ impl Text {
             let Some(child) = child else { break };
             node = child;
         }
-        ScenarioError::at(&self.origin, &self.content, node.start(), cause)
+        let mut error = ScenarioError::at(&self.origin, &self.content, node.start(), cause);
+        error.value = at;
+        error
     }
 }
 

@@ -16,6 +16,12 @@ pub fn is_json(path: &std::path::Path) -> bool {
         .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
+/// Whether the name ends in `.rhai`.
+pub fn is_rhai(path: impl AsRef<std::path::Path>) -> bool {
+    let extension = path.as_ref().extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("rhai")
+}
+
 /// A path's file name without its extension.
 pub fn stem(origin: &str) -> &str {
     std::path::Path::new(origin)

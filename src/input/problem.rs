@@ -81,6 +81,8 @@ pub struct ScenarioError {
     origin: String,
     /// Line and column, from 1.
     position: Option<Position>,
+    /// The value at fault, if that is known.
+    pub(super) value: At,
     cause: String,
 }
 
@@ -89,7 +91,23 @@ impl ScenarioError {
         Self {
             origin: origin.into(),
             position: None,
+            value: At::default(),
             cause,
+        }
+    }
+
+    pub(crate) fn in_line(
+        origin: &str,
+        position: (Option<usize>, Option<usize>),
+        cause: String,
+    ) -> Self {
+        let (line, column) = position;
+        Self {
+            position: line.map(|line| Position {
+                line,
+                column: column.unwrap_or(1),
+            }),
+            ..Self::whole(origin, cause)
         }
     }
 
@@ -101,10 +119,14 @@ impl ScenarioError {
             column: before[line_start..].chars().count() + 1,
         };
         Self {
-            origin: origin.into(),
             position: Some(position),
-            cause,
+            ..Self::whole(origin, cause)
         }
+    }
+
+    /// To be placed in another text that has the same value.
+    pub(crate) fn into_problem(self) -> Problem {
+        self.value.problem(self.cause)
     }
 
     /// The line of the file, from 1, unless the whole file is at fault.

@@ -8,6 +8,7 @@ use std::{fs::File, io::Read, path::Path};
 pub const USUAL_MIB: usize = 1;
 
 /// A file's text, with plain line ends.
+#[derive(Clone)]
 pub struct Text {
     /// Names the file in errors.
     pub origin: String,

@@ -4,9 +4,9 @@
 use super::{
     data::{decode_own, encode},
     functionality::{Blueprint, Functionality},
-    handles::{Abort, Party, Phase, Scope, Statement, Task},
+    handles::{Abort, Hybrid, Party, Phase, Scope, Statement, Task},
     ideal::Ideal,
-    network::{Actor, Network},
+    network::{Actor, Deadline, Network},
 };
 use crate::{crypto::fields::Encoded, uc::Helper};
 use std::{
@@ -50,26 +50,35 @@ impl Party {
     /// # Panics
     /// If `F` is not among the statement's hybrids, or `input` has lists of other lengths than `F` takes.
     pub async fn begin<F: Functionality>(&self, input: &F::Input) -> Result<Call<F>, Abort> {
-        let (setup, input) = (&self.network.setup, encode(input));
-        let hybrid = self
-            .scope
-            .hybrids
-            .iter()
-            .find(|hybrid| hybrid.functionality.name == F::NAME);
+        let hybrid = (self.hybrids().iter()).find(|hybrid| hybrid.functionality.name == F::NAME);
         let hybrid = hybrid
             .unwrap_or_else(|| panic!("{} is called, but `hybrids` does not list it", F::NAME));
+        self.begin_at(hybrid, encode(input)).await
+    }
+
+    pub(crate) fn hybrids(&self) -> &[Hybrid] {
+        &self.scope.hybrids
+    }
+
+    pub(crate) async fn begin_at<F>(
+        &self,
+        hybrid: &Hybrid,
+        input: Encoded,
+    ) -> Result<Call<F>, Abort> {
+        let setup = &self.network.setup;
         let is_valid = hybrid
             .functionality
             .accepts(&setup.session, self.me(), &input);
         assert!(
             is_valid || self.is_corrupt(),
             "{} is called with lists of other lengths than it takes",
-            F::NAME
+            hybrid.functionality.name
         );
 
         let number = self.scope.calls.replace(self.scope.calls.get() + 1);
         let callee = Callee {
             path: format!("{}/{number}", self.scope.path),
+            is_outermost: false,
             functionality: &hybrid.functionality,
             protocol: hybrid
                 .protocol
@@ -78,11 +87,7 @@ impl Party {
         };
         let (scope, mut task) = callee.invoke(&self.network, &self.actor, input);
 
-        let first_phase = poll_fn(|context| match task.as_mut().poll(context) {
-            Poll::Pending if scope.phase.get() == Phase::Paused => Poll::Ready(Ok(None)),
-            other => other.map_ok(Some),
-        });
-        if let Some(output) = first_phase.await? {
+        if let Some(output) = first_phase(&scope, &mut task).await? {
             task = Box::pin(ready(Ok(output)));
         }
         Ok(Call {
@@ -93,7 +98,16 @@ impl Party {
     }
 }
 
-/// A party's whole run of a statement. The environment asks for a second phase as soon as the first ends.
+/// The output, or `None` if the task pauses first.
+async fn first_phase(scope: &Scope, task: &mut Task<Encoded>) -> Result<Option<Encoded>, Abort> {
+    poll_fn(|context| match task.as_mut().poll(context) {
+        Poll::Pending if scope.phase.get() == Phase::Paused => Poll::Ready(Ok(None)),
+        other => other.map_ok(Some),
+    })
+    .await
+}
+
+/// A party's whole run of a statement.
 pub fn start(
     statement: &Statement,
     network: &Rc<Network>,
@@ -102,22 +116,31 @@ pub fn start(
 ) -> Task<Encoded> {
     let callee = Callee {
         path: statement.name.into(),
+        is_outermost: true,
         functionality: &statement.functionality,
         protocol: Some(statement),
     };
     let (scope, mut task) = callee.invoke(network, actor, input);
-    Box::pin(poll_fn(move |context| {
-        let poll = task.as_mut().poll(context);
-        if scope.phase.get() != Phase::Paused {
-            return poll;
+    let (network, pauses) = (Rc::clone(network), statement.functionality.pauses);
+    Box::pin(async move {
+        if let Some(output) = first_phase(&scope, &mut task).await? {
+            return Ok(output);
+        }
+        // The environment asks for the second phase once the network is quiet. If it asked at once, a
+        // simulator could read an opening before it extracts, or learn a value before it commits.
+        if pauses {
+            network
+                .wait(Deadline::ForACorruptParty, || None::<()>)
+                .await;
         }
         scope.phase.set(Phase::Second);
-        task.as_mut().poll(context)
-    }))
+        task.await
+    })
 }
 
 struct Callee<'a> {
     path: String,
+    is_outermost: bool,
     functionality: &'a Blueprint,
     /// `None` for a box in both worlds.
     protocol: Option<&'a Statement>,
@@ -132,6 +155,7 @@ impl Callee<'_> {
     ) -> (Rc<Scope>, Task<Encoded>) {
         let Self {
             path,
+            is_outermost,
             functionality,
             protocol,
         } = self;
@@ -165,6 +189,7 @@ impl Callee<'_> {
         }
         let scope = Rc::new(Scope {
             path,
+            is_outermost,
             topic: protocol.map_or(functionality.name, |protocol| protocol.name),
             helper: protocol.is_none().then_some(Helper(functionality.name)),
             hybrids: protocol.map_or(Vec::new(), |protocol| protocol.hybrids.clone()),
@@ -178,11 +203,11 @@ impl Callee<'_> {
             scope: Rc::clone(&scope),
         };
         let task = match (ideal, protocol) {
-            (None, Some(protocol)) => (protocol.party)(party, input),
+            (None, Some(protocol)) => protocol.code.party(party, input),
             (None, None) => Box::pin(use_box(party, input)),
             (Some(ideal), _) => {
                 let opponent = match protocol {
-                    Some(protocol) => (protocol.simulate)(party.clone(), Rc::clone(&ideal)),
+                    Some(protocol) => protocol.code.simulate(party.clone()),
                     None => Box::pin(serve_box(party.clone(), Rc::clone(&ideal))),
                 };
                 Box::pin(await_output(party, ideal, opponent))

@@ -80,7 +80,9 @@ impl<'a> Parts<'a> {
     }
 }
 
-/// A value that is no struct becomes one field, named `value`.
+/// The name of the one field of a value that is no struct.
+pub const BARE: &str = "value";
+
 pub fn encode(data: &impl Data) -> Encoded {
     let mut encoded = Writer::collect(|out| data.put(out));
     for field in encoded
@@ -88,7 +90,8 @@ pub fn encode(data: &impl Data) -> Encoded {
         .iter_mut()
         .filter(|field| field.name.is_empty())
     {
-        field.name = "value".into();
+        field.name = BARE.into();
+        field.form.is_bare = true;
     }
     encoded
 }
@@ -110,7 +113,7 @@ macro_rules! entries {
     ($($type:ty: $read:ident),*) => {$(
         impl Data for Vec<$type> {
             fn put(&self, out: &mut Writer) {
-                self.write_fields(out);
+                out.list(|out| self.write_fields(out));
             }
 
             fn take(parts: &mut Parts<'_>) -> Option<Self> {
@@ -120,7 +123,7 @@ macro_rules! entries {
 
         impl Data for $type {
             fn put(&self, out: &mut Writer) {
-                vec![*self].put(out);
+                vec![*self].write_fields(out);
             }
 
             fn take(parts: &mut Parts<'_>) -> Option<Self> {
@@ -147,5 +150,19 @@ impl Data for () {
 
     fn take(_: &mut Parts<'_>) -> Option<Self> {
         Some(())
+    }
+}
+
+/// A script's value, which has no type to decode to.
+impl Data for Encoded {
+    fn put(&self, out: &mut Writer) {
+        out.whole(self);
+    }
+
+    fn take(parts: &mut Parts<'_>) -> Option<Self> {
+        Some(Self {
+            bytes: std::mem::take(&mut parts.bytes).into(),
+            fields: parts.fields.by_ref().cloned().collect(),
+        })
     }
 }

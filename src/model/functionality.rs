@@ -9,7 +9,7 @@ use crate::{
     crypto::fields::{Encoded, Field},
     uc::{ByParty, PartyId, PartySet, Tape},
 };
-use std::ops::RangeInclusive;
+use std::{marker::PhantomData, ops::RangeInclusive, panic::RefUnwindSafe, sync::Arc};
 
 /// An ideal functionality, or box: a trusted party that takes an input from each party and gives each
 /// an output. The adversary gets the corrupt parties' outputs first, and can then make any honest party
@@ -17,6 +17,8 @@ use std::ops::RangeInclusive;
 pub trait Functionality: 'static {
     /// Such as `F_com`.
     const NAME: &'static str;
+    /// What it does, in words, for `tbbs explain --boxes` and the page.
+    const DEFINITION: &'static str = "";
     /// How many parties a scenario may have.
     const PARTIES: RangeInclusive<usize> = 2..=8;
     /// Whether a scenario may set a `threshold` below the number of parties.
@@ -66,44 +68,98 @@ pub trait Functionality: 'static {
     }
 }
 
-/// A [`Functionality`] without its types, which is how the engine holds it.
+/// What a box computes. A [`Functionality`] and a script reach the engine through this alone.
+pub trait Rules: Send + Sync + RefUnwindSafe {
+    fn input(&self, session: &Session, party: PartyId, coins: &mut Coins) -> Encoded;
+
+    fn is_input(&self, input: &Encoded) -> bool;
+
+    fn evaluate(
+        &self,
+        session: &Session,
+        corrupt: PartySet,
+        inputs: &ByParty<Encoded>,
+        coins: &mut Coins,
+    ) -> ByParty<Encoded>;
+
+    fn allows(
+        &self,
+        session: &Session,
+        inputs: &ByParty<Encoded>,
+        outputs: &ByParty<Encoded>,
+    ) -> bool;
+}
+
+/// Stands for a type of the user's, which need not be `Send`.
+pub struct Typed<T>(pub PhantomData<fn() -> T>);
+
+impl<F: Functionality> Rules for Typed<F> {
+    fn input(&self, session: &Session, party: PartyId, coins: &mut Coins) -> Encoded {
+        encode(&F::input(session, party, coins))
+    }
+
+    fn is_input(&self, input: &Encoded) -> bool {
+        decode::<F::Input>(input).is_some()
+    }
+
+    fn evaluate(
+        &self,
+        session: &Session,
+        corrupt: PartySet,
+        inputs: &ByParty<Encoded>,
+        coins: &mut Coins,
+    ) -> ByParty<Encoded> {
+        let outputs = F::evaluate_against(session, corrupt, &typed(inputs), coins);
+        let each = |party| match outputs.get(&party) {
+            Some(output) => (party, encode(output)),
+            None => panic!("{} gives {party} no output", F::NAME),
+        };
+        session.parties().iter().map(each).collect()
+    }
+
+    fn allows(
+        &self,
+        session: &Session,
+        inputs: &ByParty<Encoded>,
+        outputs: &ByParty<Encoded>,
+    ) -> bool {
+        F::allows(session, &typed(inputs), &typed(outputs))
+    }
+}
+
+/// A box without its types, which is how the engine holds it.
 #[derive(Clone)]
 pub struct Blueprint {
     pub name: &'static str,
+    pub definition: Arc<str>,
     pub parties: RangeInclusive<usize>,
     pub has_threshold: bool,
-    pub parameters: &'static [Parameter],
-
-    pub input: fn(&Session, PartyId, &mut Coins) -> Encoded,
-    pub is_input: fn(&Encoded) -> bool,
-    pub evaluate: fn(&Session, PartySet, &ByParty<Encoded>, &mut Coins) -> ByParty<Encoded>,
-    pub allows: fn(&Session, &ByParty<Encoded>, &ByParty<Encoded>) -> bool,
+    pub pauses: bool,
+    pub parameters: Arc<[Parameter]>,
+    pub rules: Arc<dyn Rules>,
 }
 
 impl Blueprint {
     pub fn of<F: Functionality>() -> Self {
         Self {
             name: F::NAME,
+            definition: F::DEFINITION.into(),
             parties: F::PARTIES,
             has_threshold: F::HAS_THRESHOLD,
-            parameters: F::PARAMETERS,
-
-            input: |session, party, coins| encode(&F::input(session, party, coins)),
-            is_input: |input| decode::<F::Input>(input).is_some(),
-            evaluate: |session, corrupt, inputs, coins| {
-                let outputs = F::evaluate_against(session, corrupt, &typed(inputs), coins);
-                let each = |party| match outputs.get(&party) {
-                    Some(output) => (party, encode(output)),
-                    None => panic!("{} gives {party} no output", F::NAME),
-                };
-                session.parties().iter().map(each).collect()
-            },
-            allows: |session, inputs, outputs| F::allows(session, &typed(inputs), &typed(outputs)),
+            pauses: F::PAUSES,
+            parameters: F::PARAMETERS.into(),
+            rules: Arc::new(Typed::<F>(PhantomData)),
         }
     }
 
+    /// A valid input, which has the shape of all others.
+    pub fn sample(&self, session: &Session, party: PartyId) -> Encoded {
+        self.rules
+            .input(session, party, &mut Coins::new(&Tape::from_seed(0)))
+    }
+
     pub fn accepts(&self, session: &Session, party: PartyId, input: &Encoded) -> bool {
-        (self.is_input)(input) && self.misfit(session, party, input).is_none()
+        self.rules.is_input(input) && self.misfit(session, party, input).is_none()
     }
 
     /// The first list of `input` that is not as long as this party's must be, and the right length.
@@ -113,8 +169,7 @@ impl Blueprint {
         party: PartyId,
         input: &Encoded,
     ) -> Option<(Field, usize)> {
-        let valid = (self.input)(session, party, &mut Coins::new(&Tape::from_seed(0)));
-        let mut fields = input.fields.iter().zip(valid.fields);
+        let mut fields = input.fields.iter().zip(self.sample(session, party).fields);
         let (given, valid) = fields.find(|(given, valid)| given.count != valid.count)?;
         Some((given.clone(), valid.count))
     }

@@ -10,7 +10,7 @@ use crate::{
     crypto::fields::Encoded,
     uc::{self, Helper, PartySet},
 };
-use std::{cell::Cell, fmt, pin::Pin, rc::Rc};
+use std::{cell::Cell, fmt, panic::RefUnwindSafe, path::PathBuf, pin::Pin, rc::Rc, sync::Arc};
 
 /// A party has given up. It comes from [`Party::receive`] or [`Party::check`].
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +39,8 @@ pub struct Scope {
     pub path: String,
     /// What its messages' tags start with.
     pub topic: &'static str,
+    /// Whether the environment has made the call, and not another protocol.
+    pub is_outermost: bool,
     pub helper: Option<Helper>,
     pub hybrids: Vec<Hybrid>,
     pub calls: Cell<usize>,
@@ -63,23 +65,40 @@ pub struct Hybrid {
 
 pub type Task<T> = Pin<Box<dyn Future<Output = Result<T, Abort>>>>;
 
-/// A [`Realisation`](super::Realisation) without its types, which is how the engine holds it.
+/// A protocol and its simulator. A [`Realisation`](super::Realisation) and a script reach the engine
+/// through this alone.
+pub trait Code: Send + Sync + RefUnwindSafe {
+    fn tolerates(&self, session: &Session, corrupt: PartySet) -> bool;
+
+    fn party(&self, party: Party, input: Encoded) -> Task<Encoded>;
+
+    fn simulate(&self, party: Party) -> Task<()>;
+}
+
+/// A statement without its types, which is how the engine holds it.
 #[derive(Clone)]
 pub struct Statement {
     pub name: &'static str,
     pub description: &'static str,
     pub is_passive: bool,
-    pub tolerates: fn(&Session, PartySet) -> bool,
+    /// The absolute path of its script, if it has one.
+    pub file: Option<PathBuf>,
     pub functionality: Blueprint,
     pub hybrids: Vec<Hybrid>,
     /// Names, with their descriptions.
     pub flaws: Vec<(&'static str, &'static str)>,
     pub attacks: Vec<(&'static str, &'static str)>,
-    pub(super) party: fn(Party, Encoded) -> Task<Encoded>,
-    pub(super) simulate: fn(Party, Rc<Ideal>) -> Task<()>,
+    pub code: Arc<dyn Code>,
 }
 
 impl Statement {
+    pub fn into_hybrid(self) -> Hybrid {
+        Hybrid {
+            functionality: self.functionality.clone(),
+            protocol: Some(self),
+        }
+    }
+
     /// Its hybrids, and those of the protocols that `is_swapped_in` accepts, however deep.
     pub fn hybrids_within(&self, is_swapped_in: &impl Fn(&str) -> bool) -> Vec<&Hybrid> {
         let protocols = self

@@ -21,9 +21,10 @@ pub struct Hash {
 }
 
 impl Hash {
-    pub(super) fn new(network: &Rc<Network>, purpose: &'static str, path: &str) -> Self {
+    pub(crate) fn new(network: &Rc<Network>, purpose: &str, path: &str) -> Self {
+        let oracle = Oracle::new(purpose).watched_by("a model", Some(&network.watch));
         Self {
-            oracle: Oracle::watched(purpose, Some(&network.watch)).bytes(path.as_bytes()),
+            oracle: oracle.bytes(path.as_bytes()),
             inputs: Vec::new(),
             network: Rc::clone(network),
         }
@@ -71,3 +72,4 @@ pub trait Answer: Data {}
 impl Answer for Digest {}
 impl Answer for Scalar {}
 impl Answer for G1Projective {}
+impl Answer for Encoded {}

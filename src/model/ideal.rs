@@ -61,8 +61,12 @@ impl Ideal {
         let mut outputs = self.outputs.borrow_mut();
         if outputs.is_empty() {
             let coins = &mut Coins::new(&self.tape);
-            *outputs =
-                (self.functionality.evaluate)(session, self.corrupt, &self.inputs.borrow(), coins);
+            *outputs = self.functionality.rules.evaluate(
+                session,
+                self.corrupt,
+                &self.inputs.borrow(),
+                coins,
+            );
         }
         outputs
     }

@@ -2,7 +2,8 @@
 
 pub use super::{
     call::start,
-    data::Parts,
-    handles::{Statement, Task},
-    network::{Actor, Network, Posted, Setup},
+    data::{BARE, Parts},
+    functionality::{Blueprint, Rules},
+    handles::{Code, Statement, Task},
+    network::{Actor, Deed, Done, Network, Posted, Setup},
 };

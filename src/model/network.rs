@@ -35,6 +35,7 @@ pub struct Network {
     /// The checks that have held, by their reasons.
     pub passed: RefCell<BTreeSet<&'static str>>,
     pub is_ideal: bool,
+    pub deeds: RefCell<Vec<Done>>,
     /// For the functionalities' coins.
     pub(super) tape: Tape,
     pub(super) watch: Watch,
@@ -47,6 +48,24 @@ pub struct Network {
     quiet: Cell<u64>,
     /// Whether a party has done something, other than send, that another may be waiting for.
     pub is_stirred: Cell<bool>,
+}
+
+/// What a story tells of a run, besides its messages.
+#[derive(Clone)]
+pub enum Deed {
+    Note(String),
+    /// A simulator has given the statement's box this corrupt party's input.
+    Gave(PartyId, Encoded),
+    /// The statement's box has given a simulator this corrupt party's output.
+    Got(PartyId, Encoded),
+}
+
+pub struct Done {
+    /// From 1.
+    pub round: u64,
+    /// In the ideal world, an honest party's deeds are its simulator's.
+    pub by: PartyId,
+    pub deed: Deed,
 }
 
 /// Deadlines pass when the network falls quiet. Those for corrupt parties pass first, so an honest party
@@ -62,6 +81,7 @@ impl Network {
         Self {
             setup,
             passed: RefCell::default(),
+            deeds: RefCell::default(),
             is_ideal,
             tape,
             watch: Watch::default(),
@@ -71,6 +91,11 @@ impl Network {
             quiet: Cell::default(),
             is_stirred: Cell::default(),
         }
+    }
+
+    pub fn record(&self, by: PartyId, deed: Deed) {
+        let round = self.round.get() + 1;
+        self.deeds.borrow_mut().push(Done { round, by, deed });
     }
 
     pub fn end_round(&self, was_quiet: bool) {

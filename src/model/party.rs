@@ -5,7 +5,7 @@ use super::{
     data::{Data, decode, encode},
     handles::{Abort, Party, Phase},
     hash::Hash,
-    network::{Deadline, Posted},
+    network::{Deadline, Deed, Posted},
     session::Session,
 };
 use crate::{
@@ -37,7 +37,7 @@ impl Party {
 
     /// Starts a question to the random oracle. Each purpose, in each call of a protocol, has an oracle
     /// of its own.
-    pub fn hash(&self, purpose: &'static str) -> Hash {
+    pub fn hash(&self, purpose: &str) -> Hash {
         Hash::new(&self.network, purpose, &self.scope.path)
     }
 
@@ -121,7 +121,7 @@ impl Party {
             }
             assert!(
                 lacking().is_empty(),
-                "it has given {} no input for the corrupt parties {}",
+                "the simulator has given {} no input for the corrupt parties {}",
                 ideal.functionality.name,
                 lacking()
             );
@@ -138,6 +138,20 @@ impl Party {
             }
         })
         .await
+    }
+
+    /// Adds a line to `tbbs explain`.
+    pub fn note(&self, text: impl Into<String>) {
+        self.record(Deed::Note(text.into()));
+    }
+
+    pub(super) fn record(&self, deed: Deed) {
+        self.network.record(self.me(), deed);
+    }
+
+    /// The names of the flaw and of the attack that this party runs.
+    pub(crate) fn variants(&self) -> [Option<&'static str>; 2] {
+        [self.network.setup.flaw, self.actor.attack]
     }
 
     pub(super) fn is_corrupt(&self) -> bool {
@@ -158,7 +172,7 @@ impl Party {
             .push(Posted { to, packet, helper });
     }
 
-    pub(super) async fn collect<M>(
+    pub(crate) async fn collect<M>(
         &self,
         from: PartyId,
         name: &'static str,

@@ -2,13 +2,13 @@
 
 use super::{
     data::{decode_own, encode},
-    functionality::{Blueprint, Functionality},
-    handles::{Abort, Hybrid, Party, Statement},
+    functionality::{Blueprint, Functionality, Typed},
+    handles::{Abort, Code, Hybrid, Party, Statement, Task},
     session::Session,
     simulation::Simulation,
 };
-use crate::uc::PartySet;
-use std::rc::Rc;
+use crate::{crypto::fields::Encoded, uc::PartySet};
+use std::{marker::PhantomData, sync::Arc};
 
 /// The statement that a protocol realises a functionality, with the simulator that shows it.
 ///
@@ -97,10 +97,7 @@ impl Hybrid {
 
     /// `R`'s functionality, which a scenario's `protocols` can replace with `R`'s protocol.
     pub fn realised_by<R: Realisation>() -> Self {
-        Self {
-            protocol: Some(Statement::of::<R>()),
-            ..Self::of::<R::Functionality>()
-        }
+        Statement::of::<R>().into_hybrid()
     }
 }
 
@@ -116,26 +113,36 @@ impl Statement {
             name: R::NAME,
             description: R::DESCRIPTION,
             is_passive: R::PASSIVE,
-            tolerates: R::tolerates,
+            file: None,
             functionality: Blueprint::of::<R::Functionality>(),
             hybrids: R::hybrids(),
             flaws: listed(R::flaws()),
             attacks: listed(R::default().attacks()),
-            party: |party, input| {
-                Box::pin(async move {
-                    let output = variant::<R>(&party)
-                        .party(&party, decode_own(&input))
-                        .await?;
-                    Ok(encode(&output))
-                })
-            },
-            simulate: |party, ideal| {
-                Box::pin(async move {
-                    let simulation = Simulation::new(&party, Rc::clone(&ideal));
-                    variant::<R>(&party).simulate(&party, &simulation).await
-                })
-            },
+            code: Arc::new(Typed::<R>(PhantomData)),
         }
+    }
+}
+
+impl<R: Realisation> Code for Typed<R> {
+    fn tolerates(&self, session: &Session, corrupt: PartySet) -> bool {
+        R::tolerates(session, corrupt)
+    }
+
+    fn party(&self, party: Party, input: Encoded) -> Task<Encoded> {
+        Box::pin(async move {
+            let output = variant::<R>(&party)
+                .party(&party, decode_own(&input))
+                .await?;
+            Ok(encode(&output))
+        })
+    }
+
+    fn simulate(&self, party: Party) -> Task<()> {
+        Box::pin(async move {
+            variant::<R>(&party)
+                .simulate(&party, &Simulation::new(&party))
+                .await
+        })
     }
 }
 
@@ -147,6 +154,7 @@ fn variant<R: Realisation>(party: &Party) -> R {
             .find(|variant| Some(variant.name) == name);
         variant.map(|variant| variant.protocol)
     };
-    let protocol = named(R::flaws(), party.network.setup.flaw).unwrap_or_default();
-    named(protocol.attacks(), party.actor.attack).unwrap_or(protocol)
+    let [flaw, attack] = party.variants();
+    let protocol = named(R::flaws(), flaw).unwrap_or_default();
+    named(protocol.attacks(), attack).unwrap_or(protocol)
 }

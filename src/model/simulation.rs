@@ -3,14 +3,16 @@
 use super::{
     call::Call,
     data::{Data, decode, decode_own, encode},
-    functionality::{Functionality, typed},
+    functionality::{Blueprint, Functionality, typed},
     handles::{Abort, Party, Phase},
     hash::{Answer, Digest, Hash},
     ideal::Ideal,
-    network::Deadline,
-    session::Session,
+    network::{Deadline, Deed},
 };
-use crate::uc::{ByParty, PartyId, PartySet};
+use crate::{
+    crypto::fields::Encoded,
+    uc::{ByParty, PartyId, PartySet},
+};
 use std::{marker::PhantomData, rc::Rc};
 
 /// The simulator's access to the functionality `F`, and its powers over the random oracle and the
@@ -24,10 +26,11 @@ pub struct Simulation<F> {
 }
 
 impl<F: Functionality> Simulation<F> {
-    pub(super) fn new(party: &Party, ideal: Rc<Ideal>) -> Self {
+    pub(crate) fn new(party: &Party) -> Self {
+        let ideal = party.scope.ideal.clone();
         Self {
             party: party.clone(),
-            ideal,
+            ideal: ideal.expect("only an honest party of the ideal world is simulated"),
             functionality: PhantomData,
         }
     }
@@ -54,10 +57,11 @@ impl<F: Functionality> Simulation<F> {
         if let Some((field, length)) = functionality.misfit(self.party.session(), corrupt, &input) {
             panic!(
                 "`{}` in its input for {corrupt} has {} entries, and {} takes {length}",
-                field.name,
-                field.count,
-                F::NAME
+                field.name, field.count, self.ideal.functionality.name
             );
+        }
+        if !self.ideal.inputs.borrow().contains_key(&corrupt) {
+            self.tell(Deed::Gave(corrupt, input.clone()));
         }
         self.ideal.give(corrupt, input);
         self.party.network.is_stirred.set(true);
@@ -76,14 +80,14 @@ impl<F: Functionality> Simulation<F> {
         self.assert_corrupt(corrupt);
         let has_paused = self.party.scope.phase.get() == Phase::Second;
         assert!(
-            has_paused || !F::PAUSES,
-            "it has asked {} for an output before the pause",
-            F::NAME
+            has_paused || !self.ideal.functionality.pauses,
+            "the simulator has asked {} for an output before the pause",
+            self.ideal.functionality.name
         );
         self.party.pause().await?;
-        Ok(decode_own(
-            &self.ideal.outputs(self.party.session())[&corrupt],
-        ))
+        let output = self.ideal.outputs(self.party.session())[&corrupt].clone();
+        self.tell(Deed::Got(corrupt, output.clone()));
+        Ok(decode_own(&output))
     }
 
     /// Pools a value of each simulated party that has not aborted. The adversary sees nothing of it.
@@ -114,18 +118,22 @@ impl<F: Functionality> Simulation<F> {
     /// Input number `index`, from 0, of the question that was answered with `digest`. `None` if nobody has
     /// asked such a question.
     pub fn preimage<T: Data>(&self, digest: &Digest, index: usize) -> Option<T> {
-        decode(
-            self.party
-                .network
-                .preimages
-                .borrow()
-                .get(digest)?
-                .get(index)?,
-        )
+        decode(self.question(digest)?.get(index)?)
+    }
+
+    /// All inputs of the question that was answered with `digest`.
+    pub(crate) fn question(&self, digest: &Digest) -> Option<Vec<Encoded>> {
+        let inputs = self.party.network.preimages.borrow().get(digest).cloned();
+        self.party.note(match inputs {
+            Some(_) => "finds a digest among the oracle's answers",
+            None => "does not find a digest among the oracle's answers",
+        });
+        inputs
     }
 
     /// Fixes the answer to a question. Whoever has asked it before keeps the old answer.
     pub fn program(&self, question: Hash, answer: &impl Answer) {
+        self.party.note("programs the oracle");
         question.oracle.fix(encode(answer).bytes);
     }
 
@@ -135,8 +143,19 @@ impl<F: Functionality> Simulation<F> {
             ideal: call
                 .ideal()
                 .expect("a simulated party runs no hybrid's protocol"),
-            session: self.party.session().clone(),
+            party: self.party.clone(),
             functionality: PhantomData,
+        }
+    }
+
+    pub(crate) fn functionality(&self) -> &Blueprint {
+        &self.ideal.functionality
+    }
+
+    /// A story has no lifeline for the box of an inner simulator.
+    fn tell(&self, deed: Deed) {
+        if self.party.scope.is_outermost {
+            self.party.record(deed);
         }
     }
 
@@ -144,8 +163,8 @@ impl<F: Functionality> Simulation<F> {
     fn assert_corrupt(&self, party: PartyId) {
         assert!(
             self.corrupt().contains(party),
-            "it has acted toward {} for {party}, which is not corrupt",
-            F::NAME
+            "the simulator has acted toward {} for {party}, which is not corrupt",
+            self.ideal.functionality.name
         );
     }
 }
@@ -153,7 +172,7 @@ impl<F: Functionality> Simulation<F> {
 /// A call of the hybrid `F`, whose inputs and outputs the simulator can read and change.
 pub struct Played<F> {
     ideal: Rc<Ideal>,
-    session: Session,
+    party: Party,
     functionality: PhantomData<F>,
 }
 
@@ -168,21 +187,29 @@ impl<F: Functionality> Played<F> {
     pub fn set_input(&self, party: PartyId, input: &F::Input) {
         assert!(
             !self.ideal.is_evaluated(),
-            "it has changed an input of {} after the outputs were computed",
-            F::NAME
+            "the simulator has changed an input of {} after the outputs were computed",
+            self.ideal.functionality.name
         );
+        self.tell("input", party);
         self.ideal.inputs.borrow_mut().insert(party, encode(input));
     }
 
     /// Every party's output, which is computed now if it has not been.
     pub fn outputs(&self) -> ByParty<F::Output> {
-        typed(&self.ideal.outputs(&self.session))
+        typed(&self.ideal.outputs(self.party.session()))
     }
 
     /// Replaces a party's output.
     pub fn set_output(&self, party: PartyId, output: &F::Output) {
+        self.tell("output", party);
         self.ideal
-            .outputs(&self.session)
+            .outputs(self.party.session())
             .insert(party, encode(output));
+    }
+
+    fn tell(&self, what: &str, party: PartyId) {
+        let hybrid = self.ideal.functionality.name;
+        self.party
+            .note(format!("changes {party}'s {what} of {hybrid}"));
     }
 }

@@ -8,7 +8,7 @@ use super::{
 use crate::sim::{
     account::Report,
     conclusion::Conclusion,
-    story::{Chapter, Line, round_title},
+    story::{Chapter, Definition, Line, round_title},
     terms::name_of,
 };
 
@@ -16,21 +16,37 @@ const WIDTH: usize = 100;
 const COLUMN: usize = 46;
 const MARKS: &str = "! marks tampering, and > where a check first trips.";
 
+/// With the checks and the verdict.
 pub fn story(report: &Report, palette: Palette) -> String {
+    let ending = [
+        checks(report.conclusion(), palette),
+        conclusion(report, palette),
+    ];
+    format!("{}{}\n", run(report, palette), ending.concat().join("\n"))
+}
+
+/// What each of the run's boxes does.
+pub fn boxes(report: &Report, palette: Palette) -> String {
+    let mut out = Vec::new();
+    for Definition { name, text } in report.0.definitions() {
+        out.push(rule(&plain(name), palette));
+        for line in text.lines() {
+            let hang = line.len() - line.trim_start_matches([' ', '-']).len();
+            out.extend(wrap(line, WIDTH, hang));
+        }
+        out.push(String::new());
+    }
+    out.iter().map(|line| format!("{line}\n")).collect()
+}
+
+pub fn run(report: &Report, palette: Palette) -> String {
     let mut lines = heading(report, palette);
     for chapter in report.0.chapters() {
         let bold = |title: &String| format!("\n{}", palette.paint(Ink::Bold, &plain(title)));
         lines.extend(chapter.title.as_ref().map(bold));
         lines.extend(columns(&chapter, palette));
     }
-    [
-        lines,
-        checks(report.conclusion(), palette),
-        conclusion(report, palette),
-    ]
-    .concat()
-    .join("\n")
-        + "\n"
+    lines.join("\n") + "\n"
 }
 
 fn rule(title: &str, palette: Palette) -> String {

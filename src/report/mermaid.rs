@@ -3,7 +3,7 @@
 use super::text::plain;
 use crate::sim::{
     account::Report,
-    story::{Actor, Chapter, round_title},
+    story::{Actor, Chapter, Role, round_title},
     terms::World,
 };
 
@@ -34,7 +34,9 @@ pub fn diagram(report: &Report) -> String {
 
 fn of_chapter(report: &Report, chapter: &Chapter) -> String {
     let setting = report.0.setting();
-    let id = |world: World, actor: Actor| format!("{world:?}{actor}");
+    let id = |world: World, actor: Actor| {
+        format!("{world:?}{actor}").replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "")
+    };
     let mut out = vec!["sequenceDiagram".to_owned()];
     let mut everyone = Vec::new();
     for (world, lifelines) in [World::Real, World::Ideal]
@@ -44,12 +46,17 @@ fn of_chapter(report: &Report, chapter: &Chapter) -> String {
         out.push(format!("    box transparent {world:?} world"));
         for &actor in lifelines {
             let id = id(world, actor);
-            let corrupt = if setting.corrupt.iter().any(|party| actor == party.into()) {
+            let corrupt = if matches!(actor, Actor::Parties(_))
+                && actor.role(setting.corrupt) == Role::Corrupt
+            {
                 " corrupt"
             } else {
                 ""
             };
-            out.push(format!("    participant {id} as {actor}{corrupt}"));
+            out.push(format!(
+                "    participant {id} as {}{corrupt}",
+                escape(&actor.to_string())
+            ));
             everyone.push(id);
         }
         out.push("    end".into());

@@ -1,7 +1,8 @@
-//! Views of results: terminal, JSON, JUnit, Mermaid and HTML. They name no protocol.
+//! Views of results: terminal, JSON, JUnit, Mermaid, SVG, TikZ and HTML. They name no protocol.
 
 mod entry;
 pub mod explain;
+pub mod figure;
 pub mod html;
 pub mod json;
 pub mod junit;

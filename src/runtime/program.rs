@@ -59,6 +59,12 @@ impl OutsideProgram {
         Self { timeout, ..self }
     }
 
+    /// As it would be typed.
+    pub(crate) fn command(&self) -> String {
+        let words = [&self.program].into_iter().chain(&self.arguments);
+        shell_words::join(words.map(|word| word.to_string_lossy()))
+    }
+
     /// `find_out` is called only the first time.
     pub(crate) fn has(&self, feature: Feature, find_out: impl FnOnce() -> bool) -> bool {
         let mut features = self.features.lock().unwrap_or_else(PoisonError::into_inner);

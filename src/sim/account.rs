@@ -2,7 +2,7 @@
 
 use super::{
     conclusion::Conclusion,
-    story::Chapter,
+    story::{Chapter, Definition},
     terms::{Check, Object, members},
 };
 use crate::uc::{Address, Committee, Cost, PartySet};
@@ -26,6 +26,11 @@ pub trait Account: Any + Send + Sync {
 
     /// One for each session.
     fn chapters(&self) -> Vec<Chapter>;
+
+    /// Of the boxes that either world has, the statement's own first.
+    fn definitions(&self) -> Vec<Definition> {
+        Vec::new()
+    }
 
     /// Why the run says nothing about the outside program under test, if it does not.
     fn idleness(&self) -> Option<&'static str> {

@@ -4,7 +4,7 @@ use super::{
     file::{Expect, Worlds},
     sampling::Sampled,
     terms::{Check, Label, World, name_of},
-    violation::{Gap, IN_THE_SAMPLES, Judgement, Violation},
+    violation::{Gap, IN_THE_SAMPLES, Judgement, SIMULATOR_FAILED, Violation},
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -205,6 +205,7 @@ impl Conclusion {
                 reported.insert((first.check, first.label));
                 let place = match first.code.as_str() {
                     IN_THE_SAMPLES => "the samples".into(),
+                    SIMULATOR_FAILED if first.round == 0 => "an ideal run".into(),
                     _ => format!("round {}", first.round),
                 };
                 let sentence = format!(

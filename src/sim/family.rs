@@ -5,6 +5,7 @@ use super::{
     search::{Brief, Search},
     terms::{Claim, Object},
 };
+use crate::model::inner::Statement;
 use crate::{
     input::{Text, problem::ScenarioError},
     uc::{ByParty, Fault},
@@ -17,6 +18,11 @@ pub trait Family: Send + Sync {
     fn statements(&self) -> Vec<Summary>;
 
     fn flaws(&self) -> Vec<FlawSummary>;
+
+    /// Its one statement, if a script can call that as a hybrid.
+    fn model(&self) -> Option<&Statement> {
+        None
+    }
 
     /// Of a scenario file, as an object with `properties` and `required`.
     fn schema(&self, generator: &mut SchemaGenerator) -> Schema;

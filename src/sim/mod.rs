@@ -12,6 +12,7 @@ pub mod parallel;
 pub mod sampling;
 pub mod scenario;
 pub mod script;
+pub mod scripted;
 pub mod search;
 pub mod secrecy;
 pub mod story;

@@ -6,6 +6,7 @@ use crate::{
     uc::{ByParty, Committee, Helper, Packet, PartyId, PartySet, Tape},
 };
 use blstrs::Scalar;
+use itertools::Itertools;
 
 /// A message between parties in setup, or a corrupt party's call to a hybrid or a program.
 #[derive(Clone, Debug)]
@@ -55,6 +56,28 @@ impl SetupMessage {
         let content = &mut self.packet.content;
         let place = content.field(name)?.bytes.clone();
         content.bytes.get_mut(place)
+    }
+
+    /// How it differs from `original`, in words. `None` if it does not.
+    pub(crate) fn changes_to(&self, original: &Self) -> Option<String> {
+        let names = original
+            .packet
+            .content
+            .fields
+            .iter()
+            .map(|field| &field.name);
+        let changed = names.filter(|name| self.field(name) != original.field(name));
+        let changed = changed.map(|name| format!("`{name}`")).join(", ");
+        let words = if changed.is_empty() {
+            "the length"
+        } else {
+            &changed
+        };
+        (self.bytes() != original.bytes()).then(|| format!("changes {words}"))
+    }
+
+    pub(crate) fn is_on_the_link_of(&self, other: &Self) -> bool {
+        (self.from, self.to, self.packet.tag) == (other.from, other.to, other.packet.tag)
     }
 
     pub(crate) fn content_mut(&mut self) -> &mut Encoded {

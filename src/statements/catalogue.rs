@@ -13,16 +13,18 @@ use super::{
 };
 use crate::{
     input::{
-        Text, USUAL_MIB,
+        Text, USUAL_MIB, is_rhai,
+        json::parse_value,
         problem::{At, ScenarioError},
         suggestion::did_you_mean,
     },
-    model::Realisation,
+    model::{Realisation, inner::Statement},
     runtime::program::Outside,
     sim::{
         family::{Family, FlawSummary, Summary},
         modelled::Modelled,
         scenario::{RunError, Scenario},
+        scripted::{Script, StatementFile},
         search::{Brief, Budget, Finding},
         terms::members,
     },
@@ -62,7 +64,7 @@ impl Catalogue {
     #[must_use]
     pub fn with<R: Realisation>(mut self) -> Self {
         self.latest = Some(R::NAME);
-        self.families.push(Arc::new(Modelled::of::<R>()));
+        self.families.push(Arc::new(Modelled(Statement::of::<R>())));
         let statements = self
             .statements()
             .into_iter()
@@ -77,7 +79,7 @@ impl Catalogue {
     }
 
     /// Searches for attacks on a statement, as `tbbs search` does, with one of its flaws planted or none.
-    /// Each finding is a small scenario that fails.
+    /// Each finding is a small scenario that fails. `statement` is a name, or the path of a `.rhai` file.
     pub fn search(
         &self,
         statement: &str,
@@ -111,8 +113,8 @@ impl Catalogue {
         results.findings.iter().map(read).collect()
     }
 
-    /// Reads a scenario from JSON text, which may have comments and trailing commas. A script's
-    /// `file` is looked for from the working directory.
+    /// Reads a scenario from JSON text, which may have comments and trailing commas. The `file` of a
+    /// script or a statement is looked for from the working directory.
     pub fn parse(&self, json: &str) -> Result<Scenario, ScenarioError> {
         self.read(&Text::from_bytes("scenario", json.as_bytes(), USUAL_MIB)?)
     }
@@ -124,7 +126,16 @@ impl Catalogue {
 
     pub(crate) fn read(&self, text: &Text) -> Result<Scenario, ScenarioError> {
         let file: Value = text.parse()?;
-        if can_have_a_black_box(&file) && needs_a_black_box(&file) {
+        if file["statement"].is_object() {
+            let reference = parse_value(&At::root("statement"), &file["statement"]);
+            let StatementFile { file } = reference.map_err(|problem| text.locate(problem))?;
+            return self
+                .scripted(&Path::new(&text.origin).with_file_name(file))?
+                .read(text);
+        } else if file["statement"].as_str().is_some_and(is_rhai) {
+            let cause = format!("a script is named as {{\"file\": {}}}", file["statement"]);
+            return Err(text.locate(At::root("statement").problem(cause)));
+        } else if can_have_a_black_box(&file) && needs_a_black_box(&file) {
             return BlackBoxCase::from_text(text).map(Scenario::new);
         }
         let family = self.family(file["statement"].as_str());
@@ -147,25 +158,45 @@ impl Catalogue {
         }
     }
 
+    pub(crate) fn families(&self) -> impl Iterator<Item = &dyn Family> {
+        self.families.iter().map(|family| &**family)
+    }
+
     pub(crate) fn statements(&self) -> Vec<Summary> {
-        self.families
-            .iter()
+        self.families()
             .flat_map(|family| family.statements())
             .collect()
     }
 
     pub(crate) fn flaws(&self) -> Vec<FlawSummary> {
-        self.families
-            .iter()
-            .flat_map(|family| family.flaws())
-            .collect()
+        self.families().flat_map(|family| family.flaws()).collect()
     }
 
-    pub(crate) fn family(&self, statement: Option<&str>) -> Result<&dyn Family, String> {
+    pub(crate) fn script(&self, path: &Path) -> Result<Script, ScenarioError> {
+        Script::load(path, &|name| {
+            let model = self.family(Some(name))?.model().cloned();
+            model.ok_or_else(|| {
+                format!("a script cannot call `{name}`, whose box takes many requests")
+            })
+        })
+    }
+
+    pub(crate) fn scripted(&self, path: &Path) -> Result<Modelled, ScenarioError> {
+        self.script(path)?.statement().map(Modelled)
+    }
+
+    /// `statement` is a name, or the path of a script.
+    pub(crate) fn family(&self, statement: Option<&str>) -> Result<Arc<dyn Family>, String> {
+        if let Some(path) = statement.filter(|path| is_rhai(path)) {
+            return Ok(Arc::new(
+                self.scripted(path.as_ref())
+                    .map_err(|error| error.to_string())?,
+            ));
+        }
         let has_it = |family: &&Arc<dyn Family>| {
             statement.is_none_or(|name| family.statements().iter().any(|known| known.name == name))
         };
-        let family = self.families.iter().find(has_it).map(|family| &**family);
+        let family = self.families.iter().find(has_it).cloned();
         family.ok_or_else(|| {
             let names = self.statements().into_iter().map(|known| known.name);
             unknown("statement", statement.unwrap_or_default(), names.collect())
@@ -189,6 +220,7 @@ impl Catalogue {
         let mut schemas: Vec<Value> = (self.families.iter())
             .map(|family| family.schema(&mut generator).into())
             .collect();
+        schemas.push(Modelled::script_schema(&mut generator).into());
         schemas.push(BlackBoxFile::json_schema(&mut generator).into());
         let properties = || {
             schemas
@@ -238,7 +270,7 @@ pub fn is_about_signing(statement: &str) -> bool {
 }
 
 fn can_have_a_black_box(file: &Value) -> bool {
-    file["statement"].as_str().is_none_or(is_about_signing)
+    !file["statement"].is_object() && file["statement"].as_str().is_none_or(is_about_signing)
 }
 
 fn unknown(noun: &str, name: &str, known: Vec<String>) -> String {

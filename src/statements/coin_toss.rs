@@ -26,6 +26,7 @@ pub struct FairCoin;
 
 impl Functionality for FairCoin {
     const NAME: &'static str = "F_coin";
+    const DEFINITION: &'static str = "The box draws a random bit, and gives it to every party. The adversary gets it first, and may make any honest party abort.";
 
     type Input = ();
     type Output = Toss;

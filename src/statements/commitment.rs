@@ -16,6 +16,10 @@ pub struct CommitAndOpen;
 
 impl Functionality for CommitAndOpen {
     const NAME: &'static str = "F_com";
+    const DEFINITION: &'static str = "\
+Commitments by all parties at once, in two phases.
+- Commit. Each party gives a scalar, which it cannot change afterwards. Nobody learns anything.
+- Open. Every party gets the list of all scalars. The adversary gets it first, and may make any honest party abort.";
     const PAUSES: bool = true;
 
     type Input = Scalar;

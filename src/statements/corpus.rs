@@ -1,4 +1,4 @@
-//! The folder scenarios/, as it was when the binary was built.
+//! The folders scenarios/, exercises/ and examples/coin_toss/, as they were when the binary was built.
 
 use crate::input::{Text, USUAL_MIB, problem::ScenarioError, stem};
 
@@ -10,10 +10,18 @@ pub struct Entry {
 
 /// Sorted by path. Each scenario's name is its file's stem.
 pub const ENTRIES: &[Entry] = &include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
+/// Without their model answers.
+pub const EXERCISES: &[Entry] = &include!(concat!(env!("OUT_DIR"), "/exercises.rs"));
+/// What `tbbs new` writes.
+pub const TEMPLATE: &[Entry] = &include!(concat!(env!("OUT_DIR"), "/template.rs"));
 
 impl Entry {
     pub fn name(&self) -> &'static str {
         stem(self.path)
+    }
+
+    pub fn file_name(&self) -> &'static str {
+        self.path.rsplit('/').next().unwrap_or(self.path)
     }
 
     pub fn text(&self) -> Result<Text, ScenarioError> {

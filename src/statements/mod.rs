@@ -6,4 +6,5 @@ pub mod catalogue;
 pub mod coin_toss;
 pub mod commitment;
 pub mod corpus;
+pub mod exercise;
 pub mod ot;

@@ -43,6 +43,7 @@ const RECEIVER: u8 = 2;
 
 impl Functionality for OneOfTwo {
     const NAME: &'static str = "F_OT";
+    const DEFINITION: &'static str = "Oblivious transfer. P1 gives two messages, `zero` and `one`, and P2 gives a bit, `choice`. P2 gets the message that it has chosen, and P1 gets nothing. The adversary may make an honest party abort.";
     const PARTIES: std::ops::RangeInclusive<usize> = 2..=2;
     const PARAMETERS: &'static [Parameter] = &[Self::TRANSFERS];
 

@@ -73,7 +73,9 @@ impl Session {
 
     /// A random oracle that belongs to this session.
     pub fn oracle(&self, purpose: &'static str) -> Oracle {
-        Oracle::watched(purpose, self.watch.as_ref()).with(&(self.sid_for)(self, purpose))
+        Oracle::new(purpose)
+            .watched_by(purpose, self.watch.as_ref())
+            .with(&(self.sid_for)(self, purpose))
     }
 
     /// An oracle that also belongs to one direction of one pair.

@@ -12,15 +12,14 @@ function decode(number) {
 }
 
 // In percent. Each lane is as wide as its name needs, so that ten parties fit beside the functionalities.
-function layOut(run, names) {
-  const weights = names.map((name) => Math.max(name.length, 2) + 1.5);
+function layOut(actors) {
+  const weights = actors.map(([name]) => Math.max(name.length, 2) + 1.5);
   const unit = 100 / weights.reduce((sum, weight) => sum + weight);
   let edge = 0;
-  return names.map((name, index) => {
+  return actors.map(([name, kind], index) => {
     const width = unit * weights[index];
     edge += width;
-    const corrupt = run.corrupt.some((party) => name === `P${party}`);
-    return { name, x: edge - width / 2, width, kind: corrupt ? "corrupt" : name.startsWith("F_") ? "trusted" : "" };
+    return { name, x: edge - width / 2, width, kind };
   });
 }
 

@@ -9,10 +9,10 @@ use super::{
 use crate::{
     sim::{
         account::{Phase, Report, SessionTraffic},
-        story::{Actor, Chapter, Line, Row, View},
+        story::{Actor, Chapter, Definition, Line, Row, View},
         terms::{Check, name_of},
     },
-    uc::{Address, Cost},
+    uc::{Address, Cost, PartySet},
 };
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap};
@@ -105,30 +105,35 @@ fn run(report: &Report, shared: &mut Shared) -> Value {
     });
     json!({
         "description": setting.description.map(plain),
-        "facts": setting.facts,
+        "facts": setting.facts.iter().map(|fact| plain(fact)).collect::<Vec<_>>(),
+        "definitions": report.0.definitions().iter().map(|Definition { name, text }| json!([plain(name), shared.number(plain_lines(text).into())])).collect::<Vec<_>>(),
         "notes": notes(&[report]).iter().map(|note| plain(note)).collect::<Vec<_>>(),
         "advantage": conclusion.sampled.as_ref().and_then(|sampled| sampled.advantage),
         "script": setting.script.map(plain_lines),
-        "honest": setting.committee.all().minus(setting.corrupt),
-        "corrupt": setting.corrupt,
+
         "worlds": conclusion.worlds_word(),
         "uncompared": conclusion.no_ideal_world.as_ref().map(|lack| format!("{}.", lack.why)),
         "headline": headline,
         "checks": conclusion.instances.iter().map(check).collect::<Vec<_>>(),
-        "sessions": sessions.map(|(chapter, traffic)| session(chapter, &traffic, shared)).collect::<Vec<_>>(),
+        "sessions": sessions.map(|(chapter, traffic)| session(chapter, setting.corrupt, &traffic, shared)).collect::<Vec<_>>(),
     })
 }
 
-fn session(chapter: Chapter, traffic: &SessionTraffic, shared: &mut Shared) -> Value {
+fn session(
+    chapter: Chapter,
+    corrupt: PartySet,
+    traffic: &SessionTraffic,
+    shared: &mut Shared,
+) -> Value {
     let lanes = &chapter.lifelines;
     let as_real = vec![lanes[0].clone(); lanes.len()];
-    let mut views = json!({ "everything": view(chapter.everything, lanes, shared) });
+    let mut views = json!({ "everything": view(chapter.everything, lanes, corrupt, shared) });
     for (name, narrower) in [
         ("adversary", chapter.adversary),
         ("environment", chapter.compared),
     ] {
         if let Some(View { rows, legend }) = narrower {
-            views[name] = view(rows, &as_real, shared);
+            views[name] = view(rows, &as_real, corrupt, shared);
             views[name]["legend"] = legend.into();
         }
     }
@@ -147,7 +152,7 @@ fn session(chapter: Chapter, traffic: &SessionTraffic, shared: &mut Shared) -> V
     })
 }
 
-fn view(rows: Vec<Row>, lanes: &[Vec<Actor>], shared: &mut Shared) -> Value {
+fn view(rows: Vec<Row>, lanes: &[Vec<Actor>], corrupt: PartySet, shared: &mut Shared) -> Value {
     let row = |row: Row| {
         let lines = row.lines.iter().zip(lanes);
         let lines = lines.map(|(line, lanes)| line.as_ref().map(|line| event(line, lanes, shared)));
@@ -155,7 +160,8 @@ fn view(rows: Vec<Row>, lanes: &[Vec<Actor>], shared: &mut Shared) -> Value {
             .chain(lines.map(Value::from))
             .collect::<Value>()
     };
-    let labels = |lanes: &Vec<Actor>| lanes.iter().map(Actor::to_string).collect::<Vec<_>>();
+    let label = |actor: &Actor| json!([plain(&actor.to_string()), actor.role(corrupt)]);
+    let labels = |lanes: &Vec<Actor>| lanes.iter().map(label).collect::<Vec<_>>();
     json!({ "lanes": lanes.iter().map(labels).collect::<Vec<_>>(), "rows": rows.into_iter().map(row).collect::<Vec<_>>() })
 }
 

@@ -1,4 +1,4 @@
-// The list of scenarios, the overview, and the links: #scenario=NAME&session=NAME&view=VIEW&row=NUMBER.
+// The list of scenarios, the overview, and the links: #scenario=NAME&session=NAME&view=VIEW&row=NUMBER&world=ideal.
 
 const byId = (id) => document.getElementById(id);
 let shown = {};
@@ -24,6 +24,17 @@ function matching() {
 
 const NO_MATCH = "No scenario matches the filter.";
 
+const hasIdealWorld = DATA.scenarios.some(({ run }) => run && !run.uncompared);
+
+function introduction() {
+  const alone = "runs only in the real world, and is judged by the properties of that run.";
+  if (!hasIdealWorld) return `No scenario here has an ideal world. Each ${alone} It passes when it does what its file expects.`;
+  return "A scenario runs twice: against the real protocol, and against an ideal functionality that is secure by " +
+    "definition, with a simulator inventing what the adversary expects to see. The protocol is secure if no environment " +
+    "can tell the two apart. A scenario passes when it does what its file expects, which may be that the worlds differ." +
+    (DATA.scenarios.some(({ run }) => run?.uncompared) ? ` One that is marked not-compared ${alone}` : "");
+}
+
 function overview(missing) {
   const rows = matching().map((scenario) => html("tr", {},
     html("td", { class: "short" }, verdict(scenario)),
@@ -31,13 +42,11 @@ function overview(missing) {
     html("td", { class: "short wide" }, scenario.run?.facts[0]),
     html("td", { class: "short wide" }, scenario.run?.worlds),
     html("td", {}, scenario.verdict === "pass" ? scenario.run.description : scenario.causes[0])));
-  const titles = [["Verdict"], ["Scenario"], ["Committee", "wide"], ["Worlds", "wide"], ["Lesson or cause"]];
+  const titles = [["Verdict"], ["Scenario"], ["Setting", "wide"], ["Worlds", "wide"], ["Lesson or cause"]];
   return [
     missing && html("p", { class: "notice neutral" }, `This report has no scenario called ${missing}.`),
-    html("h2", {}, "The real and the ideal world"),
-    html("p", {}, "Each scenario runs twice: against the real protocol, and against an ideal functionality that is secure by " +
-      "definition, with a simulator inventing what the adversary expects to see. The protocol is secure if no environment " +
-      "can tell the two apart. A scenario passes when it does what its file expects, which may be that the worlds differ."),
+    html("h2", {}, hasIdealWorld ? "The real and the ideal world" : "Runs of the real world"),
+    html("p", {}, introduction()),
     rows.length
       ? html("table", { id: "overview" }, html("tr", {}, titles.map(([title, kind = ""]) => html("th", { class: kind }, title))), rows)
       : html("p", { id: "empty" }, NO_MATCH),
@@ -78,6 +87,8 @@ addEventListener("hashchange", () => {
   drawList();
   drawMain();
 });
+// A browser would otherwise put the last page's position back, after this one has been drawn.
+history.scrollRestoration = "manual";
 addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (!by || !shown.stepper || event.altKey || event.metaKey || event.target.matches("input, select")) return;

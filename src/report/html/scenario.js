@@ -32,17 +32,25 @@ function advantage({ real, ideal, samples, low, high }) {
       row("Advantage, real less ideal", `between ${low.toFixed(3)} and ${high.toFixed(3)}`)));
 }
 
-function legend({ legend }, view) {
+function legend({ legend, lanes }, view) {
   if (view === "adversary") {
     return "What reaches the corrupt parties, what they send, and the inputs and outputs that the environment passes on. " +
       `It cannot see a simulator, so both sides have the same actors. ${legend}`;
   }
   if (view === "environment") return `${legend} The reason for an abort or a refusal is not compared.`;
-  return "Z is the environment and S the simulators. Dashed boxes are corrupt, ⚠ marks tampering, and ◆ is where a check first trips. " +
-    "A step is an entry of the file, and takes some rounds. Move with the ← and → keys, or click a row.";
+  return `Z is the environment${lanes.length > 1 ? " and S the simulators" : ""}. Dashed boxes are corrupt, ⚠ marks tampering, ` +
+    "and ◆ is where a check first trips. Move with the ← and → keys, or click a row.";
 }
 
-// `place` has the `session`, the `view` and the `row` of the link. `link` gives the address of another place.
+// The statement's own box starts open.
+const definitions = (run) => run.definitions.length > 0 && html("aside", { id: "definitions" },
+  run.definitions.map(([name, number], index) => html("details", index ? {} : { open: "" },
+    html("summary", {}, `What ${name} does`),
+    DATA.shared[number].includes("fn functionality")
+      ? html("pre", {}, DATA.shared[number])
+      : DATA.shared[number].split("\n").map((line) => html("p", {}, line.replace(/^- /, ""))))));
+
+// `place` has the `session`, the `view`, the `row` and the `world` of the link. `link` gives the address of another place.
 function scenarioPage(scenario, place, link) {
   const { run, causes } = scenario;
   const title = html("h2", {}, scenario.name, verdict(scenario, "badge"));
@@ -53,14 +61,28 @@ function scenarioPage(scenario, place, link) {
 
   const session = run.sessions.find(({ name }) => name === place.session) ?? run.sessions[0];
   const view = Object.hasOwn(session.views, place.view) ? place.view : "everything";
-  const at = (changes) => link({ session: session.title && session.name, view, ...changes });
-  const stepper = sequence(run, session.views[view], place.row, (row) => history.replaceState(null, "", at({ row })));
-  const tab = (id, isCurrent, changes, text) => html("a", { id, class: "tab", href: at(changes), "aria-current": isCurrent }, text);
+  const here = { session: session.title && session.name, view, row: place.row, world: place.world };
+  const tabs = new Map();
+  const aim = () => tabs.forEach((changes, node) => node.setAttribute("href", link({ ...here, row: null, ...changes })));
+  const stepper = sequence(session.views[view], place, (changes) => {
+    history.replaceState(null, "", link(Object.assign(here, changes)));
+    aim();
+  });
+  function tab(id, isCurrent, changes, text) {
+    const node = html("a", { id, class: "tab", "aria-current": isCurrent }, text);
+    tabs.set(node, changes);
+    return node;
+  }
 
-  const isMarked = ([, ...numbers]) => numbers.some((number) => number !== null && decode(number).marked);
+  const markedWorld = ([, ...numbers]) => numbers.findIndex((number) => number !== null && decode(number).marked);
+  const isMarked = (row) => markedWorld(row) >= 0;
   const culprit = run.sessions.find(({ views }) => views.everything.rows.some(isMarked));
   const show = () => {
-    location.hash = at({ session: culprit.title && culprit.name, view: "everything", row: culprit.views.everything.rows.findIndex(isMarked) + 1 });
+    const { rows } = culprit.views.everything;
+    const index = rows.findIndex(isMarked);
+    // The link may be the present one, so the page does not wait for it to change.
+    history.pushState(null, "", link({ session: culprit.title && culprit.name, row: index + 1, world: markedWorld(rows[index]) && "ideal" }));
+    drawMain();
     document.getElementById("sequence").scrollIntoView();
   };
   const nodes = [
@@ -76,16 +98,17 @@ function scenarioPage(scenario, place, link) {
     session.title && html("div", { id: "sessions", class: "tools" },
       run.sessions.map((other, index) => tab(`session-${index}`, other === session, { session: other.name }, other.title))),
     html("h3", {}, "Who talks to whom"),
-    html("div", { class: "pair" }, session.pictures.map((boxes, world) => picture(run, boxes, world)),
+    html("div", { class: "pair" }, session.pictures.map((boxes, world) => picture(session.views.everything.lanes[world], boxes, world)),
       run.uncompared && html("p", { class: "faint" }, run.uncompared)),
     html("h3", {}, "Round by round"),
     html("div", { class: "tools" }, Object.keys(session.views).map((id) => tab(`view-${id}`, id === view, { view: id }, VIEWS[id]))),
     html("p", { id: "legend", class: "faint" }, legend(session.views[view], view)),
-    stepper.node,
-    html("div", { class: "pair" },
+    html("div", { class: "beside" }, stepper.node, definitions(run)),
+    html("div", { class: "summary" },
       html("div", {}, html("h3", {}, "Checks"), checks(run)),
       html("div", { id: "traffic" }, html("h3", {}, "Traffic between parties in the real world"), trafficChart(session.traffic))),
     run.notes.map((note) => html("p", { class: "faint" }, note)),
   ];
+  aim();
   return { nodes, stepper };
 }

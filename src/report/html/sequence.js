@@ -1,8 +1,8 @@
 // One view of one session, and the stepping through it. Only the diagram scrolls, so the buttons stay put.
 
-// `start` is a row's number, from 1. `onMove` is told of each row that the reader moves to.
-function sequence(run, view, start, onMove) {
-  const worlds = view.lanes.map((names) => layOut(run, names));
+// `start` has a `row`, from 1, and the `world` that a phone shows. `onMove` is told of each change to those.
+function sequence(view, start, onMove) {
+  const worlds = view.lanes.map(layOut);
   const rows = view.rows.map(([round, ...numbers]) => {
     const events = numbers.map((number) => (number === null ? null : decode(number)));
     const present = events.filter(Boolean);
@@ -57,34 +57,46 @@ function sequence(run, view, start, onMove) {
       row.toggle.setAttribute("aria-expanded", unfolded.has(row.stage));
     });
     panel.replaceChildren(...worlds.map((lanes, world) => details(rows[cursor].events[world], lanes, world)));
+    panel.scrollTop = 0;
     position.textContent = `${cursor + 1} of ${rows.length}`;
     [previous.disabled, next.disabled] = [neighbour(-1) < 0, neighbour(1) < 0];
   }
 
   function reveal() {
     const { offsetTop, offsetHeight } = rows[cursor].node;
-    const margin = offsetHeight + 8;
-    const [above, below] = [offsetTop - diagram.firstChild.offsetHeight - margin, offsetTop + offsetHeight + margin - diagram.clientHeight];
+    const heads = diagram.firstChild.offsetHeight;
+    // A neighbour stays in sight on each side, if there is room.
+    const margin = Math.max(0, Math.min(offsetHeight + 8, (diagram.clientHeight - heads - offsetHeight) / 2));
+    const [above, below] = [offsetTop - heads - margin, offsetTop + offsetHeight + margin - diagram.clientHeight];
     diagram.scrollTop = Math.min(above, Math.max(below, diagram.scrollTop));
   }
 
   function go(index) {
     select(index);
     reveal();
-    onMove(cursor + 1);
+    onMove({ row: cursor + 1 });
   }
 
   function move(by) {
-    if (neighbour(by) >= 0) go(neighbour(by));
+    if (neighbour(by) < 0) return;
+    go(neighbour(by));
+    const { top, bottom } = diagram.getBoundingClientRect();
+    if (top < 0 || bottom > innerHeight) node.scrollIntoView();
   }
 
   // A phone has room for one world at a time.
   const flip = html("button", { id: "flip", click() {
-    flip.textContent = node.classList.toggle("ideal") ? "Show real" : "Show ideal";
+    showIdeal(!node.classList.contains("ideal"));
     reveal();
-  } }, "Show ideal");
+    onMove({ world: node.classList.contains("ideal") && "ideal" });
+  } });
+  function showIdeal(isWanted) {
+    flip.textContent = node.classList.toggle("ideal", isWanted && worlds.length > 1) ? "Show real" : "Show ideal";
+  }
+
   const node = html("section", { id: "sequence", class: worlds.length > 1 ? "" : "single" },
     html("div", { class: "tools" }, previous, next, position, worlds.length > 1 && flip), diagram, panel);
-  select(start ? start - 1 : marked);
+  showIdeal(start.world === "ideal");
+  select(start.row ? start.row - 1 : marked);
   return { node, move, reveal };
 }

@@ -2,6 +2,10 @@
 //! change what they send.
 
 use super::values::used_fields;
+use crate::sim::{
+    script::{Fallible, algebra::COSTLY},
+    scripted::{HASHES, RandomOracle, question},
+};
 use crate::{
     crypto::fields::{Encoded, Field},
     sim::{
@@ -33,20 +37,33 @@ pub fn dialect() -> Dialect {
     }
 }
 
-fn extend(engine: &mut Engine, _: &Meter) {
+const ORACLE: &str = "oracle";
+
+fn extend(engine: &mut Engine, meter: &Meter) {
     engine.register_get("inputs", |view: &mut Handle| view.results.get("inputs"));
+    for (name, answer) in HASHES {
+        let meter = meter.clone();
+        engine.register_fn(
+            name,
+            move |view: &mut Handle, purpose: &str, inputs: Dynamic| -> Fallible<Dynamic> {
+                meter.charge(COSTLY);
+                let oracle: RandomOracle = view.results.get(ORACLE)?.cast();
+                Ok(answer(question(oracle.hash(purpose), &inputs, &meter)?))
+            },
+        );
+    }
 }
 
 pub struct Adversary {
     view: SetupView,
     tamperers: ByParty<Tamperer>,
     script: Option<Interpreter>,
-    /// The environment's inputs, which it shares with the script.
+    /// The environment's inputs, which it shares with the script, and the oracle.
     known: Map,
     /// The corrupt parties whose twin has taken over.
     twinned: BTreeSet<PartyId>,
     /// Whether anything has been sent other than as the code made it.
-    pub has_tampered: bool,
+    pub has_changed_a_message: bool,
     pub complaints: Vec<String>,
 }
 
@@ -56,6 +73,7 @@ impl Adversary {
         view: SetupView,
         inputs: &ByParty<Encoded>,
         tape: &Tape,
+        oracle: RandomOracle,
     ) -> Self {
         let tamperer = |party| (party, Tamperer::new(party, &strategy.tampers, tape, &[]));
         let inputs = inputs.iter().filter(|_| strategy.script.is_some());
@@ -68,9 +86,12 @@ impl Adversary {
                 .script
                 .as_deref()
                 .map(|source| Interpreter::new(source, 0, extend)),
-            known: Map::from([("inputs".into(), inputs.into())]),
+            known: Map::from([
+                ("inputs".into(), inputs.into()),
+                (ORACLE.into(), Dynamic::from(oracle)),
+            ]),
             twinned: BTreeSet::new(),
-            has_tampered: !strategy.attacks.is_empty(),
+            has_changed_a_message: false,
             complaints: Vec::new(),
             view,
         }
@@ -106,21 +127,25 @@ impl Adversary {
             };
             let heard = self.view.received().filter(answers).collect_vec();
             let sends = tamperer.pass(&mut message, &heard, &mut self.complaints);
-            self.has_tampered |= is_twins || !sends || !message.notes.is_empty();
+            self.has_changed_a_message |= is_twins || !sends || !message.notes.is_empty();
             outbox.extend(sends.then_some(message));
         }
         if let Some(script) = &mut self.script {
-            let as_sent = |outbox: &[SetupMessage]| {
-                outbox
-                    .iter()
-                    .map(|message| message.bytes().to_vec())
-                    .collect_vec()
-            };
-            let before = as_sent(&outbox);
+            let planned = outbox.clone();
             let known = Results(Rc::new(self.known.clone()));
             self.complaints
                 .extend(script.setup_round(&self.view, &mut outbox, known).err());
-            self.has_tampered |= as_sent(&outbox) != before;
+            for message in &mut outbox {
+                let original = planned
+                    .iter()
+                    .find(|original| original.is_on_the_link_of(message));
+                let changes = original.and_then(|original| message.changes_to(original));
+                self.has_changed_a_message |= changes.is_some();
+                message
+                    .notes
+                    .extend(changes.map(|changes| format!("the script {changes}")));
+            }
+            self.has_changed_a_message |= outbox.len() != planned.len();
         }
         outbox
     }

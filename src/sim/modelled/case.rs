@@ -26,6 +26,7 @@ use crate::{
     uc::{ByParty, Committee, Fault, PartyId, PartySet, Tag, Tape},
 };
 use itertools::Itertools;
+use serde_json::json;
 use std::collections::BTreeMap;
 
 #[derive(Clone)]
@@ -40,7 +41,7 @@ impl Case {
     pub fn new(
         statement: &Statement,
         default_name: &str,
-        file: ModelFile,
+        mut file: ModelFile,
     ) -> Result<Self, Problem> {
         At::root("version").require(
             file.version.is_none_or(|version| version == 1),
@@ -49,6 +50,11 @@ impl Case {
         if let Some(samples) = file.samples {
             At::root("samples").count(samples, MAX_SAMPLES)?;
         }
+        // With its whole path, the scenario can be saved anywhere.
+        file.statement = (statement.file.as_ref()).map_or(
+            json!(statement.name),
+            |path| json!({ "file": path.display().to_string() }),
+        );
         let parties = parties(statement, &file)?;
         let mut stage = Stage {
             statement: statement.clone(),
@@ -58,7 +64,7 @@ impl Case {
             tape: Tape::from_seed(file.seed),
         };
         stage.inputs = catch(|| inputs(&stage, &file)).map_err(|panic| {
-            At::root("statement").problem(format_args!("its `input` panics: {panic}"))
+            At::root("statement").problem(format_args!("it cannot make a random input: {panic}"))
         })??;
         stage.strategy = strategy(&stage, &file)?;
         check_outputs(&stage, &file)?;
@@ -187,7 +193,7 @@ fn setup(statement: &Statement, parties: Parties, file: &ModelFile) -> Result<Se
         .map(|hybrid| &hybrid.functionality)
         .chain([&statement.functionality]);
     let declared: BTreeMap<_, _> = functionalities
-        .flat_map(|each| each.parameters)
+        .flat_map(|each| each.parameters.iter())
         .map(|each| (each.name, each))
         .collect();
     let mut parameters: BTreeMap<_, _> = declared
@@ -225,7 +231,7 @@ fn inputs(stage: &Stage, file: &ModelFile) -> Result<ByParty<Encoded>, Problem> 
             own.ok_or_else(|| at.problem(format_args!("`{key}` is not the number of a party")))?;
         overwrite(&at, input, given)?;
         at.require(
-            (stage.statement.functionality.is_input)(input),
+            stage.statement.functionality.rules.is_input(input),
             "this has a scalar that is not reduced, or a point that is not in its group",
         )?;
     }

@@ -6,13 +6,14 @@
 
 use super::{
     relations::{self, Coefficient, Relation},
-    values::entries,
+    values::{abridged, entries, entry_in_words},
     world::Record,
 };
+use crate::sim::{scripted::shape, view::SetupMessage};
 use crate::{
     crypto::{
         codec::{Wire, decode_with},
-        fields::{Encoded, Kind},
+        fields::Kind,
     },
     sim::terms::Check,
     uc::{PartyId, PartySet, Tag},
@@ -37,6 +38,8 @@ enum Source {
         tag: Tag,
         from: PartyId,
         to: PartyId,
+        /// Whether a hybrid has sent it, on the channel of `from`.
+        is_a_hybrids: bool,
     },
     /// What a corrupt party's code computes from its view.
     CorruptOutput(PartyId),
@@ -62,7 +65,13 @@ impl fmt::Display for Name {
         };
         let field = format!("`{}{index}`", self.field);
         match self.source {
-            Source::Message { tag, from, to } => write!(f, "{field} of {from}'s {tag} to {to}"),
+            Source::Message {
+                tag,
+                to,
+                is_a_hybrids: true,
+                ..
+            } => write!(f, "{field} of {tag} to {to}"),
+            Source::Message { tag, from, to, .. } => write!(f, "{field} of {from}'s {tag} to {to}"),
             Source::CorruptOutput(party) => {
                 write!(f, "the {field} that the corrupt {party} works out")
             }
@@ -117,7 +126,28 @@ pub struct Seen(BTreeMap<Name, Vec<u8>>);
 
 impl Seen {
     pub fn of(record: &Record, corrupt: PartySet) -> Self {
-        let received = to_the_adversary(record, corrupt);
+        let received = to_the_adversary(record, corrupt).map(
+            |(
+                _,
+                SetupMessage {
+                    from,
+                    to,
+                    packet,
+                    helper,
+                    ..
+                },
+            )| {
+                (
+                    Source::Message {
+                        tag: packet.tag,
+                        from: *from,
+                        to: *to,
+                        is_a_hybrids: helper.is_some(),
+                    },
+                    &packet.content,
+                )
+            },
+        );
         let worked_out = record
             .corrupt_outputs
             .iter()
@@ -168,20 +198,10 @@ impl Seen {
 fn to_the_adversary(
     record: &Record,
     corrupt: PartySet,
-) -> impl Iterator<Item = (Source, &Encoded)> {
-    let messages = record.messages.iter().map(|(_, message)| message);
-    let received = messages
-        .filter(move |message| corrupt.contains(message.to) && !corrupt.contains(message.from));
-    received.map(|message| {
-        (
-            Source::Message {
-                tag: message.packet.tag,
-                from: message.from,
-                to: message.to,
-            },
-            &message.packet.content,
-        )
-    })
+) -> impl Iterator<Item = &(u64, SetupMessage)> {
+    let messages = record.messages.iter();
+    messages
+        .filter(move |(_, message)| corrupt.contains(message.to) && !corrupt.contains(message.from))
 }
 
 type Test = Box<dyn Fn(&Seen) -> bool>;
@@ -206,14 +226,14 @@ impl Suggestions {
             .partition(|&name| runs.iter().map(|run| &run.0[name]).all_equal());
         for name in constant.into_iter().filter(|name| name.kind != Kind::Bit) {
             let (own, value) = (name.clone(), fullest.0[name].clone());
-            let clause = format!("{name} is {}", hex::encode(&value));
+            let clause = format!("{name} is {}", abridged(&entry_in_words(&value)));
             self.add(
                 &[name],
                 clause,
                 Box::new(move |run| run.0.get(&own) == Some(&value)),
             );
         }
-        let varying = &varying[..varying.len().min(MOST_VALUES)];
+        let varying = &self.without_copies(&runs, &varying[..varying.len().min(MOST_VALUES)]);
         let scalars = varying
             .iter()
             .copied()
@@ -226,6 +246,31 @@ impl Suggestions {
             Seen::low_bit,
             "an XOR is fixed, of the lowest bits of",
         );
+    }
+
+    /// A value that is always an earlier one is told as that, and need not be in any other relation.
+    fn without_copies<'a>(&mut self, runs: &[&Seen], names: &[&'a Name]) -> Vec<&'a Name> {
+        let mut originals: Vec<&Name> = Vec::new();
+        for &name in names {
+            let is_copied = |other: &&&Name| runs.iter().all(|run| run.0[name] == run.0[**other]);
+            match originals.iter().find(is_copied) {
+                None => originals.push(name),
+                Some(&original) => {
+                    let pair = [original.clone(), name.clone()];
+                    let test = move |run: &Seen| {
+                        run.0
+                            .get(&pair[0])
+                            .is_some_and(|value| run.0.get(&pair[1]) == Some(value))
+                    };
+                    self.add(
+                        &[original, name],
+                        format!("{name} equals {original}"),
+                        Box::new(test),
+                    );
+                }
+            }
+        }
+        originals
     }
 
     fn relate<T: Coefficient + 'static>(
@@ -284,14 +329,30 @@ impl Suggestions {
                 format!("the corrupt {party} finds its check for {reason} failing"),
             )
         });
-        let lengths =
-            to_the_adversary(record, corrupt).filter_map(|(source, content)| match source {
-                Source::Message { tag, from, to } => Some(plain(
-                    Subject::View,
-                    format!("{from} sends {to} a {tag} of {} bytes", content.bytes.len()),
-                )),
-                _ => None,
+        // The round counts, or a simulator could wait for what a rushing adversary is about to say.
+        let messages = to_the_adversary(record, corrupt).map(|(round, message)| {
+            let SetupMessage {
+                from,
+                to,
+                packet,
+                helper,
+                ..
+            } = message;
+            let from = helper.map_or(from.to_string(), |hybrid| {
+                format!("{}, on behalf of {from},", hybrid.0)
             });
+            let (tag, shape) = (packet.tag, shape(&packet.content));
+            plain(
+                Subject::View,
+                format!("{to} gets {tag} from {from} in round {round}, with {shape}"),
+            )
+        });
+        let outputs = record.outputs().filter_map(|(party, output)| {
+            Some(plain(
+                Subject::Outputs,
+                format!("{party} outputs {}", shape(output?)),
+            ))
+        });
         let bits = seen.0.iter().filter(|(name, _)| name.kind == Kind::Bit);
         let bits =
             bits.map(|(name, bit)| plain(Subject::of(&[name]), format!("{name} is {}", bit[0])));
@@ -302,7 +363,8 @@ impl Suggestions {
             .map(|(fact, _)| fact.clone());
         aborts
             .chain(overlooked)
-            .chain(lengths)
+            .chain(messages)
+            .chain(outputs)
             .chain(bits)
             .chain(suggested)
             .collect()

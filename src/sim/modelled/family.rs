@@ -7,9 +7,10 @@ use super::{
     search::Hunt,
     trial::Trial,
 };
+use crate::runtime::panics::catch;
 use crate::{
     input::{Text, problem::ScenarioError, stem},
-    model::{Realisation, inner::Statement},
+    model::inner::Statement,
     runtime::program::Outside,
     sim::{
         account::Report,
@@ -27,15 +28,44 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 use std::{collections::BTreeMap, time::Instant};
 
-pub struct Modelled(Statement);
+pub struct Modelled(pub Statement);
 
 impl Modelled {
-    pub fn of<R: Realisation>() -> Self {
-        Self(Statement::of::<R>())
+    /// Of a scenario whose statement is a script.
+    pub fn script_schema(generator: &mut SchemaGenerator) -> Schema {
+        ModelFile::json_schema(generator)
+    }
+
+    /// The smallest committee, in which the last party that may be corrupt is, and behaves.
+    pub fn first_scenario(&self) -> Result<Scenario, String> {
+        let Self(statement) = self;
+        let parties = *statement.functionality.parties.start() as u64;
+        let case = |corrupt| {
+            let file = ModelFile {
+                parties,
+                corrupt,
+                ..ModelFile::default()
+            };
+            Case::new(statement, statement.name, file).map_err(|problem| problem.cause)
+        };
+        let is_tolerated = |Case { stage, .. }: &Case| {
+            statement
+                .code
+                .tolerates(&stage.setup.session, stage.setup.corrupt)
+        };
+        let mut cases = (1..=parties).rev().flat_map(|party| case(vec![party]));
+        cases
+            .find(is_tolerated)
+            .map_or_else(|| case(Vec::new()), Ok)
+            .map(Scenario::new)
     }
 }
 
 impl Family for Modelled {
+    fn model(&self) -> Option<&Statement> {
+        Some(&self.0)
+    }
+
     fn statements(&self) -> Vec<Summary> {
         let Self(statement) = self;
         let hybrids = statement.hybrids_within(&|_| true);
@@ -63,7 +93,7 @@ impl Family for Modelled {
                 .unique()
                 .collect(),
             parameters: functionalities
-                .flat_map(|each| each.parameters)
+                .flat_map(|each| each.parameters.iter())
                 .map(|each| (each.name.into(), each.default.into()))
                 .collect(),
         }]
@@ -112,11 +142,10 @@ impl Family for Modelled {
         }: Brief,
     ) -> Result<Box<dyn Search>, String> {
         let least = ModelFile {
-            statement: self.0.name.into(),
             parties: *self.0.functionality.parties.start() as u64,
             ..ModelFile::default()
         };
-        let file = overridden(&least, &settings)?;
+        let file = overridden(self.0.name, &least, &settings)?;
         let case = Case::new(&self.0, "search", file).map_err(|problem| problem.cause)?;
         case.fitted_to(&outside)?;
         let hunt = Hunt {
@@ -139,7 +168,6 @@ impl Family for Modelled {
             .filter_map(|(name, value)| Some((name.clone(), value.as_u64()?)))
             .collect();
         let file = ModelFile {
-            statement: statement.into(),
             parties: parameters
                 .remove("parties")
                 .unwrap_or(*self.0.functionality.parties.start() as u64),
@@ -165,6 +193,7 @@ fn measure(Case { stage, file, .. }: &Case) -> Result<Measured, Fault> {
     let record = rehearse(stage)?;
     let seconds = start.elapsed().as_secs_f64();
     let (session, costs) = (&stage.setup.session, costs(&record));
+    let rules = &stage.statement.functionality.rules;
     let outputs: ByParty<_> = record
         .outputs()
         .filter_map(|(party, output)| Some((party, output?.clone())))
@@ -187,13 +216,14 @@ fn measure(Case { stage, file, .. }: &Case) -> Result<Measured, Fault> {
             .collect(),
         rounds: record.on_the_wire().map(|(round, _)| round).dedup().count() as u64,
         checked: outputs.len() == session.parties().len()
-            && (stage.statement.functionality.allows)(session, &stage.inputs, &outputs),
+            && catch(|| rules.allows(session, &stage.inputs, &outputs))
+                .map_err(|panic| Fault(panic.to_string()))?,
         seconds,
     })
 }
 
 /// The file under the command line's flags. A flag that only restates its default is ignored.
-fn overridden(file: &ModelFile, settings: &Object) -> Result<ModelFile, String> {
+fn overridden(statement: &str, file: &ModelFile, settings: &Object) -> Result<ModelFile, String> {
     let mut file = file.clone();
     for (key, value) in settings {
         match (key.as_str(), value.as_str()) {
@@ -202,7 +232,7 @@ fn overridden(file: &ModelFile, settings: &Object) -> Result<ModelFile, String> 
             ("flaw", name) => file.flaw = name.map(String::from),
             ("statement", _) | ("engine", Some("ideal")) | ("model", Some("repaired")) => {}
             _ => {
-                return Err(format!("--{key} does not apply to `{}`", file.statement));
+                return Err(format!("--{key} does not apply to `{statement}`"));
             }
         }
     }
@@ -219,11 +249,7 @@ impl Experiment for Case {
     }
 
     fn listing(&self) -> Object {
-        let ModelFile {
-            description,
-            statement,
-            ..
-        } = &self.file;
+        let (description, statement) = (&self.file.description, self.stage.statement.name);
         members(
             json!({ "description": description, "statement": statement, "model": "repaired", "scheme": "none", "engine": "ideal" }),
         )
@@ -233,7 +259,7 @@ impl Experiment for Case {
         let case = Self::new(
             &self.stage.statement,
             &self.name,
-            overridden(&self.file, settings)?,
+            overridden(self.stage.statement.name, &self.file, settings)?,
         );
         case.map(Scenario::new).map_err(|problem| problem.cause)
     }
@@ -242,7 +268,7 @@ impl Experiment for Case {
         match outside.signer.is_some() || outside.black_box.is_some() {
             true => Err(format!(
                 "no outside program can play a party of `{}`",
-                self.file.statement
+                self.stage.statement.name
             )),
             false => Ok(Scenario::new(self.clone())),
         }

@@ -1,5 +1,6 @@
 //! A model's scenario file, as it is written. The comments on the keys go into the JSON Schema.
 
+use crate::sim::scripted::StatementFile;
 use crate::sim::{
     file::{ExpectSetupSchema, ScriptSchema, Worlds, object},
     tamper::TamperFile,
@@ -11,7 +12,8 @@ use std::collections::BTreeMap;
 object! {
     ModelFile {
         /// What is claimed. `tbbs statements` lists the choices.
-        statement: String,
+        #[schemars(with = "StatementFile")]
+ statement: Value,
         /// The number of parties.
         parties: u64,
         ;

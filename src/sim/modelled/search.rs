@@ -41,7 +41,10 @@ impl Hunt {
     fn case(&self, file: &ModelFile) -> Option<Case> {
         let case = Case::new(&self.statement, "candidate", file.clone()).ok()?;
         let setup = &case.stage.setup;
-        (self.statement.tolerates)(&setup.session, setup.corrupt).then_some(case)
+        self.statement
+            .code
+            .tolerates(&setup.session, setup.corrupt)
+            .then_some(case)
     }
 
     /// A scenario without actions, within the statement's claim.
@@ -71,7 +74,6 @@ impl Hunt {
             (parameter.name.into(), value as u64)
         });
         ModelFile {
-            statement: self.statement.name.into(),
             parameters: parameters.collect(),
             protocols: if dice.percent(30) {
                 protocols.collect()

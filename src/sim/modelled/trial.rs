@@ -6,6 +6,7 @@ use super::{
     file::ModelFile,
     world::{Record, Stage},
 };
+use crate::runtime::panics::catch;
 use crate::{
     model::inner::Statement,
     sim::{
@@ -37,9 +38,15 @@ pub struct Trial {
 
 impl Trial {
     pub fn of(case: &Case) -> Result<Self, Fault> {
+        // A box's code also runs outside every party, to draw other inputs.
+        catch(|| Self::judged(case)).map_err(|panic| Fault(panic.to_string()))?
+    }
+
+    fn judged(case: &Case) -> Result<Self, Fault> {
         let judge = Judge {
             stage: &case.stage,
             judgement: RefCell::default(),
+            exhibit: RefCell::default(),
         };
         let shown = case.stage.tape.at("honest");
         let real = judge.play(World::Real, &shown)?;
@@ -53,6 +60,11 @@ impl Trial {
             .then(|| judge.compare(&real, &case.file))
             .transpose()?;
         let (sampled, telling_fact) = compared.unzip();
+        let exhibit = judge
+            .exhibit
+            .take()
+            .map(|coins| case.stage.play(World::Ideal, &coins));
+        let ideal = exhibit.transpose()?.or(ideal);
 
         let mut judgement = judge.judgement.take();
         for check in [Check::Binding, Check::TamperEvidence] {
@@ -108,7 +120,8 @@ fn lack_of_ideal_world(
     let running = protocols
         .filter(|protocol| setup.protocols.contains(&protocol.name))
         .chain([statement]);
-    let is_overrun = |protocol: &&Statement| !(protocol.tolerates)(&setup.session, setup.corrupt);
+    let is_overrun =
+        |protocol: &&Statement| !protocol.code.tolerates(&setup.session, setup.corrupt);
     if let Some(overrun) = running.clone().find(is_overrun) {
         let why = format!(
             "`{}` claims no security against these corrupt parties",
@@ -136,6 +149,8 @@ fn lack_of_ideal_world(
 struct Judge<'a> {
     stage: &'a Stage,
     judgement: RefCell<Judgement>,
+    /// An ideal run in which the simulator has failed, or which differs from the real run that is shown.
+    exhibit: RefCell<Option<Tape>>,
 }
 
 impl Judge<'_> {
@@ -143,17 +158,21 @@ impl Judge<'_> {
     fn play(&self, world: World, coins: &Tape) -> Result<Record, Fault> {
         let record = self.stage.play(world, coins)?;
         if world == World::Ideal {
-            let failure = record
-                .crash
-                .as_ref()
-                .map(|(party, panic)| format!("The simulator of {party} has failed: {panic}."));
+            let failure = record.crash.as_ref().map(|(party, panic)| {
+                format!("The simulator of {party}, or a box, has failed: {panic}.")
+            });
+            if failure.is_some() {
+                self.exhibit
+                    .borrow_mut()
+                    .get_or_insert_with(|| coins.clone());
+            }
             self.check(Check::SameOutcomes, SIMULATOR_FAILED, failure);
             return Ok(record);
         }
         let crash = record
             .crash
             .as_ref()
-            .map(|(party, panic)| format!("The honest {party} has panicked: {panic}."));
+            .map(|(party, panic)| format!("The code of {party} has failed: {panic}."));
         self.check(Check::NoCrash, "panic", crash);
         let framed = record.aborts().into_iter().find(|(_, abort)| {
             abort
@@ -255,7 +274,7 @@ impl Judge<'_> {
             difference = sample(Some(Subject::Outputs))?.1.unwrap_or(difference);
         }
         let Difference { fact, .. } = difference;
-        let advantage = self.measure(&suggestions, &fact)?;
+        let advantage = self.measure(&suggestions, &fact, shown)?;
         let [real, ideal] = [advantage.real, advantage.ideal].map(|share| 100.0 * share);
         let detail = format!(
             "In {real:.0}% of {MEASURING_RUNS} real runs, and in {ideal:.0}% of as many ideal ones, {}.",
@@ -277,15 +296,27 @@ impl Judge<'_> {
     }
 
     /// On runs that have had no part in choosing the fact, so that the interval is honest.
-    fn measure(&self, suggestions: &Suggestions, fact: &Fact) -> Result<Advantage, Fault> {
+    fn measure(
+        &self,
+        suggestions: &Suggestions,
+        fact: &Fact,
+        shown: &Record,
+    ) -> Result<Advantage, Fault> {
+        let holds = |run: &Record| {
+            suggestions
+                .facts(run, self.stage.setup.corrupt)
+                .contains(fact)
+        };
+        let holds_as_shown = holds(shown);
         let [real, ideal] = BOTH.map(|world| self.runs(world, "measure", MEASURING_RUNS));
         let mut tally = Tally::default();
         for (real, ideal) in real.zip(ideal) {
-            tally.count([real?, ideal?].map(|run| {
-                suggestions
-                    .facts(&run, self.stage.setup.corrupt)
-                    .contains(fact)
-            }));
+            let (real, ideal) = (real?, ideal?);
+            let found = [holds(&real), holds(&ideal)];
+            if found[1] != holds_as_shown && self.exhibit.borrow().is_none() {
+                self.exhibit.replace(ideal.coins);
+            }
+            tally.count(found);
         }
         Ok(Advantage {
             event: "what tells them apart is true",

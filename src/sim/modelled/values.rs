@@ -47,18 +47,34 @@ pub fn to_json(content: &Encoded) -> Value {
 }
 
 /// Small numbers are in decimal, so that a reader knows an input again.
-pub fn in_words(content: &Encoded) -> Vec<(String, String)> {
-    let entry = |bytes: &Vec<u8>| {
-        let digits = hex::encode(bytes);
-        u32::from_str_radix(&digits, 16).map_or(digits, |small| small.to_string())
-    };
+pub fn entry_in_words(bytes: &[u8]) -> String {
+    let digits = hex::encode(bytes);
+    u32::from_str_radix(&digits, 16).map_or(digits, |small| small.to_string())
+}
+
+/// The start of a long entry. A JSON result has all of it.
+pub fn abridged(entry: &str) -> String {
+    if entry.len() > 12 {
+        format!("{}…", &entry[..8])
+    } else {
+        entry.into()
+    }
+}
+
+/// Such as `nonce = 5f01c3a2…, value = 7`.
+pub fn in_words(content: &Encoded) -> String {
     let field = |field: &Field| {
-        (
-            field.name.clone(),
-            entries(content, field).iter().map(entry).join(", "),
+        let entries = entries(content, field);
+        format!(
+            "{} = {}",
+            field.name,
+            entries
+                .iter()
+                .map(|entry| abridged(&entry_in_words(entry)))
+                .join(" ")
         )
     };
-    used_fields(content).map(field).collect()
+    used_fields(content).map(field).join(", ")
 }
 
 /// Writes a scenario's input over a random one. An input with one field needs no object around it.

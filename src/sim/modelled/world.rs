@@ -1,11 +1,12 @@
 //! One run of one world of a model.
 
 use super::adversary::{Adversary, Strategy};
+use crate::sim::scripted::RandomOracle;
 use crate::{
     crypto::fields::Encoded,
     model::{
         Coins,
-        inner::{Actor, Network, Posted, Setup, Statement, Task, start},
+        inner::{Actor, Deed, Done, Network, Posted, Setup, Statement, Task, start},
     },
     runtime::panics::catch,
     sim::{
@@ -48,8 +49,11 @@ pub struct Record {
     pub endings: ByParty<Ending>,
     /// What the corrupt parties' code has output.
     pub corrupt_outputs: ByParty<Encoded>,
+    pub deeds: Vec<Done>,
+    /// What it was played with.
+    pub coins: Option<Tape>,
     pub overlooked: Vec<(PartyId, &'static str)>,
-    /// The first panic in an honest party's code, or in its simulator's.
+    /// The first panic in the code of a party that follows the protocol, or in its simulator's.
     pub crash: Option<(PartyId, String)>,
     pub passed_checks: BTreeSet<&'static str>,
     pub has_tampered: bool,
@@ -99,7 +103,10 @@ impl Stage {
 
     pub fn random_input(&self, party: PartyId, tape: &Tape) -> Encoded {
         let coins = &mut Coins::new(&tape.at("inputs").of(party));
-        (self.statement.functionality.input)(&self.setup.session, party, coins)
+        self.statement
+            .functionality
+            .rules
+            .input(&self.setup.session, party, coins)
     }
 
     /// `coins` are the honest parties', the simulator's and the functionalities'.
@@ -120,7 +127,13 @@ impl Stage {
         };
         let own = |party, tape| launch(party, tape, self.inputs[&party].clone());
         let view = SetupView::new(self.parties(), &self.tape);
-        let adversary = Adversary::new(&self.strategy, view, &self.inputs, &self.tape);
+        let adversary = Adversary::new(
+            &self.strategy,
+            view,
+            &self.inputs,
+            &self.tape,
+            RandomOracle::of(&network, self.statement.name),
+        );
         let twins = self
             .setup
             .corrupt
@@ -157,11 +170,13 @@ impl Stage {
         let mut router = Router::new(log.pen());
         router.host(honest);
         let opponent = Corrupt {
+            network: Rc::clone(&network),
             puppets,
             adversary,
             heard: Vec::new(),
             has_made: false,
             outputs: ByParty::new(),
+            failure: None,
         };
         let mut execution = Execution { router, opponent };
         // The honest parties speak as a round ends, so the adversary has its first turn after that.
@@ -196,9 +211,20 @@ impl Stage {
             puppets,
             mut adversary,
             outputs,
+            failure,
             ..
         } = execution.opponent;
-        let record = record.take();
+        let mut record = record.take();
+        // In the ideal world, the fault may be in what the simulator has sent.
+        match failure {
+            Some(crash) if world == World::Real && self.strategy.attacks.is_empty() => {
+                record.crash = record.crash.or(Some(crash))
+            }
+            Some((party, panic)) if world == World::Real => adversary
+                .complaints
+                .push(format!("the attack of {party} has failed: {panic}")),
+            _ => {}
+        }
         let overlooked = |puppet: &Machine| {
             puppet.actor.overlooked.take().into_iter().map({
                 let party = puppet.actor.me;
@@ -210,8 +236,10 @@ impl Stage {
             corrupt_outputs: outputs,
             overlooked: puppets.iter().flat_map(overlooked).collect(),
             bit: adversary.distinguish(record.outputs()),
-            has_tampered: adversary.has_tampered,
+            has_tampered: adversary.has_changed_a_message || !self.strategy.attacks.is_empty(),
             passed_checks: network.passed.take(),
+            deeds: network.deeds.take(),
+            coins: Some(coins.clone()),
             complaints: adversary.complaints,
             ..record
         })
@@ -253,7 +281,9 @@ impl Machine {
         let Some(mut task) = self.task.take() else {
             return Ok(None);
         };
-        match catch(|| task.as_mut().poll(&mut Context::from_waker(Waker::noop())))? {
+        match catch(|| task.as_mut().poll(&mut Context::from_waker(Waker::noop())))
+            .map_err(|panic| panic.to_string())?
+        {
             Poll::Ready(result) => return Ok(Some(result.map_err(|abort| abort.0))),
             Poll::Pending => self.task = Some(task),
         }
@@ -330,7 +360,11 @@ impl Node<SetupMessage> for Honest {
                             },
                         )
                     })),
-                    Err(panic) => drop(record.crash.get_or_insert((party, panic))),
+                    Err(panic) => {
+                        self.network
+                            .record(party, Deed::Note(format!("its code fails: {panic}")));
+                        record.crash.get_or_insert((party, panic));
+                    }
                 }
             }
         }
@@ -345,12 +379,15 @@ impl Node<SetupMessage> for Honest {
 /// The corrupt parties. Their code gets a message a round after the adversary has seen it, as an honest
 /// party would, so the adversary is rushing.
 struct Corrupt {
+    network: Rc<Network>,
     puppets: Vec<Machine>,
     adversary: Adversary,
     heard: Vec<SetupMessage>,
     /// Whether their code has made a message in this round.
     has_made: bool,
     outputs: ByParty<Encoded>,
+    /// The first panic in their code that no changed message and no failed check explains.
+    failure: Option<(PartyId, String)>,
 }
 
 impl Opponent<SetupMessage> for Corrupt {
@@ -367,9 +404,19 @@ impl Opponent<SetupMessage> for Corrupt {
     fn last_move(&mut self, seat: &mut dyn Seat<SetupMessage>) -> Result<(), Fault> {
         let mut made = Vec::new();
         for puppet in &mut self.puppets {
-            // Code that goes on after a failed check may well panic. The party then falls silent.
-            if let (Ok(Some(Ok(output))), false) = (puppet.advance(), puppet.is_twin) {
-                self.outputs.insert(puppet.actor.me, output);
+            let party = puppet.actor.me;
+            match puppet.advance() {
+                Ok(Some(Ok(output))) if !puppet.is_twin => drop(self.outputs.insert(party, output)),
+                // Code that goes on after a failed check may well panic. The party then falls silent.
+                Err(panic)
+                    if puppet.actor.overlooked.borrow().is_empty()
+                        && !self.adversary.has_changed_a_message =>
+                {
+                    self.network
+                        .record(party, Deed::Note(format!("its code fails: {panic}")));
+                    self.failure.get_or_insert((party, panic));
+                }
+                _ => {}
             }
             made.extend(puppet.posted().map(|message| (message, puppet.is_twin)));
         }

@@ -3,9 +3,9 @@
 use super::meter::{Fallible, Meter};
 use crate::crypto::codec::{Wire, integer};
 use blstrs::{G1Projective, G2Projective, Scalar};
-use ff::Field;
+use ff::{Field, PrimeField};
 use group::Group;
-use rhai::{Dynamic, Engine};
+use rhai::{Blob, Dynamic, Engine};
 
 /// What a scalar multiplication or a square root counts as.
 pub const COSTLY: u64 = 100;
@@ -16,6 +16,13 @@ fn scalar(value: i64) -> Scalar {
 
 fn divide(x: Scalar, y: Scalar) -> Fallible<Scalar> {
     Ok(x * y.invert().into_option().ok_or("division by zero")?)
+}
+
+fn xor(x: Blob, y: Blob) -> Fallible<Blob> {
+    match x.len() == y.len() {
+        true => Ok(x.iter().zip(y).map(|(x, y)| x ^ y).collect()),
+        false => Err("`^` takes two blobs of one length".into()),
+    }
 }
 
 /// Registers an operator on scalars, where an integer may stand on either side.
@@ -129,6 +136,9 @@ pub fn register(engine: &mut Engine, meter: &Meter) {
         for_roots.charge(COSTLY);
         x.sqrt().into_option().map_or(Dynamic::UNIT, Dynamic::from)
     });
+    engine
+        .register_fn("is_odd", |x: Scalar| bool::from(x.is_odd()))
+        .register_fn("^", xor);
     group::<G1Projective>(engine, meter, "G1");
     group::<G2Projective>(engine, meter, "G2");
 }

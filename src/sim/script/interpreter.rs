@@ -3,7 +3,7 @@
 use super::{
     algebra,
     functions::{self, DISTINGUISH, Entry, SETUP_ROUND, Signature, defines},
-    meter::{Meter, TIME},
+    meter::{Fallible, Meter, TIME},
     results::Results,
     sandbox::{compile, describe, sandbox},
     setup,
@@ -53,9 +53,9 @@ impl Interpreter {
         let (for_notes, notebook) = (meter.clone(), notes.clone());
         engine.register_fn("note", move |text: &str| {
             for_notes.charge(10 * algebra::COSTLY);
-            for_notes
-                .put_out(text.len())
-                .map(|()| notebook.borrow_mut().push(text.into()))
+            for_notes.put_out(text.len())?;
+            notebook.borrow_mut().push(text.into());
+            Fallible::Ok(())
         });
         let ast = compile(&engine, source).unwrap_or_default();
         Self {

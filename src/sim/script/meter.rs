@@ -1,6 +1,7 @@
 //! A script's budget of operations, time, memory and output.
 
 use super::memory::{self, Scales};
+use crate::crypto::fields::{Encoded, Field};
 use rhai::EvalAltResult;
 use std::{
     cell::{Cell, RefCell},
@@ -19,9 +20,9 @@ pub const TIME: Duration = Duration::from_secs(30);
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
 /// Counts operations. Group arithmetic counts as many.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Meter {
-    steps: u64,
+    budget: u64,
     operations: Rc<Cell<u64>>,
     output: Rc<Cell<usize>>,
     pub scales: Rc<RefCell<Scales>>,
@@ -30,20 +31,50 @@ pub struct Meter {
     pub line: Rc<Cell<Option<usize>>>,
 }
 
+impl Default for Meter {
+    fn default() -> Self {
+        Self::for_steps(0)
+    }
+}
+
 impl Meter {
-    pub fn for_steps(steps: usize) -> Self {
+    pub fn new(budget: u64) -> Self {
         Self {
-            steps: steps as u64,
-            ..Self::default()
+            budget,
+            operations: Rc::default(),
+            output: Rc::default(),
+            scales: Rc::default(),
+            deadline: Rc::default(),
+            line: Rc::default(),
         }
     }
 
-    pub fn put_out(&self, bytes: usize) -> Fallible<()> {
+    pub fn for_steps(steps: usize) -> Self {
+        Self::new(OPERATIONS + steps as u64 * OPERATIONS_A_STEP)
+    }
+
+    /// For an interpreter that is used again.
+    pub fn restart(&self, deadline: Instant) {
+        self.operations.take();
+        self.scales.take();
+        self.line.take();
+        self.deadline.set(Some(deadline));
+    }
+
+    pub fn put_out(&self, bytes: usize) -> Result<(), String> {
         self.output.set(self.output.get() + bytes);
         if self.output.get() > OUTPUT_MIB << 20 {
-            return Err(format!("over the limit of {OUTPUT_MIB} MiB of messages and notes").into());
+            return Err(format!(
+                "over the limit of {OUTPUT_MIB} MiB of messages and notes"
+            ));
         }
         Ok(())
+    }
+
+    /// For a model's value. A field takes some room even if it is empty.
+    pub fn weigh(&self, value: &Encoded) -> Result<(), String> {
+        let bytes = value.bytes.len() + size_of::<Field>() * (1 + value.fields.len());
+        self.put_out(bytes)
     }
 
     pub fn charge(&self, operations: u64) {
@@ -52,9 +83,8 @@ impl Meter {
 
     /// The limit that has been passed, if one has.
     pub fn exceeded(&self) -> Option<String> {
-        let budget = OPERATIONS + self.steps * OPERATIONS_A_STEP;
-        if self.operations.get() > budget {
-            return Some(format!("{budget} operations"));
+        if self.operations.get() > self.budget {
+            return Some(format!("{} operations", self.budget));
         }
         if self.scales.borrow().is_overloaded() {
             return Some(format!("{} MiB of memory", memory::LIMIT_MIB));

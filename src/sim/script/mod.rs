@@ -12,6 +12,6 @@ mod text;
 
 pub use functions::{DISTINGUISH, SETUP_ROUND, Signature};
 pub use interpreter::{Dialect, Interpreter};
-pub use meter::{Fallible, Meter};
+pub use meter::{Fallible, Meter, TIME};
 pub use results::Results;
-pub use sandbox::describe;
+pub use sandbox::{describe, innermost, sandbox};

@@ -65,8 +65,15 @@ pub fn compile(engine: &Engine, source: &str) -> Result<AST, (usize, String)> {
     })
 }
 
-/// The innermost error, with the innermost line that is known.
-pub fn describe(mut error: EvalAltResult, mut line: Option<usize>) -> String {
+pub fn describe(error: EvalAltResult, line: Option<usize>) -> String {
+    match innermost(error, line) {
+        (Some(line), cause) => format!("script line {line}: {cause}"),
+        (None, cause) => format!("script: {cause}"),
+    }
+}
+
+/// The innermost line that is known, and the innermost error.
+pub fn innermost(mut error: EvalAltResult, mut line: Option<usize>) -> (Option<usize>, String) {
     loop {
         line = error.take_position().line().or(line);
         let cause = match error {
@@ -78,9 +85,6 @@ pub fn describe(mut error: EvalAltResult, mut line: Option<usize>) -> String {
             EvalAltResult::ErrorRuntime(thrown, _) => algebra::shown(&thrown, 0),
             other => other.to_string(),
         };
-        return line.map_or_else(
-            || format!("script: {cause}"),
-            |line| format!("script line {line}: {cause}"),
-        );
+        return (line, cause);
     }
 }

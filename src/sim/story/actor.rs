@@ -8,8 +8,20 @@ pub enum Actor {
     Environment,
     Parties(PartySet),
     Client,
+    CorruptClient,
     Simulator,
     Functionality(&'static str),
+}
+
+/// How an actor is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    /// A party or a client.
+    Honest,
+    Corrupt,
+    Trusted,
+    Other,
 }
 
 impl From<PartyId> for Actor {
@@ -19,6 +31,17 @@ impl From<PartyId> for Actor {
 }
 
 impl Actor {
+    /// Several parties count as corrupt if one is.
+    pub fn role(self, corrupt: PartySet) -> Role {
+        match self {
+            Self::Parties(parties) if !parties.and(corrupt).is_empty() => Role::Corrupt,
+            Self::CorruptClient => Role::Corrupt,
+            Self::Parties(_) | Self::Client => Role::Honest,
+            Self::Functionality(_) => Role::Trusted,
+            Self::Environment | Self::Simulator => Role::Other,
+        }
+    }
+
     /// The lifelines that it stands for.
     pub fn members(self) -> Vec<Self> {
         match self {
@@ -47,6 +70,7 @@ impl fmt::Display for Actor {
             }
             Self::Parties(parties) => write!(f, "P{parties}"),
             Self::Client => f.write_str("Client"),
+            Self::CorruptClient => f.write_str("Corrupt client"),
             Self::Simulator => f.write_str("S"),
             Self::Functionality(functionality) => functionality.fmt(f),
         }

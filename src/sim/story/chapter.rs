@@ -28,10 +28,17 @@ pub struct View {
     pub legend: String,
 }
 
+/// What a box does.
+pub struct Definition {
+    pub name: &'static str,
+    /// Sentences, or a script's function. Its lines are not wrapped.
+    pub text: String,
+}
+
 /// Who runs what, and who trusts which box.
 #[derive(Default, Serialize)]
 pub struct Picture {
-    pub protocols: Vec<&'static str>,
+    pub protocols: Vec<String>,
     pub boxes: Vec<&'static str>,
     /// The outermost first.
     pub simulators: Vec<PicturedSimulator>,

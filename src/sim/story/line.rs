@@ -6,6 +6,14 @@ use std::borrow::Cow;
 /// Of a longer message, only the length is shown.
 const LONGEST_SHOWN: usize = 4096;
 
+/// Bytes in hex, or their number if they are too many.
+pub fn abridged(bytes: &[u8]) -> String {
+    match bytes.len() {
+        length @ LONGEST_SHOWN.. => format!("{length} bytes"),
+        _ => hex::encode(bytes),
+    }
+}
+
 /// A named value under a line.
 pub type Detail = (&'static str, String);
 

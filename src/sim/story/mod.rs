@@ -5,7 +5,7 @@ mod chapter;
 mod line;
 mod rows;
 
-pub use actor::Actor;
-pub use chapter::{Chapter, Picture, PicturedSimulator, View};
-pub use line::{Caption, Detail, Line, Weight};
+pub use actor::{Actor, Role};
+pub use chapter::{Chapter, Definition, Picture, PicturedSimulator, View};
+pub use line::{Caption, Detail, Line, Weight, abridged};
 pub use rows::{Placed, Row, align, round_title};

@@ -4,7 +4,7 @@ use super::{json, scenario::Case, story, trial::Trial};
 use crate::sim::{
     account::{Account, SessionTraffic, Setting},
     conclusion::Conclusion,
-    story::Chapter,
+    story::{Chapter, Definition},
     terms::{Object, members, name_of},
 };
 
@@ -42,6 +42,10 @@ impl Account for Trial {
 
     fn chapters(&self) -> Vec<Chapter> {
         self.sessions().map(story::chapter).collect()
+    }
+
+    fn definitions(&self) -> Vec<Definition> {
+        story::definitions::of(&self.scenario.plan)
     }
 
     fn idleness(&self) -> Option<&'static str> {

@@ -70,7 +70,14 @@ impl Account for Trial {
             committee: parties.committee,
             corrupt: parties.corrupt,
             script: self.plan.script.as_deref(),
-            facts: facts.chain([format!("seed {seed}")]).collect(),
+            facts: facts
+                .chain([format!("seed {seed}"), format!("program {}", self.program)])
+                .chain(
+                    self.corrupt_program
+                        .iter()
+                        .map(|program| format!("corrupt parties run {program}")),
+                )
+                .collect(),
             caveat: (!notes.is_empty()).then_some(notes),
         }
     }

@@ -345,6 +345,7 @@ impl Instance {
             hints,
             place: self.outbox.len(),
             notes: Vec::new(),
+            original: None,
         })
     }
 }

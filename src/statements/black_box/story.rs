@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     report::text::bytes,
-    sim::story::{Actor, Caption, Chapter, Line, Picture, Row},
+    sim::story::{Actor, Caption, Chapter, Line, Picture, Row, abridged},
 };
 
 const OWN: &str = "The program's own protocol";
@@ -32,7 +32,7 @@ pub fn chapter(trial: &Trial) -> Chapter {
         headline: headline.map(|violation| violation.detail.clone()),
         lifelines: vec![[Actor::Environment].into_iter().chain(parties).collect()],
         pictures: vec![Picture {
-            protocols: vec!["the program under test"],
+            protocols: vec![trial.program.clone()],
             ..Picture::default()
         }],
         everything: trial.record.events.iter().enumerate().map(row).collect(),
@@ -84,12 +84,18 @@ fn line(Trial { plan, record, .. }: &Trial, event: &Event) -> Line {
                 message.title(),
                 bytes(message.bytes.len() as u64)
             );
+            let original = message
+                .original
+                .as_deref()
+                .map(|bytes| ("originally", abridged(bytes)));
             Line {
                 tampering: message.notes.clone(),
                 ..Line::new(
                     message.from.into(),
                     to,
-                    Caption::new(title, OWN).of_bytes(&message.bytes),
+                    Caption::new(title, OWN)
+                        .of_bytes(&message.bytes)
+                        .with(original),
                 )
             }
         }

@@ -14,7 +14,7 @@ use super::{
     },
 };
 use crate::{
-    runtime::program::Outside,
+    runtime::program::{Outside, OutsideProgram},
     sim::{
         conclusion::{Conclusion, Failure, NoIdealWorld},
         terms::{Check, name_of},
@@ -30,6 +30,9 @@ const NO_IDEAL_WORLD: &str = "A black box has no simulator and no ideal world";
 
 pub struct Trial {
     pub name: String,
+    /// The commands of the honest parties' program, and of the corrupt parties' if that is another.
+    pub program: String,
+    pub corrupt_program: Option<String>,
     pub file: BlackBoxFile,
     pub plan: Plan,
     pub record: Record,
@@ -116,6 +119,8 @@ impl Trial {
         });
         Ok(Self {
             name: name.into(),
+            program: programs.honest.command(),
+            corrupt_program: programs.corrupt.map(OutsideProgram::command),
             file: file.clone(),
             plan: plan.clone(),
             record,

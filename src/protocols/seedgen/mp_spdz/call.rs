@@ -34,6 +34,7 @@ fn lines(kind: Kind, inputs: impl IntoIterator<Item = String>) -> Encoded {
     let lines: Vec<String> = inputs.into_iter().map(|input| input + "\n").collect();
     let bytes = lines.concat().into_bytes();
     let field = Field {
+        form: Default::default(),
         name: "inputs".into(),
         kind,
         count: lines.len(),

@@ -36,7 +36,8 @@ enum Seen {
 struct Observation {
     seen: Seen,
     round: u64,
-    event: usize,
+    /// `None` if the world has no event for this place.
+    event: Option<usize>,
 }
 
 struct Words {
@@ -78,7 +79,14 @@ fn observations(subject: &Subject<'_>) -> BTreeMap<Outlet, Observation> {
     let mut first_places = BTreeMap::new();
     let mut observe = |place, seen, event: usize| {
         let round = subject.events()[event].round;
-        all.insert(place, Observation { seen, round, event });
+        all.insert(
+            place,
+            Observation {
+                seen,
+                round,
+                event: Some(event),
+            },
+        );
     };
     for (step, result) in subject.steps.iter().enumerate() {
         for (&address, output) in &result.outputs {
@@ -140,7 +148,7 @@ pub fn check(worlds: [&Subject<'_>; 2], findings: &mut Findings) {
             let nothing = Observation {
                 seen: Seen::Nothing,
                 round: 0,
-                event: worlds[world].played.trace.setup().event,
+                event: None,
             };
             observed[world].get(place).copied().unwrap_or(nothing)
         });
@@ -200,7 +208,7 @@ fn report(place: Outlet, sides: [&Observation; 2], findings: &mut Findings) {
         .min()
         .unwrap_or(sides[0].round);
     let code = format!("{}/{}", real.code, ideal.code);
-    findings.differ(&code, round, sides.map(|side| Some(side.event)), detail);
+    findings.differ(&code, round, sides.map(|side| side.event), detail);
     // The adversary has a signature that F_tsig does not know.
     if real.code == "valid" && ideal.code == "invalid" {
         findings.relabel(Label::Security);

@@ -1,11 +1,15 @@
 //! Which box of the UC picture is behind each port.
 
+use crate::uc::PartySet;
 use crate::{
     protocols::interfaces::{
         Interface::{self, Prep, Tsig},
         Port,
     },
-    sim::{story::Actor, terms::World},
+    sim::{
+        story::{Actor, Role},
+        terms::World,
+    },
     statements::bbs::{scenario::plan::Plan, terms::Engine},
 };
 
@@ -20,6 +24,8 @@ impl From<Interface> for Actor {
 pub struct Cast<'a> {
     pub plan: &'a Plan,
     pub world: World,
+    /// Whether an abort comes with its reason and its culprit. A box gives neither.
+    pub tells_why: bool,
 }
 
 impl Cast<'_> {
@@ -30,7 +36,13 @@ impl Cast<'_> {
     /// From left to right.
     pub fn lifelines(self) -> Vec<Actor> {
         let mut lifelines = vec![Actor::Environment];
-        lifelines.extend(self.plan.has_client().then_some(Actor::Client));
+        let has = |client| {
+            self.plan
+                .signs()
+                .any(|(_, sign)| sign.request.client == Some(client))
+        };
+        lifelines.extend((has(Port::Client) || self.plan.is_blind()).then_some(Actor::Client));
+        lifelines.extend(has(Port::CorruptClient).then_some(Actor::CorruptClient));
         lifelines.extend(self.plan.session.committee.all().iter().map(Actor::from));
         lifelines.extend(self.boxes().iter().copied().map(Actor::from));
         lifelines.extend((self.world == World::Ideal).then_some(Actor::Simulator));
@@ -38,7 +50,20 @@ impl Cast<'_> {
     }
 
     pub fn is_corrupt(self, actor: Actor) -> bool {
-        matches!(actor, Actor::Parties(parties) if !parties.and(self.plan.corrupt).is_empty())
+        actor.role(self.plan.corrupt) == Role::Corrupt
+    }
+
+    /// The box that this actor only passes inputs and outputs for, if it is an honest one of the ideal world.
+    pub fn box_behind(self, actor: Actor) -> Option<Actor> {
+        let passes_on = self.world == World::Ideal && actor.role(self.plan.corrupt) == Role::Honest;
+        passes_on.then(|| self.boxes()[0].into())
+    }
+
+    /// Whoever sends and gets these parties' protocol messages. They are all honest or all corrupt.
+    pub fn playing(self, parties: PartySet) -> Actor {
+        let parties = Actor::Parties(parties);
+        self.box_behind(parties)
+            .map_or(parties, |_| Actor::Simulator)
     }
 
     /// The depth of the routers that the adversary itself is on.
@@ -60,7 +85,7 @@ impl Cast<'_> {
             Port::Party(_, party) if is_corrupt(party) && self.plan.engine != Engine::Ideal => {
                 party.into()
             }
-            Port::CorruptClient => Actor::Client,
+            Port::CorruptClient => Actor::CorruptClient,
             Port::Adversary => Actor::Simulator,
             _ if depth > 0 => Actor::Simulator,
 

@@ -24,6 +24,13 @@ struct Likeness {
     with_corrupt: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Leg {
+    Usual,
+    /// Between an honest party and its box. The real world has no such line.
+    WithTheBox,
+}
+
 pub struct Column<'a> {
     cast: Cast<'a>,
     placed: Vec<Placed>,
@@ -45,13 +52,13 @@ impl<'a> Column<'a> {
             latest: BTreeMap::new(),
         };
         let mut remarks = remarks.peekable();
-        let first_message = events.iter().position(|event| stages::tag(event).is_some());
+        let mut setup = stages::tell(cast, events, &words).into_iter().peekable();
         for index in 0..=events.len() {
             while let Some((_, remark)) = remarks.next_if(|&(before, _)| before <= index) {
                 column.remark(remark);
             }
-            if Some(index) == first_message {
-                column.placed.extend(stages::tell(cast, events, &words));
+            while let Some((_, placed)) = setup.next_if(|&(last_event, _)| last_event < index) {
+                column.placed.push(placed);
             }
             let event = events
                 .get(index)
@@ -59,7 +66,7 @@ impl<'a> Column<'a> {
             if let Some(event) = event
                 && let Some(line) = words(index, event)
             {
-                column.add(event, line);
+                column.pass_on(event, line);
             }
         }
         column.placed.sort_by_key(|placed| placed.round);
@@ -86,7 +93,36 @@ impl<'a> Column<'a> {
         });
     }
 
-    fn add(&mut self, event: &Event, line: Line) {
+    /// In the ideal world, an honest party hands its input to the box, and gets its output from there.
+    fn pass_on(&mut self, event: &Event, line: Line) {
+        let is_output =
+            line.to == Actor::Environment && !matches!(event.frame().body, Body::Unanswered(_));
+        let caption = Caption {
+            fields: Vec::new(),
+            bytes: None,
+            ..line.caption.clone()
+        };
+        if let Some(trusted) = self.cast.box_behind(line.from).filter(|_| is_output) {
+            self.add(
+                event,
+                Line::new(trusted, line.from, caption),
+                Leg::WithTheBox,
+            );
+            self.add(event, line, Leg::Usual);
+        } else if let Some(trusted) = self
+            .cast
+            .box_behind(line.to)
+            .filter(|_| line.from == Actor::Environment)
+        {
+            let onward = Line::new(line.to, trusted, caption);
+            self.add(event, line, Leg::Usual);
+            self.add(event, onward, Leg::WithTheBox);
+        } else {
+            self.add(event, line, Leg::Usual);
+        }
+    }
+
+    fn add(&mut self, event: &Event, line: Line, leg: Leg) {
         // A functionality's outputs to all parties are one arrow all the same.
         let with_corrupt = [line.from, line.to]
             .into_iter()
@@ -110,7 +146,7 @@ impl<'a> Column<'a> {
         let earlier = self
             .latest
             .get(&likeness)
-            .filter(|_| event.output.is_none());
+            .filter(|_| event.output.is_none() || leg == Leg::WithTheBox);
         if earlier.is_some_and(|&index| merge(&mut self.placed[index].line, &line).is_some()) {
             return;
         }
@@ -118,7 +154,7 @@ impl<'a> Column<'a> {
         self.placed.push(Placed {
             round: event.round,
             step: event.step,
-            anchor: anchor(event, &line, with_corrupt),
+            anchor: anchor(event, &line, with_corrupt).filter(|_| leg == Leg::Usual),
             line,
         });
     }

@@ -2,6 +2,7 @@
 
 mod cast;
 mod column;
+pub mod definitions;
 mod picture;
 mod placed;
 mod setting;

@@ -54,7 +54,11 @@ pub fn of(plan: &Plan, world: World) -> Picture {
     match world {
         World::Real => {
             boxes.extend(plan.helpers().iter().map(|helper| helper.0));
-            let protocols = plan.protocols().into_iter().map(protocol).collect();
+            let protocols = plan
+                .protocols()
+                .into_iter()
+                .map(|each| protocol(each).into())
+                .collect();
 
             Picture {
                 protocols,

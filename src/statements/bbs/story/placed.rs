@@ -12,9 +12,13 @@ pub enum Anchor {
     Input,
     SetupResult,
     Stage(Stage),
-    Message { tag: Tag, with_corrupt: bool },
+    /// With whether its sender and its recipient are corrupt.
+    Message(Tag, [bool; 2]),
     Tuple(PartyId),
-    Share { from: PartyId, with_corrupt: bool },
+    Share {
+        from: PartyId,
+        with_corrupt: bool,
+    },
     Output(Address),
     Remark(String),
 }

@@ -1,9 +1,10 @@
 //! What a report says about a run as a whole.
 
 use super::cast::Cast;
+use crate::sim::story::Actor;
 use crate::{
     protocols::interfaces::Primitive,
-    sim::terms::name_of,
+    sim::terms::{World, name_of},
     statements::bbs::{
         expectations::WorldRecord,
         terms::{Layer, OutcomeKind},
@@ -16,12 +17,17 @@ impl Trial {
     /// The setting, as short phrases.
     pub fn facts(&self) -> Vec<String> {
         let plan = &self.scenario.plan;
+        let has_corrupt_client = self
+            .cast(&self.real)
+            .lifelines()
+            .contains(&Actor::CorruptClient);
         let mut facts = vec![
             plan.session.committee.to_string(),
-            if plan.corrupt.is_empty() {
-                "nobody corrupt".into()
-            } else {
-                format!("corrupt {}", plan.corrupt)
+            match (plan.corrupt.is_empty(), has_corrupt_client) {
+                (true, false) => "nobody corrupt".into(),
+                (true, true) => "a corrupt client".into(),
+                (false, false) => format!("corrupt {}", plan.corrupt),
+                (false, true) => format!("corrupt {} and a corrupt client", plan.corrupt),
             },
             format!("statement {}", name_of(&plan.statement)),
             format!("model {}", name_of(&plan.model)),
@@ -103,6 +109,7 @@ impl Trial {
         Cast {
             plan: &self.scenario.plan,
             world: record.world,
+            tells_why: record.world == World::Real,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     report::text::bytes,
     sim::{
         story::{Actor, Caption, Line, Weight},
-        terms::name_of,
+        terms::{World, name_of},
     },
     statements::bbs::trace::Event,
     uc::{PartyId, Tag},
@@ -58,30 +58,37 @@ fn weight(messages: &[&Message<'_>]) -> String {
     }
 }
 
-/// `words` tells the messages that were tampered with.
+fn last_event<'a>(messages: impl Iterator<Item = &'a Message<'a>>) -> usize {
+    messages.map(|message| message.index).max().unwrap_or(0)
+}
+
+/// Each line comes with the index of its last event. `words` tells the messages that were tampered with.
 pub fn tell(
     cast: Cast<'_>,
     events: &[Event],
     words: impl Fn(usize, &Event) -> Option<Line>,
-) -> Vec<Placed> {
+) -> Vec<(usize, Placed)> {
     let messages: Vec<_> = events.iter().enumerate().filter_map(Message::of).collect();
-    let with_corrupt = |message: &Message<'_>| {
-        message
-            .ends
-            .iter()
-            .any(|&end| cast.plan.corrupt.contains(end))
+    let (all, corrupt) = (cast.plan.session.committee.all(), cast.plan.corrupt);
+    let key = |message: &&Message<'_>| {
+        let are_corrupt = message.ends.map(|end| corrupt.contains(end));
+        (message.event.entry.round, message.tag, are_corrupt)
     };
     let mut placed = Vec::new();
-    let mut add = |stage: Stage, anchor, line| {
-        placed.push(Placed {
-            round: 0,
-            step: None,
-            anchor: Some(anchor),
-            line: Line {
-                stage: Some(stage.into_str()),
-                ..line
+    let mut add = |stage: Stage, last_event, anchor, line| {
+        let line = Line {
+            stage: Some(stage.into_str()),
+            ..line
+        };
+        placed.push((
+            last_event,
+            Placed {
+                round: 0,
+                step: None,
+                anchor: Some(anchor),
+                line,
             },
-        });
+        ));
     };
 
     let by_stage = messages
@@ -89,42 +96,49 @@ pub fn tell(
         .into_group_map_by(|message| message.tag.stage() as u8);
     for (_, messages) in by_stage.into_iter().sorted_by_key(|(stage, _)| *stage) {
         let stage = messages[0].tag.stage();
-        let all = Actor::Parties(cast.plan.session.committee.all());
+
         let rounds = messages
             .iter()
             .map(|message| message.event.entry.round)
             .unique()
             .count();
-        let caption = Caption::new(
-            format!("{}: {}", name_of(&stage), weight(&messages)),
-            replaces(stage),
-        )
-        .with([("rounds", rounds.to_string())]);
+        let title = format!("{}: {}", name_of(&stage), weight(&messages));
+        let (from, to, title) = match cast.world {
+            World::Real => (Actor::Parties(all), Actor::Parties(all), title),
+            World::Ideal if corrupt.is_empty() => {
+                (Actor::Simulator, Actor::Simulator, format!("plays {title}"))
+            }
+            World::Ideal => (
+                Actor::Simulator,
+                Actor::Parties(corrupt),
+                format!("plays {title}"),
+            ),
+        };
+        let caption = Caption::new(title, replaces(stage)).with([("rounds", rounds.to_string())]);
+        let heading = Line {
+            weight: Weight::Heading,
+            ..Line::new(from, to, caption)
+        };
+        // It comes after all that the first round's senders have been told.
+        let opening = messages
+            .iter()
+            .filter(|message| key(message) == key(&messages[0]));
         add(
             stage,
+            last_event(opening.copied()),
             Anchor::Stage(stage),
-            Line {
-                weight: Weight::Heading,
-                ..Line::new(all, all, caption)
-            },
+            heading,
         );
 
-        let key = |message: &&Message<'_>| {
-            (
-                message.event.entry.round,
-                message.tag,
-                with_corrupt(message),
-            )
-        };
-        for ((round, tag, with_corrupt), alike) in
+        for ((round, tag, are_corrupt), alike) in
             &messages.into_iter().sorted_by_key(key).chunk_by(key)
         {
-            let anchor = Anchor::Message { tag, with_corrupt };
+            let anchor = Anchor::Message(tag, are_corrupt);
             let (usual, tampered): (Vec<_>, Vec<_>) =
                 alike.partition(|message| message.event.frame().notes.is_empty());
             if !usual.is_empty() {
                 let [from, to] = [0, 1].map(|end| {
-                    Actor::Parties(usual.iter().map(|message| message.ends[end]).collect())
+                    cast.playing(usual.iter().map(|message| message.ends[end]).collect())
                 });
                 let caption = Caption::new(
                     format!("round {round}: {tag}, {}", weight(&usual)),
@@ -132,6 +146,7 @@ pub fn tell(
                 );
                 add(
                     stage,
+                    last_event(usual.iter().copied()),
                     anchor.clone(),
                     Line {
                         weight: Weight::Routine,
@@ -139,11 +154,10 @@ pub fn tell(
                     },
                 );
             }
-            for line in tampered
-                .iter()
-                .filter_map(|message| words(message.index, message.event))
-            {
-                add(stage, anchor.clone(), line);
+            for message in tampered {
+                if let Some(line) = words(message.index, message.event) {
+                    add(stage, message.index, anchor.clone(), line);
+                }
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The two narrower stories: what the adversary sees, and what the environment compares. Neither knows
 //! which world it is in, so both sides are told with the real world's actors.
 
-use super::{column::Column, placed::Placed, wording};
+use super::{cast::Cast, column::Column, placed::Placed, wording};
 use crate::{
     protocols::interfaces::{Body, Port},
     sim::{
@@ -14,17 +14,20 @@ use crate::{
 
 /// From the adversary's own record, and from nothing else.
 pub fn adversary(report: &Trial) -> Vec<Row> {
-    let cast = report.cast(&report.real);
+    let cast = Cast {
+        tells_why: false,
+        ..report.cast(&report.real)
+    };
     let words = |_, event: &Event| {
         let mut line = wording::line(cast, event)?;
         let is_blind = event
             .step
             .and_then(|step| cast.plan.sign(step))
             .is_some_and(|sign| sign.blind.is_some());
-        // Of an output it is told the outcome, and of a blind request the slot.
+        // Of a blind request it is told only the slot.
         line.caption
             .fields
-            .retain(|(name, _)| name != "missing" && !(is_blind && name == "message"));
+            .retain(|(name, _)| !(is_blind && name == "message"));
         Some(line)
     };
     paired(report, |record| {
@@ -105,7 +108,12 @@ fn compared_line(
     {
         let caption =
             Caption::new("share", "Compared: its round and its bytes").of_bytes(share.bytes);
-        return Some(Line::new(share.from.into(), actor(share.to), caption));
+        let to = event
+            .frame()
+            .to
+            .party()
+            .map_or(Actor::CorruptClient, Actor::from);
+        return Some(Line::new(share.from.into(), to, caption));
     }
     let (from, what, signature) = match (event.output, event.to_environment()?) {
         (Some(output), _) if !matches!(output.outcome, Outcome::Ignored(_) | Outcome::Pending) => (

@@ -184,6 +184,14 @@ impl<'a> Adversary<'a> {
             }
         }
         mark_as_attacked(record, has_departed);
+        for message in sent.iter_mut().filter(|message| !message.notes.is_empty()) {
+            let written = self.history[&round]
+                .iter()
+                .find(|written| (written.from, written.place) == (message.from, message.place));
+            message.original = written
+                .map(|written| written.bytes.clone())
+                .filter(|bytes| *bytes != message.bytes);
+        }
         sent
     }
 

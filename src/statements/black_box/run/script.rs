@@ -171,6 +171,7 @@ impl View {
             hints: Vec::new(),
             place: usize::MAX,
             notes: vec![NOTE.into()],
+            original: None,
         };
         self.outbox
             .borrow_mut()

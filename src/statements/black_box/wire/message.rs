@@ -44,6 +44,8 @@ pub struct Message {
     pub place: usize,
     /// What the adversary has done to it.
     pub notes: Vec<String>,
+    /// The bytes that its program wrote, if the adversary has changed them.
+    pub original: Option<Vec<u8>>,
 }
 
 /// Where a program says that a field is.

@@ -36,6 +36,7 @@ fn edited(
         hints: Vec::new(),
         place: 0,
         notes: Vec::new(),
+        original: None,
     };
     let mut context = Context {
         curve: format.curve,

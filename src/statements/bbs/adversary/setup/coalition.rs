@@ -6,6 +6,7 @@ use super::{
     role::SetupAdversary,
     setup_log::{Alteration, SetupLog},
 };
+use crate::sim::terms::name_of;
 use crate::{
     crypto::fields::Fields,
     protocols::{
@@ -103,9 +104,19 @@ impl Coalition {
         }
         let heard: Vec<_> = self.heard(message.from).collect();
         puppet.lies.edit(to, &mut message.packet, &heard);
-        message
-            .notes
-            .extend(puppet.notes(|action| action.shows_in(tag, to)));
+        let shown = puppet
+            .lies
+            .actions
+            .iter()
+            .filter(|action| action.shows_in(tag, to));
+        message.notes.extend(shown.map(|action| {
+            format!(
+                "{}: {} changes {}",
+                action.party,
+                name_of(&action.kind),
+                action.changes()
+            )
+        }));
 
         let complaints = &mut self.record.borrow_mut().complaints;
         if puppet.tamperer.pass(&mut message, &heard, complaints) {

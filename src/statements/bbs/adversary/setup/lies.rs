@@ -231,6 +231,24 @@ impl SetupLies {
 }
 
 impl SetupAction {
+    /// What it changes in the message that it [shows in](Self::shows_in).
+    pub(super) fn changes(&self) -> &'static str {
+        match self.kind {
+            Withhold | ChosenKeyShare | FlipWire | Tamper => "the message",
+            CopiedCommitment => "every field",
+            SplitCommitment => "`commitment`",
+            BadShare => "`share`",
+            WrongDegree | RogueKey => "`opening.coefficients`",
+            ReplayedProof => "`opening.proof`",
+            WrongPublicKeys => "its list of public key shares, and so `digest`",
+            ShiftedPayload => "a payload of its noise, and so `deltas`",
+            WrongTreeSum | Guess => "a sum of one tree's level, and so `left`",
+            WrongPayload => "one tree's leaf sum, and so `shares`",
+            WrongKeyShare | CompensatedKeyShare => "its key share, and so `shares`",
+            SameSeeds | ChosenNoise | DifferentNoise => "its noise, and so `shares`",
+        }
+    }
+
     /// Whether the message `tag` to `peer` is one that this action is about. It decides only where
     /// reports put the action's mark.
     pub(super) fn shows_in(&self, tag: Tag, peer: PartyId) -> bool {

@@ -26,7 +26,7 @@ pub fn line(cast: Cast<'_>, event: &Event) -> Option<Line> {
     };
     // A call stands for the messages that MP-SPDZ sends the peer.
     if let Body::Call { peer, .. } = frame.body {
-        scene.to = peer.into();
+        scene.to = cast.playing(peer.into());
     }
     let Scene { from, to, .. } = scene;
     if from.members().is_empty() || to.members().is_empty() {

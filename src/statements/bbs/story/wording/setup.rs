@@ -31,6 +31,22 @@ pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
 
     Some(match &frame.body {
         Body::Withheld => Caption::new("sends nothing", "F_Prep, Abort"),
+        // A simulator extracts even if the box is one that another simulator plays.
+        Body::Influence(extracted @ (Influence::Polynomial(_) | Influence::Correlations(..)))
+            if scene.from == scene.to =>
+        {
+            let Port::Backdoor(played) = frame.to else {
+                return None;
+            };
+            Caption::new(
+                format!(
+                    "gives its own {} {}",
+                    played.name(),
+                    influence_in_words(extracted)
+                ),
+                RELAXED,
+            )
+        }
         _ if scene.from == scene.to => return None,
 
         // The others are in their stage's line.
@@ -86,6 +102,9 @@ pub fn caption(scene: &Scene<'_>) -> Option<Caption> {
                 _ => "Construction 1, KeyGen",
             };
             Caption::new("public key", paper).with(pk(key))
+        }
+        Body::Abort(_) if scene.to == Actor::Environment && !scene.cast.tells_why => {
+            Caption::new("setup aborts", "F_Prep, Abort")
         }
         Body::Abort(abort) if scene.to == Actor::Environment => {
             let title = match abort.culprit {

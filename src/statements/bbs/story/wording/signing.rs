@@ -238,9 +238,12 @@ fn of_output(
             "The remark after Construction 1",
         )),
         Outcome::Ignored(_) => because("The admission rule"),
-        Outcome::Abort(_) => because(step_3),
+        Outcome::Abort(_) if scene.cast.tells_why => because(step_3),
+        Outcome::Abort(_) => Some(Caption::new(&kind, step_3)),
         Outcome::Pending => None,
     };
     let caption = caption.unwrap_or_else(|| Caption::new(format!("{who} is still {kind}"), step_3));
-    caption.with((!missing.is_empty()).then(|| ("missing", missing.to_string())))
+    caption.with(
+        (scene.cast.tells_why && !missing.is_empty()).then(|| ("missing", missing.to_string())),
+    )
 }

@@ -1,0 +1,31 @@
+const NAME = "hash-commitment";
+const BOX = "F_commit";
+const PAUSES = true;
+const CORRUPTIBLE = [];
+
+// P1 has a value to commit to. P2 has no input.
+fn random_input(box, party) {
+    if party == 1 { box.random_scalar() }
+}
+
+fn protocol(party, input) {
+    if party.me == 1 {
+        let nonce = party.random_block();
+        party.send(2, "commit", party.hash("commitment", [input, nonce]));
+        party.pause();
+        party.send(2, "open", #{ value: input, nonce: nonce });
+    } else {
+        let digest = party.receive(1, "commit");
+        party.pause();
+        let opening = party.receive(1, "open");
+        party.check(party.hash("commitment", [opening.value, opening.nonce]) == digest, "bad-opening", 1);
+        opening.value
+    }
+}
+
+// Nobody is corrupt in this exercise, so there is nothing to simulate.
+fn simulator(party, sim) {}
+
+fn functionality(box) {
+    // Your answer goes here.
+}

@@ -1,0 +1,4 @@
+fn distinguish(view) {
+    // Your answer goes here.
+    true
+}

@@ -1,0 +1,2 @@
+// Offers no signature.
+fn forge(view, name, message) {}
