@@ -1,31 +1,36 @@
-// Drives the page of `tbbs run --html` in headless Chromium.
-// Usage: node page.mjs TBBS CHROMIUM [FOLDER FOR SCREENSHOTS], with playwright-core on NODE_PATH.
+// Drives the page of `tbbs run --html` in a headless browser.
+// Usage: node page.mjs TBBS FOLDER BROWSER [FOLDER FOR SCREENSHOTS], with playwright-core on NODE_PATH.
+// BROWSER is the path of Chromium or of Firefox. FOLDER keeps the pages, so that a second browser need not wait for them.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
-const [tbbs, executablePath, shots] = process.argv.slice(2);
-const folder = mkdtempSync(join(tmpdir(), "tbbs-page-"));
-const browser = await createRequire(import.meta.url)("playwright-core").chromium.launch({
-  executablePath,
-  chromiumSandbox: process.getuid() !== 0,
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-});
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+const [tbbs, folder, executablePath, shots] = process.argv.slice(2);
+const { chromium, firefox } = createRequire(import.meta.url)("playwright-core");
+const browser = await (executablePath.includes("firefox")
+  ? firefox.launch({
+    executablePath,
+    channel: "moz-firefox",
+    // Playwright cannot set a stock Firefox's colour scheme, so it is always dark. Nor can it follow a page out of the cache.
+    firefoxUserPrefs: { "layout.css.prefers-color-scheme.content-override": 0, "browser.sessionhistory.max_total_viewers": 0 },
+  })
+  : chromium.launch({
+    executablePath,
+    chromiumSandbox: process.getuid() !== 0,
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+  }));
+after(() => browser.close());
 
 // Shows `check` the page of one `tbbs run`. The page must log nothing and load nothing.
 async function withPage(flags, status, check, options = {}) {
-  const file = join(folder, "page.html");
-  assert.equal(spawnSync(tbbs, ["run", ...flags, "--html", file]).status, status);
+  const file = join(folder, `${createHash("sha256").update(flags.join(" ")).digest("hex")}.html`);
+  if (!existsSync(file)) assert.equal(spawnSync(tbbs, ["run", ...flags, "--html", file]).status, status);
   const [page, complaints] = [await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options }), []];
   page.on("console", (message) => complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(error.message));
@@ -115,7 +120,7 @@ test("setup is folded by stage, and says who lied where and who caught it", () =
 test("the picture has every hybrid and simulator", () => withPage(["two-of-two", "--engine", "hybrid"], 0, async (page) => {
   const [real, ideal] = await page.locator(".picture").allTextContents();
   assert.match(real, /π_TBBS\+.*π_Prep.*the DKG.*seed generation.*F_ROT.*F_zero/);
-  assert.match(ideal, /F_tsig.*S1.*F_Prep.*S2.*F_KG.*F_Setup.*S_KG.*S_Setup.*F_ROT.*Adversary/);
+  assert.match(ideal, /S1.*F_Prep.*S2.*F_KG.*F_Setup.*S_KG.*S_Setup.*F_ROT.*Adversary.*F_tsig/);
 }));
 
 test("an attack shows its script, its reasoning and its one slot", () => withPage(["gap-01-slot-reuse"], 0, async (page) => {
@@ -194,3 +199,105 @@ test("markup in a scenario stays text", () => {
     }
   });
 });
+
+const inCheckout = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+const isInSight = (page, selector) => page.evaluate((selector) => {
+  const { left, top, width, height } = document.querySelector(selector).getBoundingClientRect();
+  return document.querySelector(selector).contains(document.elementFromPoint(left + width / 2, top + height / 2));
+}, selector);
+
+test("a box's definition is beside the run, and both sides of the picture reach the hybrid", () => withPage(["corrupt-client", inCheckout("examples/coin_toss/behaving.json")], 0, async (page) => {
+  await page.click("#overview a:text('corrupt-client')");
+  assert.match(await page.textContent("#definitions"), /What F_tsig does.*registered.*What F_Prep does/);
+  const [run, definitions] = [await page.locator("#sequence").boundingBox(), await page.locator("#definitions").boundingBox()];
+  assert.ok(run.x + run.width <= definitions.x && Math.abs(run.y - definitions.y) < 20);
+
+  const real = page.locator(".picture").first();
+  const hybrid = await real.locator(":scope > .trusted").boundingBox();
+  for (const side of [0, 1]) {
+    const wire = await real.locator(".sides .wire:last-child").nth(side).boundingBox();
+    assert.ok(Math.abs(wire.y + wire.height - hybrid.y) < 1 && hybrid.x < wire.x && wire.x < hybrid.x + hybrid.width);
+  }
+  assert.match(await real.locator(".corrupt").textContent(), /Corrupt client/);
+  assert.deepEqual(await page.locator(".lanes .corrupt").allTextContents(), ["Corrupt client", "Corrupt client"]);
+
+  await page.click("#list a:has-text('behaving')");
+  await page.waitForSelector("#definitions pre:has-text('fn functionality(box)')");
+}));
+
+test("a black box's page has its program and a changed message's original, and no ideal world", () => {
+  const file = join(folder, "flipped.json");
+  const flip = { party: 3, do: "tamper", at: 1, how: "flip" };
+  writeFileSync(file, JSON.stringify({ parties: 3, threshold: 2, corrupt: [3], setup: [flip], expect: { setup: "any" } }));
+  return withPage([file, "honest-with-p3", "--black-box", `python3 ${inCheckout("examples/python_dkg.py")}`], 0, async (page) => {
+    assert.match(await page.textContent("main"), /No scenario here has an ideal world/);
+    await page.click("#overview a:text('flipped')");
+    assert.match(await page.textContent(".picture"), /python3 .*python_dkg.py/);
+    await page.locator(".cell.tampered").first().click();
+    const [original, sent] = await page.locator("#details dd").allTextContents();
+    assert.ok(original.length === sent.length && original !== sent);
+  });
+});
+
+test("after Back, the list is what the filter says, and a scenario starts at its top", () => withPage(["two-of-two", "refill", "many-at-once"], 0, async (page) => {
+  const agree = async () => {
+    const text = await page.inputValue("#filter");
+    const names = ["many-at-once", "refill", "two-of-two"].filter((name) => name.includes(text));
+    assert.deepEqual((await page.locator("#list a").allTextContents()).map((name) => name.slice(1)).sort(), names);
+  };
+  await page.click("#overview a:text('many-at-once')");
+  await page.waitForSelector("h2:has-text('many-at-once')");
+  await page.evaluate(() => scrollTo(0, 400));
+  await page.fill("#filter", "two-of-two");
+  await page.click("#list a");
+  await page.waitForSelector("h2:has-text('two-of-two')");
+  assert.equal(await page.evaluate(() => scrollY), 0);
+  await page.evaluate(() => scrollTo(0, 300));
+  await page.fill("#filter", "refill");
+  await page.goBack();
+  await page.waitForSelector("h2:has-text('many-at-once')");
+  await agree();
+  assert.equal(await page.evaluate(() => scrollY), 0);
+  await page.goto("about:blank");
+  await page.goBack();
+  await page.waitForSelector("h2");
+  await agree();
+}));
+
+test("stepping keeps the current row in sight, and each row's details start at their top", () => withPage(["shifted-delta"], 0, async (page) => {
+  for (let rows = (await position(page))[1]; rows > 1; rows--) {
+    await page.evaluate(() => { document.getElementById("details").scrollTop = 50; });
+    await page.keyboard.press("ArrowRight");
+    assert.ok(await isInSight(page, ".row.current"));
+    assert.equal(await page.evaluate(() => document.getElementById("details").scrollTop), 0);
+  }
+}, { viewport: { width: 1000, height: 600 } }));
+
+test("on a phone, Show finds an output of either world, and the choice of world lasts", () => withPage(["gap-06-unasked-signer", "gap-07-no-deadline"], 0, async (page) => {
+  for (const name of ["gap-06-unasked-signer", "gap-07-no-deadline"]) {
+    await page.click(`#list a:has-text('${name}')`);
+    await page.waitForSelector(`h2:has-text('${name}')`);
+    // The second time, the link is the present one.
+    for (const _ of [1, 2]) {
+      await page.evaluate(() => { document.getElementById("diagram").scrollTop = 0; });
+      await page.click("#difference button");
+      assert.match(await page.locator(".row.current .marked:visible").textContent(), /forgery|abort|pending/);
+      assert.ok(await isInSight(page, ".row.current"));
+    }
+  }
+  await page.goto(`${page.url().split("#")[0]}#scenario=gap-06-unasked-signer`);
+  await page.waitForSelector("h2:has-text('gap-06')");
+  await page.click("#flip");
+  await switchTo(page, "adversary");
+  await page.click("#next");
+  await page.reload();
+  assert.equal(await page.textContent("#flip"), "Show real");
+  assert.ok(await page.locator(".heads .world-1").isVisible());
+}, { viewport: SIZES.phone }));
+
+test("the table of checks has room for its sentences at every width", () => withPage(["shifted-delta"], 0, async (page) => {
+  for (const width of [720, 768, 901, 1024, 1200, 1400, 1600]) {
+    await page.setViewportSize({ width, height: 900 });
+    assert.ok((await page.locator("#checks td:last-child").first().boundingBox()).width > 250, width);
+  }
+}));

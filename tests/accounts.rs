@@ -256,7 +256,7 @@ fn a_story_shows_a_lie_where_it_is_told_and_says_what_was_not_checked() {
         marks,
         [[
             "P3 → P1: round 39: payloads/last-corrections",
-            "!   P3: wrong-payload"
+            "!   P3: wrong-payload changes one tree's leaf"
         ]]
     );
 

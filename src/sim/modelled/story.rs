@@ -182,7 +182,12 @@ fn carrying(title: impl Into<String>, content: &Encoded) -> Caption {
 
 impl Teller<'_> {
     fn lines(&self) -> Vec<Placed<Anchor>> {
-        let lines = [self.inputs(), self.deeds(), self.outputs(), self.messages()];
+        // The corrupt parties move last in a round.
+        let is_corrupt = |placed: &Placed<Anchor>| {
+            placed.line.from.role(self.stage.setup.corrupt) == Role::Corrupt
+        };
+        let (rushed, honest) = self.messages().into_iter().partition(is_corrupt);
+        let lines = [self.inputs(), self.deeds(), honest, self.outputs(), rushed];
         lines
             .into_iter()
             .flatten()

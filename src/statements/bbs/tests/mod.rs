@@ -7,6 +7,7 @@ mod corpus;
 mod engines;
 mod flaws;
 mod gaps;
+mod ideal_world;
 mod limits;
 mod pcf;
 mod scripts;
