@@ -190,12 +190,19 @@ impl Realisation for Feldman {
             simulation.input(receiver, &NOTHING);
         }
 
-        // An honest dealer passes on the box's shares. Honest receivers need only the commitments.
+        // An honest dealer passes on the box's shares. Honest receivers need only the commitments, but
+        // must get them when the real ones do.
         if !corrupt.contains(dealer) {
-            for receiver in corrupt.iter().filter(|_| party.me() == dealer) {
-                party.send(receiver, "share", &simulation.output(receiver).await?);
+            let mut share = simulation.output(simulation.first_corrupt()).await?;
+            if party.me() != dealer {
+                share = party.receive(dealer, "share").await?;
             }
-            let share = simulation.output(simulation.first_corrupt()).await?;
+            for receiver in party.peers().iter().filter(|_| party.me() == dealer) {
+                match corrupt.contains(receiver) {
+                    true => party.send(receiver, "share", &simulation.output(receiver).await?),
+                    false => party.send(receiver, "share", &share),
+                }
+            }
             return party.agree("echo", &share.commitments).await;
         }
 

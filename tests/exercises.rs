@@ -124,25 +124,34 @@ fn a_teacher_writes_an_exercise_and_marks_a_class() {
     folder
         .write("week/README.md", "Simulate P1.")
         .write("week/answer.rhai", SEND)
+        .write(
+            "week/behaving.json",
+            r#"{ "statement": { "file": "answer.rhai" }, "parties": 2, "corrupt": [2] }"#,
+        )
         .write("week/exercise.json", rules(json!(["simulator"])));
     folder
         .tbbs("exercise start week --out handout")
         .exits(0)
         .prints("Simulate P1.");
-    assert!(!folder.path("handout/exercise.json").exists());
+    folder
+        .tbbs("exercise check ./handout handout")
+        .exits(1)
+        .prints("0 of 1 right");
 
     let sending =
         |value: &str| format!(r#"fn simulator(party, sim) {{ party.send(2, "value", {value}); }}"#);
     folder
-        .write("class/=ada.rhai", sending("sim.output(2)"))
+        .write("class/=ada.rhai", sending("twice(sim.output(2) / 2)"))
         // Its `twice` would make the protocol fit, if the protocol could see it.
         .write("class/bob/answer.rhai", sending("0") + "fn twice(x) { 0 }")
         .write("class/bob/README.md", "Simulate P1.")
         .write("class/cy.rhai", "\nfn simulator(party, sim) {")
         .write("class/di.rhai", "fn simulator(party, sim) { loop {} }")
-        .write("class/ed.docx", "PK");
-    let mut command = folder
-        .command("exercise check ../week =ada.rhai bob cy.rhai di.rhai ed.docx --csv ../marks.csv");
+        .write("class/ed.docx", "PK")
+        .write("class/late/flo/README.md", "Simulate P1.");
+    let mut command = folder.command(
+        "exercise check ../week =ada.rhai bob cy.rhai di.rhai ed.docx late --csv ../marks.csv",
+    );
     assert_eq!(
         command
             .current_dir(folder.path("class"))
@@ -161,6 +170,7 @@ fn a_teacher_writes_an_exercise_and_marks_a_class() {
         "cy.rhai,week,broken,cy.rhai:2:",
         "di.rhai,week,wrong,",
         "ed.docx,week,broken,",
+        "late/flo,week,broken,this folder has no answer",
     ];
     assert!(
         rows.len() == starts.len()

@@ -115,6 +115,8 @@ fn a_bad_script_is_refused_at_its_line() {
             "F_OT does not",
         ),
         (1, "loop {}", "over the limit"),
+        (1, "const CORRUPTIBLE = [7];", "allows no P7"),
+        (1, r#"const HYBRIDS = ["no.rhai"];"#, "no file no.rhai"),
         (3, "fn functionality(box) { 1 + }", "Unexpected"),
         (
             5,
@@ -307,4 +309,57 @@ fn a_run_is_drawn_for_slides_with_its_text_as_text() {
         .tbbs("explain s.rhai --svg s.rhai")
         .exits(2)
         .complains("would overwrite");
+}
+
+#[test]
+fn a_simulator_may_program_a_reference_string_but_only_at_random() {
+    let script = |answer: &str| {
+        format!(
+            r#"fn functionality(box) {{ let r = box.random_scalar(); for party in box.parties {{ box.output(party, r); }} }}
+            fn protocol(party, input) {{ party.hash_to_scalar("string", []) }}
+            fn simulator(party, sim) {{ sim.program("string", [], {answer}); }}"#
+        )
+    };
+    Folder::new()
+        .write("s.rhai", script("sim.output(2)"))
+        .tbbs("run s.rhai")
+        .exits(0);
+    Folder::new()
+        .write("s.rhai", script("7"))
+        .tbbs("run s.rhai")
+        .exits(1);
+}
+
+#[test]
+fn one_party_can_finish_when_the_simulator_that_was_to_extract_aborts() {
+    let script = r#"
+        const PARTIES = 3;
+        fn random_input(box, party) { if party == 3 { box.random_scalar() } }
+        fn functionality(box) { box.output(2, box.input(3)); }
+        fn protocol(party, input) {
+            if party.me == 3 { party.send(2, "x", input); }
+            if party.me == 2 { party.receive(3, "x") }
+        }
+        fn simulator(party, sim) { if party.me == 2 { sim.input(3, party.receive(3, "x")); } }"#;
+    let file = json!({
+        "statement": { "file": "s.rhai" }, "parties": 3, "corrupt": [3],
+        "setup": [{ "party": 3, "do": "tamper", "at": "s/x", "to": [2], "how": "drop" }],
+        "expect": { "setup": { "1": "ok", "2": "abort" }, "worlds": "compared" },
+    });
+    let folder = Folder::new();
+    folder
+        .write("s.json", file.to_string())
+        .write("s.rhai", script)
+        .tbbs("run s.json")
+        .exits(0);
+    // A party that makes do without the message does not abort.
+    let robust = script.replace(
+        r#"party.receive(3, "x")"#,
+        r#"(party.try_receive(3, "x") ?? 0)"#,
+    );
+    folder
+        .write("s.rhai", robust)
+        .tbbs("run s.json --json")
+        .exits(1)
+        .prints(r#""worlds": "agree""#);
 }

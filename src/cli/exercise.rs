@@ -17,7 +17,7 @@ use crate::{
     },
     statements::{
         catalogue::Catalogue,
-        exercise::{Exercise, Mark, Refutation, TASK, built_in},
+        exercise::{Exercise, Mark, RULES, Refutation, TASK, built_in},
     },
     uc::Estimate,
 };
@@ -79,12 +79,16 @@ pub fn main(catalogue: &Catalogue, Args { command }: Args, as_json: bool) -> Res
 fn start(name: &str, out: Option<PathBuf>, as_json: bool) -> Result<Status, Stop> {
     let exercise = Exercise::find(name).map_err(usage)?;
     let content = |file: &str| exercise.text(file).map(|text| text.content).map_err(usage);
-    let names = exercise.handout().map_err(usage)?.into_iter();
+    // With its goal, a student's copy of a teacher's exercise can check their answer.
+    let goal = (!exercise.is_built_in()).then(|| RULES.into());
+    let names = exercise.handout().map_err(usage)?.into_iter().chain(goal);
     let files: Vec<_> = names
         .map(|file| content(&file).map(|content| (file, content)))
         .try_collect()?;
     let folder = out.unwrap_or_else(|| exercise.name.clone().into());
     let answer = folder.join(exercise.answer_file()).display().to_string();
+    let copy = Path::new(".").join(&folder).display().to_string();
+    let name = if exercise.is_built_in() { name } else { &copy };
     let command = shell_words::join([program(), "exercise", "check", name, &answer]);
     let next = format!(
         "{}\nChange {answer}, and then run:\n  {command}",
@@ -94,10 +98,11 @@ fn start(name: &str, out: Option<PathBuf>, as_json: bool) -> Result<Status, Stop
 }
 
 /// Every file below the paths, except hidden ones and copies of what the exercise hands out. A file of
-/// the wrong type is marked too, so that no student goes missing.
+/// the wrong type is marked too, and so is a folder with no answer, so that no student goes missing.
 fn answers(exercise: &Exercise, paths: &[PathBuf]) -> Result<Vec<PathBuf>, Stop> {
     let mut handout = exercise.handout().map_err(usage)?;
     handout.retain(|name| name != exercise.answer_file());
+    handout.push(RULES.into());
     let is_wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();
         entry.depth() == 0 || !name.starts_with('.') && !handout.contains(&name)
@@ -110,14 +115,26 @@ fn answers(exercise: &Exercise, paths: &[PathBuf]) -> Result<Vec<PathBuf>, Stop>
             .filter_entry(is_wanted)
     };
     let file = |entry: walkdir::Result<walkdir::DirEntry>| match entry {
-        Ok(entry) => entry.file_type().is_file().then(|| entry.into_path()),
+        Ok(entry) => (entry.depth() > 0 || !entry.file_type().is_dir()).then(|| entry.into_path()),
         Err(error) => error.path().map(PathBuf::from),
     };
-    let files = paths
+    let found = paths
         .iter()
         .flat_map(walk)
         .filter_map(file)
         .unique()
+        .collect_vec();
+    // A folder comes just before what is in it.
+    let is_a_leaf = |(index, path): &(usize, &PathBuf)| {
+        !found
+            .get(index + 1)
+            .is_some_and(|next| next.starts_with(path))
+    };
+    let files = found
+        .iter()
+        .enumerate()
+        .filter(is_a_leaf)
+        .map(|(_, path)| path.clone())
         .collect_vec();
     match files.is_empty() {
         true => Err(usage("there is no answer there")),

@@ -44,6 +44,18 @@ impl Watch {
             .cloned()
     }
 
+    /// Gives the query with this true digest an answer that depends on `coins`.
+    pub fn answer_afresh(&self, query: &[u8; 32], coins: &[u8; 32]) {
+        let mut answer = blake3::Hasher::new_keyed(coins);
+        answer.update(query);
+        self.book().programmed.insert(*query, answer);
+    }
+
+    /// The true digests of the queries whose answers a simulator has chosen.
+    pub fn fixed_queries(&self) -> Vec<[u8; 32]> {
+        self.book().fixed.keys().copied().collect()
+    }
+
     /// Whether `bytes` have been an input or an answer.
     pub fn has_seen(&self, bytes: &[u8]) -> bool {
         let has = |query: &Query| {

@@ -121,7 +121,8 @@ pub fn start(
         protocol: Some(statement),
     };
     let (scope, mut task) = callee.invoke(network, actor, input);
-    let (network, pauses) = (Rc::clone(network), statement.functionality.pauses);
+    let (network, actor) = (Rc::clone(network), Rc::clone(actor));
+    let pauses = statement.functionality.pauses;
     Box::pin(async move {
         if let Some(output) = first_phase(&scope, &mut task).await? {
             return Ok(output);
@@ -132,6 +133,7 @@ pub fn start(
             network
                 .wait(Deadline::ForACorruptParty, || None::<()>)
                 .await;
+            actor.is_in_second_phase.set(true);
         }
         scope.phase.set(Phase::Second);
         task.await
@@ -224,6 +226,9 @@ async fn await_output(
     opponent: Task<()>,
 ) -> Result<Encoded, Abort> {
     let verdict = opponent.await;
+    ideal
+        .has_an_abort
+        .update(|earlier| earlier || verdict.is_err());
     ideal
         .ended
         .update(|ended| ended.iter().chain([party.me()]).collect());

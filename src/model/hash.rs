@@ -2,11 +2,13 @@
 
 use super::{
     data::{Data, encode},
-    network::Network,
+    network::{Actor, Network},
 };
 use crate::crypto::{fields::Encoded, hash::Oracle};
 use blstrs::{G1Projective, Scalar};
 use std::rc::Rc;
+
+const MOST_ANSWERS_KEPT: usize = 16;
 
 /// The 32 bytes of a hash.
 pub type Digest = [u8; 32];
@@ -18,6 +20,8 @@ pub struct Hash {
     pub(crate) oracle: Oracle,
     inputs: Vec<Encoded>,
     network: Rc<Network>,
+    /// A corrupt party, whose answers are part of the adversary's view.
+    pub(super) witness: Option<Rc<Actor>>,
 }
 
 impl Hash {
@@ -27,6 +31,7 @@ impl Hash {
             oracle: oracle.bytes(path.as_bytes()),
             inputs: Vec::new(),
             network: Rc::clone(network),
+            witness: None,
         }
     }
 
@@ -46,24 +51,34 @@ impl Hash {
 
     /// The answer as 32 bytes.
     pub fn digest(self) -> Digest {
-        self.oracle.fixed().unwrap_or_else(|| {
+        let digest = self.oracle.fixed().unwrap_or_else(|| {
             let digest = self.oracle.digest();
             self.network
                 .preimages
                 .borrow_mut()
-                .insert(digest, self.inputs);
+                .insert(digest, self.inputs.clone());
             digest
-        })
+        });
+        self.seen(digest)
     }
 
     /// The answer as a scalar.
     pub fn scalar(self) -> Scalar {
-        self.oracle.fixed().unwrap_or_else(|| self.oracle.scalar())
+        self.seen(self.oracle.fixed().unwrap_or_else(|| self.oracle.scalar()))
     }
 
     /// The answer as a point whose logarithm nobody knows.
     pub fn point(self) -> G1Projective {
-        self.oracle.point()
+        self.seen(self.oracle.point())
+    }
+
+    fn seen<T: Data>(&self, answer: T) -> T {
+        for mut answers in self.witness.iter().map(|actor| actor.answers.borrow_mut()) {
+            if answers.len() < MOST_ANSWERS_KEPT {
+                answers.push(encode(&answer));
+            }
+        }
+        answer
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Ideal {
     pub gathered: RefCell<BTreeMap<&'static str, ByParty<Rc<dyn Any>>>>,
     /// The honest parties whose simulation is over.
     pub ended: Cell<PartySet>,
+    /// Whether one of those has aborted.
+    pub has_an_abort: Cell<bool>,
 }
 
 impl Ideal {
@@ -35,6 +37,7 @@ impl Ideal {
             outputs: RefCell::default(),
             gathered: RefCell::default(),
             ended: Cell::default(),
+            has_an_abort: Cell::default(),
         }
     }
 

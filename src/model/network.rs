@@ -38,7 +38,7 @@ pub struct Network {
     pub deeds: RefCell<Vec<Done>>,
     /// For the functionalities' coins.
     pub(super) tape: Tape,
-    pub(super) watch: Watch,
+    pub watch: Watch,
     /// What each digest is the hash of.
     pub(super) preimages: RefCell<BTreeMap<Digest, Vec<Encoded>>>,
     /// By the path of their call.
@@ -143,6 +143,10 @@ pub struct Actor {
     pub(super) latest: Cell<Option<Tag>>,
     /// The checks that a corrupt party has failed, and has gone on after.
     pub overlooked: RefCell<Vec<&'static str>>,
+    /// The first answers that a corrupt party has had from the oracle.
+    pub answers: RefCell<Vec<Encoded>>,
+    /// Whether the environment has asked it for the second phase.
+    pub is_in_second_phase: Cell<bool>,
 }
 
 impl Actor {
@@ -158,6 +162,8 @@ impl Actor {
             awaited: Numbering::default(),
             latest: Cell::default(),
             overlooked: RefCell::default(),
+            answers: RefCell::default(),
+            is_in_second_phase: Cell::default(),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::{
     crypto::fields::Encoded,
     uc::{self, ByParty, Grounds, Packet, PartyId, PartySet, Place, Tag, Topic},
 };
-use std::{future::poll_fn, task::Poll};
+use std::{future::poll_fn, rc::Rc, task::Poll};
 
 impl Party {
     /// Who this party is.
@@ -38,7 +38,9 @@ impl Party {
     /// Starts a question to the random oracle. Each purpose, in each call of a protocol, has an oracle
     /// of its own.
     pub fn hash(&self, purpose: &str) -> Hash {
-        Hash::new(&self.network, purpose, &self.scope.path)
+        let mut hash = Hash::new(&self.network, purpose, &self.scope.path);
+        hash.witness = self.is_corrupt().then(|| Rc::clone(&self.actor));
+        hash
     }
 
     /// Sends a message, which arrives in the next round. Its tag is the statement's name, a slash, and
@@ -119,9 +121,13 @@ impl Party {
                     Place::Functionality(ideal.functionality.name),
                 )));
             }
+            // The simulator that was to extract may have aborted first. Any input will then do for the others.
+            for corrupt in lacking().iter().filter(|_| ideal.has_an_abort.get()) {
+                ideal.give(corrupt, ideal.functionality.sample(self.session(), corrupt));
+            }
             assert!(
                 lacking().is_empty(),
-                "the simulator has given {} no input for the corrupt parties {}",
+                "the simulator has given {} no input for the corrupt parties {}, as it must unless the claim is `PASSIVE`",
                 ideal.functionality.name,
                 lacking()
             );

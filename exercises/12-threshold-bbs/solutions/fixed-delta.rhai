@@ -1,8 +1,3 @@
-// The point B, which stands for the message.
-fn base() {
-    g1() * 1815
-}
-
 // The shares combine to the signature, but δ is always 1.
 fn simulator(party, sim) {
     let corrupt = sim.corrupt[0];

@@ -1,8 +1,3 @@
-// The point B, which stands for the message.
-fn base() {
-    g1() * 1815
-}
-
 fn simulator(party, sim) {
     let corrupt = sim.corrupt[0];
     let handle = party.begin("F_tuple", party.random_scalar());

@@ -149,7 +149,7 @@ pub fn costs(record: &Record) -> ByParty<Cost> {
 }
 
 fn world_json(record: &Record) -> Value {
-    let ending = |Ending { round, result }: &Ending| match result {
+    let ending = |Ending { round, result, .. }: &Ending| match result {
         Ok(output) => {
             members(json!({ "outcome": "ok", "round": round, "output": to_json(output) }))
         }

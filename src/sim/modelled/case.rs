@@ -62,6 +62,7 @@ impl Case {
             inputs: ByParty::new(),
             strategy: Strategy::default(),
             tape: Tape::from_seed(file.seed),
+            reference_strings: Vec::new(),
         };
         stage.inputs = catch(|| inputs(&stage, &file)).map_err(|panic| {
             At::root("statement").problem(format_args!("it cannot make a random input: {panic}"))

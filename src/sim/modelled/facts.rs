@@ -41,6 +41,8 @@ enum Source {
         /// Whether a hybrid has sent it, on the channel of `from`.
         is_a_hybrids: bool,
     },
+    /// From the oracle to a corrupt party, by its number from 0.
+    Answer(PartyId, usize),
     /// What a corrupt party's code computes from its view.
     CorruptOutput(PartyId),
     Output(PartyId),
@@ -72,9 +74,15 @@ impl fmt::Display for Name {
                 ..
             } => write!(f, "{field} of {tag} to {to}"),
             Source::Message { tag, from, to, .. } => write!(f, "{field} of {from}'s {tag} to {to}"),
-            Source::CorruptOutput(party) => {
-                write!(f, "the {field} that the corrupt {party} works out")
-            }
+            Source::Answer(party, index) => write!(
+                f,
+                "the result of hash number {} in the code of the corrupt {party}",
+                index + 1
+            ),
+            Source::CorruptOutput(party) => write!(
+                f,
+                "the output {field} that the code of the corrupt {party} returns"
+            ),
             Source::Output(party) => write!(f, "{party}'s output {field}"),
         }
     }
@@ -148,6 +156,12 @@ impl Seen {
                 )
             },
         );
+        let answers = record.answers.iter().flat_map(|(&party, answers)| {
+            answers
+                .iter()
+                .enumerate()
+                .map(move |(index, answer)| (Source::Answer(party, index), answer))
+        });
         let worked_out = record
             .corrupt_outputs
             .iter()
@@ -156,7 +170,7 @@ impl Seen {
             .outputs()
             .filter_map(|(party, output)| Some((Source::Output(party), output?)));
         let mut values = BTreeMap::new();
-        for (source, content) in received.chain(worked_out).chain(outputs) {
+        for (source, content) in received.chain(answers).chain(worked_out).chain(outputs) {
             for field in &content.fields {
                 for (index, entry) in entries(content, field)
                     .into_iter()
@@ -220,18 +234,24 @@ impl Suggestions {
             .iter()
             .filter(|run| run.0.keys().eq(fullest.0.keys()))
             .collect_vec();
-        let (constant, varying): (Vec<&Name>, Vec<&Name>) = fullest
-            .0
-            .keys()
-            .partition(|&name| runs.iter().map(|run| &run.0[name]).all_equal());
-        for name in constant.into_iter().filter(|name| name.kind != Kind::Bit) {
-            let (own, value) = (name.clone(), fullest.0[name].clone());
-            let clause = format!("{name} is {}", abridged(&entry_in_words(&value)));
-            self.add(
-                &[name],
-                clause,
-                Box::new(move |run| run.0.get(&own) == Some(&value)),
-            );
+        let mut varying = Vec::new();
+        for name in fullest.0.keys() {
+            // A long value that comes twice is far from random, even if it does not come always.
+            let values = runs.iter().map(|run| &run.0[name]).sorted();
+            let (count, value) = values
+                .dedup_with_count()
+                .max()
+                .expect("the fullest run is among them");
+            if name.kind != Kind::Bit && count > 1 {
+                let clause = format!("{name} is {}", abridged(&entry_in_words(value)));
+                let (own, value) = (name.clone(), value.clone());
+                self.add(
+                    &[name],
+                    clause,
+                    Box::new(move |run| run.0.get(&own) == Some(&value)),
+                );
+            }
+            varying.extend((count < runs.len()).then_some(name));
         }
         let varying = &self.without_copies(&runs, &varying[..varying.len().min(MOST_VALUES)]);
         let scalars = varying
@@ -320,9 +340,17 @@ impl Suggestions {
             suggestion: None,
         };
         let aborts = record
-            .aborts()
-            .into_keys()
-            .map(|party| plain(Subject::Outputs, format!("{party} aborts")));
+            .endings
+            .iter()
+            .filter(|(_, ending)| ending.result.is_err())
+            .map(|(party, ending)| {
+                let phase = if ending.is_in_second_phase {
+                    " in the second phase"
+                } else {
+                    ""
+                };
+                plain(Subject::Outputs, format!("{party} aborts{phase}"))
+            });
         let overlooked = record.overlooked.iter().map(|(party, reason)| {
             plain(
                 Subject::View,

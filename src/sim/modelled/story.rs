@@ -262,12 +262,19 @@ impl Teller<'_> {
     }
 
     fn outputs(&self) -> Vec<Placed<Anchor>> {
-        let output = |(&party, Ending { round, result }): (&PartyId, &Ending)| {
+        let output = |(&party, Ending { round, result, .. }): (&PartyId, &Ending)| {
+            // A box gives no reason, so in the ideal world only the simulator knows it.
+            let why = || {
+                result
+                    .as_ref()
+                    .err()
+                    .map(|abort| (WHY, format!("{}: {abort}", abort.cause.code)))
+            };
             let caption = match result {
                 Ok(output) => carrying("output", output),
-                Err(_) if self.world == World::Ideal => Caption::new("abort", ""),
-                Err(abort) => Caption::new("abort", "")
-                    .with([(WHY, format!("{}: {abort}", abort.cause.code))]),
+                Err(_) => {
+                    Caption::new("abort", "").with(why().filter(|_| self.world == World::Real))
+                }
             };
             let from_the_box = self.trusted().into_iter().flat_map(|trusted| {
                 let verdict = if result.is_ok() {
@@ -279,7 +286,7 @@ impl Teller<'_> {
                     Line::new(
                         Actor::Simulator,
                         trusted,
-                        Caption::new(format!("{verdict} {party}"), ""),
+                        Caption::new(format!("{verdict} {party}"), "").with(why()),
                     ),
                     Line::new(trusted, party.into(), Caption::new(&caption.title, "")),
                 ]

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::runtime::panics::catch;
 use crate::{
-    model::inner::Statement,
+    model::{Digest, inner::Statement},
     sim::{
         chance::{Advantage, Tally},
         conclusion::{Conclusion, Failure, NoIdealWorld, placed},
@@ -43,6 +43,8 @@ impl Trial {
     }
 
     fn judged(case: &Case) -> Result<Self, Fault> {
+        let mut case = case.clone();
+        case.stage.reference_strings = reference_strings(&case.stage)?;
         let judge = Judge {
             stage: &case.stage,
             judgement: RefCell::default(),
@@ -68,7 +70,7 @@ impl Trial {
 
         let mut judgement = judge.judgement.take();
         for check in [Check::Binding, Check::TamperEvidence] {
-            let reason = "This statement has no such check. A break of it shows only where it makes the worlds differ.";
+            let reason = "These two checks are made for threshold BBS+. Here, such a fault shows as a difference between the worlds.";
             judgement.gaps.insert(Gap::new(check, reason));
         }
         judgement.sort();
@@ -100,13 +102,26 @@ impl Trial {
             .collect();
         conclusion.hold_against(&case.expect, placed(&unmet));
         Ok(Self {
-            case: case.clone(),
+            case,
             real,
             ideal,
             conclusion,
             telling_fact: telling_fact.flatten(),
         })
     }
+}
+
+/// The questions that two ideal runs both program at once.
+fn reference_strings(stage: &Stage) -> Result<Vec<Digest>, Fault> {
+    let programmed = |run: u64| {
+        let coins = stage.tape.at("reference strings").numbered(&run);
+        stage
+            .play(World::Ideal, &coins)
+            .map(|record| record.programmed_at_once)
+    };
+    let (mut first, second) = (programmed(0)?, programmed(1)?);
+    first.retain(|question| second.contains(question));
+    Ok(first)
 }
 
 fn lack_of_ideal_world(

@@ -5,7 +5,7 @@ use crate::sim::scripted::RandomOracle;
 use crate::{
     crypto::fields::Encoded,
     model::{
-        Coins,
+        Coins, Digest,
         inner::{Actor, Deed, Done, Network, Posted, Setup, Statement, Task, start},
     },
     runtime::panics::catch,
@@ -38,6 +38,10 @@ pub struct Stage {
     pub strategy: Strategy,
     /// The adversary's coins and the default inputs come from this.
     pub tape: Tape,
+    /// The oracle is the same in all runs, so that a guessable question shows as a constant. These
+    /// questions are the exception: the simulator always programs them before the adversary's first turn.
+    /// So they stand for a common random string, and every real run draws new answers to them.
+    pub reference_strings: Vec<Digest>,
 }
 
 /// What has happened in a run.
@@ -49,6 +53,10 @@ pub struct Record {
     pub endings: ByParty<Ending>,
     /// What the corrupt parties' code has output.
     pub corrupt_outputs: ByParty<Encoded>,
+    /// What the corrupt parties' code has had from the oracle.
+    pub answers: ByParty<Vec<Encoded>>,
+    /// The questions that the simulator has programmed before the adversary's first turn.
+    pub programmed_at_once: Vec<Digest>,
     pub deeds: Vec<Done>,
     /// What it was played with.
     pub coins: Option<Tape>,
@@ -63,6 +71,7 @@ pub struct Record {
 
 pub struct Ending {
     pub round: u64,
+    pub is_in_second_phase: bool,
     pub result: Result<Encoded, Abort>,
 }
 
@@ -116,6 +125,11 @@ impl Stage {
             world == World::Ideal,
             coins.at("boxes"),
         ));
+        for question in &self.reference_strings {
+            network
+                .watch
+                .answer_afresh(question, &coins.at("oracle").bytes());
+        }
         let launch = |party, tape: &Tape, input| {
             let attack = self.strategy.attacks.get(&party).copied();
             let actor = Rc::new(Actor::new(party, attack, tape.at("parties").of(party)));
@@ -181,14 +195,9 @@ impl Stage {
         let mut execution = Execution { router, opponent };
         // The honest parties speak as a round ends, so the adversary has its first turn after that.
         execution.router.end_round()?;
+        let programmed_at_once = network.watch.fixed_queries();
         let mut messages = Vec::new();
-        for round in 1.. {
-            if round > MAX_ROUNDS {
-                return Err(Fault(format!(
-                    "`{}` is still running after {MAX_ROUNDS} rounds",
-                    self.statement.name
-                )));
-            }
+        for round in 1..=MAX_ROUNDS {
             while let Some(frame) = execution.router.next_leaving() {
                 execution.opponent.receive(frame, &mut execution.router)?;
             }
@@ -196,7 +205,21 @@ impl Stage {
             let sent = log.drain();
             let was_quiet = sent.is_empty() && !execution.opponent.has_made;
             messages.extend(sent.into_iter().map(|entry| (round, entry.frame.body)));
-            let record = record.borrow();
+            let mut record = record.borrow_mut();
+            if round == MAX_ROUNDS {
+                let running = self
+                    .setup
+                    .session
+                    .parties()
+                    .iter()
+                    .find(|party| !record.endings.contains_key(party));
+                record.crash = running.map(|party| {
+                    (
+                        party,
+                        format!("it is still running after {MAX_ROUNDS} rounds"),
+                    )
+                });
+            }
             if record.crash.is_some()
                 || was_quiet && record.endings.len() == self.setup.honest().len()
             {
@@ -234,6 +257,12 @@ impl Stage {
         Ok(Record {
             messages,
             corrupt_outputs: outputs,
+            programmed_at_once,
+            answers: puppets
+                .iter()
+                .filter(|puppet| !puppet.is_twin)
+                .map(|puppet| (puppet.actor.me, puppet.actor.answers.take()))
+                .collect(),
             overlooked: puppets.iter().flat_map(overlooked).collect(),
             bit: adversary.distinguish(record.outputs()),
             has_tampered: adversary.has_changed_a_message || !self.strategy.attacks.is_empty(),
@@ -356,6 +385,7 @@ impl Node<SetupMessage> for Honest {
                             party,
                             Ending {
                                 round: self.round,
+                                is_in_second_phase: machine.actor.is_in_second_phase.get(),
                                 result,
                             },
                         )

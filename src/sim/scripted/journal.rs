@@ -12,6 +12,7 @@ use crate::{
 use rhai::{Dynamic, EvalAltResult, Position};
 use std::{
     cell::{Cell, RefCell},
+    collections::BTreeSet,
     future::{poll_fn, ready},
     pin::Pin,
     rc::Rc,
@@ -21,6 +22,7 @@ use std::{
 };
 
 const MAX_STEPS: usize = 10_000;
+const MAX_NAMES: usize = 256;
 
 /// Why a function does not go on.
 pub enum Stop {
@@ -53,6 +55,7 @@ pub struct Journal {
     pub source: Arc<Source>,
     /// Counts the bytes that the steps pass on and get.
     pub meter: Meter,
+    names: RefCell<BTreeSet<&'static str>>,
     results: RefCell<Vec<Dynamic>>,
     /// How many of them the current call has had.
     replayed: Cell<usize>,
@@ -65,10 +68,23 @@ impl Journal {
         Rc::new(Self {
             source: Arc::clone(source),
             meter: Meter::default(),
+            names: RefCell::default(),
             results: RefCell::default(),
             replayed: Cell::default(),
             unfinished: RefCell::default(),
         })
+    }
+
+    /// The name of a message or a check.
+    pub fn name(&self, text: &str) -> Result<&'static str, String> {
+        let (name, mut names) = (self.source.name(text)?, self.names.borrow_mut());
+        names.insert(name);
+        match names.len() <= MAX_NAMES {
+            true => Ok(name),
+            false => Err(format!(
+                "over the limit of {MAX_NAMES} names of messages and checks"
+            )),
+        }
     }
 
     /// Takes a step, unless an earlier call has.

@@ -48,11 +48,14 @@ impl Script {
     }
 
     fn load_at(path: &Path, models: Models<'_>, depth: usize) -> Result<Self, ScenarioError> {
-        let own = Source::new(Text::read(path, USUAL_MIB)?)?;
+        let own = Source::extending(Text::read(path, USUAL_MIB)?, None)?;
         let settings = Settings::of(&own)?;
         let refuse = |cause: String| own.error(settings.line_of_hybrids, cause);
         let hybrid = |&name: &&str| match is_rhai(name) {
             false => models(name).map(Statement::into_hybrid).map_err(refuse),
+            true if !path.with_file_name(name).exists() => {
+                Err(refuse(format!("there is no file {name} beside this one")))
+            }
             true if depth == MAX_DEPTH => Err(refuse(format!(
                 "hybrids nest more than {MAX_DEPTH} files deep, or a file names itself"
             ))),
@@ -83,11 +86,15 @@ impl Script {
         })
     }
 
-    /// With this part from another text. Each part runs among the functions of its own text, so the other
-    /// text cannot reach the parts that stay.
-    pub fn with(mut self, part: Part, other: &Arc<Source>) -> Self {
-        self.replaced.push((part, Arc::clone(other)));
-        self
+    /// With these parts from another text, which can call this one's other functions. The parts that stay
+    /// never see a function of the other text.
+    pub fn with(self, parts: &[Part], other: Text) -> Result<Self, ScenarioError> {
+        let other = Source::extending(other, Some((Arc::clone(&self.own), parts.into())))?;
+        let replaced = parts
+            .iter()
+            .map(|&part| (part, Arc::clone(&other)))
+            .collect();
+        Ok(Self { replaced, ..self })
     }
 
     fn source(&self, part: Part) -> Result<Arc<Source>, ScenarioError> {

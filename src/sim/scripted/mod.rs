@@ -15,5 +15,5 @@ mod values;
 
 pub use load::{Script, StatementFile};
 pub use oracle::{HASHES, RandomOracle, question};
-pub use source::{Part, Source};
+pub use source::Part;
 pub use values::shape;

@@ -73,7 +73,7 @@ impl Seat {
     }
 
     async fn exchange(&self, name: &str, own: Dynamic) -> Result<Array, Stop> {
-        let (party, name) = (&self.party, self.journal.source.name(name)?);
+        let (party, name) = (&self.party, self.journal.name(name)?);
         let sent = self.outgoing(&own)?;
         party
             .peers()
@@ -119,7 +119,7 @@ impl Seat {
             let culprit = culprit.map(|number| seat.member(number)).transpose()?;
             Ok(seat
                 .party
-                .check(holds, seat.journal.source.name(&reason)?, culprit)?)
+                .check(holds, seat.journal.name(&reason)?, culprit)?)
         })
     }
 }
@@ -160,7 +160,7 @@ pub fn register(engine: &mut Engine) {
             "send",
             |seat: &mut Seat, to: i64, name: Str, value: Dynamic| {
                 seat.step(async move |seat| {
-                    let (to, name) = (seat.member(to)?, seat.journal.source.name(&name)?);
+                    let (to, name) = (seat.member(to)?, seat.journal.name(&name)?);
                     seat.party.send(to, name, &seat.outgoing(&value)?);
                     Ok(())
                 })
@@ -168,8 +168,18 @@ pub fn register(engine: &mut Engine) {
         )
         .register_fn("receive", |seat: &mut Seat, from: i64, name: Str| {
             seat.step(async move |seat| {
-                let (from, name) = (seat.member(from)?, seat.journal.source.name(&name)?);
+                let (from, name) = (seat.member(from)?, seat.journal.name(&name)?);
                 Ok(seat.party.collect(from, name, decode).await?)
+            })
+        })
+        .register_fn("try_receive", |seat: &mut Seat, from: i64, name: Str| {
+            seat.step(async move |seat| {
+                let (from, name) = (seat.member(from)?, seat.journal.name(&name)?);
+                Ok(seat
+                    .party
+                    .collect(from, name, decode)
+                    .await
+                    .unwrap_or_default())
             })
         })
         .register_fn("exchange", |seat: &mut Seat, name: Str, own: Dynamic| {
@@ -177,7 +187,7 @@ pub fn register(engine: &mut Engine) {
         })
         .register_fn("agree", |seat: &mut Seat, name: Str, value: Dynamic| {
             seat.step(async move |seat| {
-                let (name, value) = (seat.journal.source.name(&name)?, seat.outgoing(&value)?);
+                let (name, value) = (seat.journal.name(&name)?, seat.outgoing(&value)?);
                 Ok(seat.party.agree(name, &value).await?)
             })
         })

@@ -8,7 +8,7 @@ use crate::{
     uc::{PartyId, PartySet},
 };
 use rhai::{Array, Dynamic, Map};
-use std::{ops::RangeInclusive, sync::Arc, time::Instant};
+use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc, time::Instant};
 
 const MAX_PARTIES: usize = 8;
 const MAX_PARAMETER: usize = 1 << 16;
@@ -162,16 +162,27 @@ impl Settings {
             flaws: Vec::new(),
             attacks: Vec::new(),
         };
+        let mut lines = BTreeMap::new();
         for (name, line, value) in source.constants(Instant::now() + TIME)? {
             let (_, form, take) = CONSTANTS.iter().find(|(known, ..)| *known == name).ok_or_else(|| {
-                let hint = did_you_mean(&name, CONSTANTS.map(|(known, ..)| known));
-                source.error(line, format_args!("`{name}` is not a setting, and functions cannot see a variable outside them{hint}"))
+                let known = CONSTANTS.map(|(known, ..)| known);
+ let (all, hint) = (known.join(", "), did_you_mean(&name, known));
+                source.error(line, format_args!("`{name}` is none of the settings {all}, and functions cannot see a variable outside them{hint}"))
             })?;
             take(&mut settings, value)
                 .ok_or_else(|| source.error(line, format_args!("`{name}` must be {form}")))?;
-            if name == "HYBRIDS" {
-                settings.line_of_hybrids = line;
-            }
+            lines.insert(name, line);
+        }
+        let line = |name| lines.get(name).copied().flatten();
+        settings.line_of_hybrids = line("HYBRIDS");
+        let mut corruptible = settings.corruptible.into_iter().flat_map(PartySet::iter);
+        if let Some(party) =
+            corruptible.find(|party| usize::from(party.number()) > *settings.parties.end())
+        {
+            return Err(source.error(
+                line("CORRUPTIBLE"),
+                format_args!("`PARTIES` allows no {party}"),
+            ));
         }
         Ok(settings)
     }

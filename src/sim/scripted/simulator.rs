@@ -93,7 +93,7 @@ pub fn register(engine: &mut Engine) {
         .register_fn("gather", |sim: &mut Simulator, name: Str, own: Dynamic| {
             sim.step(async move |seat, powers| {
                 let all = powers
-                    .gather(seat.journal.source.name(&name)?, seat.outgoing(&own)?)
+                    .gather(seat.journal.name(&name)?, seat.outgoing(&own)?)
                     .await;
                 Ok(each(seat, all.values())?)
             })

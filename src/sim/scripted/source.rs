@@ -17,7 +17,8 @@ use std::{
 
 /// Of one call. A verdict takes hundreds of runs, so this is less than an adversary gets.
 const OPERATIONS: u64 = 200_000;
-const MAX_NAMES: usize = 256;
+/// Over all runs. A name is kept for good, so a script must not make new ones without end.
+const MAX_NAMES: usize = 4096;
 const MAX_NAME_BYTES: usize = 64;
 
 /// The three things that a statement consists of.
@@ -46,6 +47,8 @@ pub type Extension = fn(&mut Engine, &Meter);
 pub struct Source {
     pub origin: String,
     text: String,
+    /// Another source, whose functions this one can call, but for these parts.
+    base: Option<(Arc<Source>, Vec<Part>)>,
     /// Of the messages and the checks.
     names: Mutex<BTreeSet<&'static str>>,
 }
@@ -124,7 +127,10 @@ pub fn intern(text: &str) -> &'static str {
 }
 
 impl Source {
-    pub fn new(Text { origin, content }: Text) -> Result<Arc<Self>, ScenarioError> {
+    pub fn extending(
+        Text { origin, content }: Text,
+        base: Option<(Arc<Self>, Vec<Part>)>,
+    ) -> Result<Arc<Self>, ScenarioError> {
         compile(&content).map_err(|error| {
             let position = (error.position().line(), error.position().position());
             ScenarioError::in_line(&origin, position, error.err_type().to_string())
@@ -132,8 +138,20 @@ impl Source {
         Ok(Arc::new(Self {
             origin,
             text: content,
+            base,
             names: Mutex::default(),
         }))
+    }
+
+    fn compiled(&self) -> AST {
+        let own = compile(&self.text).expect("it has compiled before");
+        let Some((base, left_out)) = &self.base else {
+            return own;
+        };
+        let is_kept = |name: &str| left_out.iter().all(|part| part.signature().0 != name);
+        let mut base = base.compiled().clone_functions_only();
+        base.retain_functions(|_, _, name, _| is_kept(name))
+            .merge(&own)
     }
 
     fn ast(self: &Arc<Self>) -> Rc<AST> {
@@ -142,7 +160,7 @@ impl Source {
                 .iter()
                 .find(|(source, _)| source.as_ptr() == Arc::as_ptr(self));
             known.map(|(_, ast)| Rc::clone(ast)).unwrap_or_else(|| {
-                let ast = Rc::new(compile(&self.text).expect("it has compiled before"));
+                let ast = Rc::new(self.compiled());
                 compiled.retain(|(source, _)| source.strong_count() > 0);
                 compiled.push((Arc::downgrade(self), Rc::clone(&ast)));
                 ast
@@ -273,7 +291,6 @@ impl Source {
         body.end_position().line()
     }
 
-    /// The name of a message or a check.
     pub fn name(&self, text: &str) -> Result<&'static str, String> {
         let mut names = self.names.lock().unwrap_or_else(PoisonError::into_inner);
         match names.get(text) {

@@ -22,7 +22,7 @@ use std::{
 use tempfile::TempDir;
 
 pub const TASK: &str = "README.md";
-const RULES: &str = "exercise.json";
+pub const RULES: &str = "exercise.json";
 /// The scenario that a script is for.
 pub const SCENARIO: &str = "scenario.json";
 const USUAL_SEARCH_RUNS: u64 = 32;
@@ -67,7 +67,7 @@ pub struct Exercise {
     pub write: Vec<String>,
     pub goal: Goal,
     /// A built-in exercise is unpacked, so that it is read as a teacher's is.
-    _unpacked: Option<TempDir>,
+    unpacked: Option<TempDir>,
 }
 
 /// An entry of `tbbs exercise`.
@@ -155,8 +155,12 @@ impl Exercise {
             folder,
             write,
             goal,
-            _unpacked: unpacked,
+            unpacked,
         })
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.unpacked.is_some()
     }
 
     /// The name of the starting point, which a student changes into an answer.
@@ -204,7 +208,7 @@ fn goal(
         .collect();
     if parts.len() == write.len() {
         let given = [("trips", trips.is_some()), ("control", control.is_some())];
-        At::default().only("an exercise on a statement", &[], &given)?;
+        At::default().only(&write.join(", "), &[], &given)?;
         let search = search.unwrap_or(USUAL_SEARCH_RUNS);
         At::root("search").require(
             search <= MAX_SEARCH_RUNS,
@@ -220,18 +224,21 @@ fn goal(
         !write.iter().any(|key| key == "expect"),
         "the exercise fixes the goal, so an answer has no `expect`",
     )?;
-    At::default().only(
-        "an exercise on an attack",
-        &[],
-        &[("search", search.is_some())],
-    )?;
+    let hint = did_you_mean(&write[0], ["functionality", "protocol", "simulator"]);
+    let trips = trips.ok_or_else(|| {
+        at.problem(format_args!(
+            "`{}` is no part of a statement, so the exercise needs `trips`{hint}",
+            write[0]
+        ))
+    })?;
+    At::default().only("trips", &[], &[("search", search.is_some())])?;
     Ok(Goal::Attack {
         answer: if write == ["script"] {
             Attack::Script
         } else {
             Attack::Keys(write)
         },
-        trips: At::default().needs("an exercise on an attack", "trips", trips)?,
+        trips,
         control,
     })
 }

@@ -12,7 +12,7 @@ use crate::{
         family::Family,
         modelled::Modelled,
         scenario::Scenario,
-        scripted::{Part, Source},
+        scripted::Part,
         search::{Brief, Budget},
         terms::{Check, Object, members, name_of},
     },
@@ -21,7 +21,10 @@ use crate::{
 use serde_json::{Value, json};
 use std::path::Path;
 
+/// The samples in which an attack must show its advantage.
 const SAMPLES: u64 = 200;
+/// The samples in which a statement must show no difference.
+const CLOSE_LOOK: u64 = 600;
 
 pub enum Mark {
     Right,
@@ -66,6 +69,10 @@ fn hold(
     })
 }
 
+fn changed(scenario: &Scenario, keys: Value) -> Result<Scenario, Early> {
+    scenario.0.overridden(&members(keys)).map_err(broken)
+}
+
 fn failure(report: &Report) -> Option<String> {
     report.failures().first().cloned()
 }
@@ -81,6 +88,9 @@ struct Marking<'a> {
 impl Exercise {
     /// An error is the exercise's own.
     pub fn mark(&self, catalogue: &Catalogue, answer: &Path) -> Result<Mark, String> {
+        if answer.is_dir() {
+            return Ok(Mark::Broken("this folder has no answer".into()));
+        }
         let marked = Text::read(answer, USUAL_MIB)
             .map_err(broken)
             .and_then(|answer| {
@@ -115,13 +125,6 @@ impl Exercise {
 }
 
 impl Marking<'_> {
-    fn reseeded(&self, scenario: &Scenario) -> Result<Scenario, Early> {
-        scenario
-            .0
-            .overridden(&members(json!({ "seed": self.seed })))
-            .map_err(broken)
-    }
-
     fn realises(self, parts: &[Part], runs: u64) -> Result<(), Early> {
         let Self {
             exercise,
@@ -133,15 +136,15 @@ impl Marking<'_> {
             .script(&exercise.folder.join(exercise.answer_file()))
             .map_err(faulty)?;
         let own = Modelled(given.statement().map_err(faulty)?);
-        let answer = Source::new(self.answer.clone()).map_err(broken)?;
-        let mixed = parts
-            .iter()
-            .fold(given, |script, &part| script.with(part, &answer));
+        let mixed = given
+            .with(parts, self.answer.clone())
+            .and_then(|script| script.statement());
         let statement = Modelled(Statement {
-            file: std::path::absolute(&answer.origin).ok(),
-            ..mixed.statement().map_err(broken)?
+            file: std::path::absolute(&self.answer.origin).ok(),
+            ..mixed.map_err(broken)?
         });
 
+        let mut scenarios = Vec::new();
         for file in exercise
             .handout()
             .map_err(faulty)?
@@ -153,36 +156,47 @@ impl Marking<'_> {
             let scenario = statement
                 .read(&text)
                 .map_err(|error| own.read(&text).map_or_else(faulty, |_| broken(error)))?;
-            hold(self.reseeded(&scenario)?, failure)?;
+            scenarios.push(changed(&scenario, json!({ "seed": seed }))?);
         }
+        if scenarios.is_empty() {
+            return Err(faulty("its folder has no scenario"));
+        }
+        scenarios
+            .iter()
+            .try_for_each(|scenario| hold(scenario.clone(), failure))?;
 
-        if runs == 0 {
-            return Ok(());
-        }
-        let brief = Brief {
-            settings: Object::new(),
-            seed,
-            outside: Outside::default(),
-        };
-        let budget = Budget {
-            runs,
-            time: None,
-            stop_at_first: true,
-        };
-        let results = statement
-            .search(brief)
-            .map_err(faulty)?
-            .run(budget, &|_| ())
-            .map_err(broken)?;
-        results.findings.iter().try_for_each(|finding| {
-            let text = Text {
-                origin: "finding".into(),
-                content: finding.scenario.to_string(),
+        if runs > 0 {
+            let brief = Brief {
+                settings: Object::new(),
+                seed,
+                outside: Outside::default(),
             };
-            let scenario = statement.read(&text).map_err(broken)?;
-            hold(scenario, |report| {
-                failure(report).or(Some(finding.summary.clone()))
-            })
+            let budget = Budget {
+                runs,
+                time: None,
+                stop_at_first: true,
+            };
+            let search = statement.search(brief).map_err(faulty)?;
+            for finding in search.run(budget, &|_| ()).map_err(broken)?.findings.iter() {
+                let text = Text {
+                    origin: "finding".into(),
+                    content: finding.scenario.to_string(),
+                };
+                let scenario = statement.read(&text).map_err(broken)?;
+                hold(scenario, |report| {
+                    failure(report).or(Some(finding.summary.clone()))
+                })?;
+            }
+        }
+        // An answer that has come this far may still be wrong now and then. This takes longest.
+        let mut unsampled = scenarios
+            .iter()
+            .filter(|scenario| scenario.0.file()["samples"].is_null());
+        unsampled.try_for_each(|scenario| {
+            hold(
+                changed(scenario, json!({ "samples": CLOSE_LOOK }))?,
+                failure,
+            )
         })
     }
 
@@ -274,7 +288,7 @@ fn obstacle(report: &Report) -> String {
     let error = report
         .failures()
         .iter()
-        .find(|failure| !is_a_violation(failure));
+        .find(|failure| !is_a_violation(failure) && !failure.starts_with("In the ideal world"));
     let advantage = conclusion
         .sampled
         .as_ref()

@@ -3,5 +3,5 @@
 mod folder;
 mod marking;
 
-pub use folder::{Exercise, TASK, built_in};
+pub use folder::{Exercise, RULES, TASK, built_in};
 pub use marking::{Mark, Refutation};
