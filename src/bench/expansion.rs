@@ -6,7 +6,6 @@ use crate::{
         bbs::{Scheme, Suite, TupleValues},
         dpf::{Kernel, Prg, kernel::Row},
         pcg::{FieldKernel, PcgParams, Ring, RingCoin},
-        shamir::interpolate,
     },
     protocols::{
         interfaces::{Layout, Session},
@@ -157,13 +156,7 @@ impl Expansion {
     fn correlates(&self, store: &Store) -> bool {
         let committee = self.session.committee;
         let first = self.first();
-        let shares: Vec<_> = self
-            .dealt
-            .inputs
-            .iter()
-            .map(|(party, input)| (party.number(), input.key_share))
-            .collect();
-        let secret_key = interpolate(&shares, 0);
+        let secret_key = self.dealt.secret_key();
         let peers = committee.all().minus(first);
         let others = committee.threshold() - 1;
         (0..peers.len()).step_by(others.max(1)).all(|start| {

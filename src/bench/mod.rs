@@ -1,9 +1,15 @@
-//! What `tbbs bench` and the criterion benchmarks time, and the checks that they timed real work.
+//! What `tbbs bench` and the criterion benchmarks time, the checks that they timed real work, and the
+//! tables and plots of every measurement.
 
+mod chart;
+mod column;
 pub mod expansion;
+pub mod layout;
+pub mod layouts;
 pub mod online;
 mod plot;
+pub mod record;
 pub mod seedgen;
 mod support;
-pub mod tables;
+pub mod table;
 pub mod wire;

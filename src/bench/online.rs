@@ -10,9 +10,11 @@ use crate::{
         interfaces::{Admitted, Layout, Session, ShareMessage, Tables},
         prep::Store,
     },
-    uc::{Committee, Estimate, Limits, PartySet},
+    uc::{Committee, Estimate, Limits, PartySet, Tape},
 };
-use blstrs::G1Affine;
+use blstrs::{G1Affine, Scalar};
+use ff::Field;
+use rand_chacha::ChaCha20Rng;
 use serde::Serialize;
 
 const REPETITIONS: usize = 501;
@@ -23,6 +25,7 @@ const SLOTS: usize = 16;
 pub struct Online {
     session: Session,
     verifier: Verifier,
+    secret_key: Scalar,
     signers: PartySet,
     store: Store,
     requests: Vec<(Message, Vec<ShareMessage>)>,
@@ -36,13 +39,17 @@ pub struct Measurement {
     pub ns_sign: f64,
     pub ns_reconstruct: f64,
     pub ns_verify: f64,
-    /// The four above, from decoded shares.
+    /// The sum of the four above, which start from decoded shares.
     pub ns_total: f64,
     /// Decoding the other t − 1 shares, subgroup checks included.
     pub ns_decode: f64,
     /// Two Miller loops on prepared points and one final exponentiation.
     pub ns_pairing_check: f64,
     pub ratio_to_pairing_check: f64,
+    /// Signing with the whole key, and no threshold.
+    pub ns_plain_sign: f64,
+    /// That, and verifying.
+    pub ns_plain_total: f64,
     /// Every timed signature verified.
     pub checked: bool,
 }
@@ -97,6 +104,7 @@ impl Online {
             }
         }
         Ok(Self {
+            secret_key: dealt.secret_key(),
             session,
             verifier,
             signers,
@@ -136,10 +144,30 @@ impl Online {
             .verify_combined(&self.requests[slot].0, signature)
     }
 
+    /// Appendix A: A = (g1·h0^s·∏ h_ℓ^(m_ℓ))^(1/(sk + e)), with fresh e and s.
+    fn sign_alone(&self, slot: usize, coins: &mut ChaCha20Rng) -> Option<Signature> {
+        let (e, base) = (
+            Scalar::random(&mut *coins),
+            self.verifier.base(&self.requests[slot].0),
+        );
+        let blinding = self
+            .session
+            .suite
+            .h0()
+            .map(|h0| (h0, Scalar::random(coins)));
+        let b = blinding.map_or(base, |(h0, s)| base + h0.times_public(&s));
+        let a = b * (self.secret_key + e).invert().into_option()?;
+        Some(Signature {
+            a,
+            e,
+            s: blinding.map(|(_, s)| s),
+        })
+    }
+
     /// Times each phase.
     pub fn measure(&self) -> Measurement {
         let mut times: [Vec<_>; 7] = Default::default();
-        let mut checked = true;
+        let (mut checked, mut coins) = (true, Tape::from_seed(0).rng());
         for slot in (0..self.requests.len()).cycle().take(REPETITIONS) {
             let (presignature, adapt) = timed(|| self.adapt(slot));
             let (share, sign) = timed(|| self.sign(slot, presignature));
@@ -158,11 +186,11 @@ impl Online {
             });
             let point = G1Affine::from(share.a);
             let (_, pairing) = timed(|| self.verifier.pairings_cancel(&point, &point));
-            checked &= valid && decoded;
-            let total = adapt + sign + reconstruct + verify;
+            let (plain, alone) = timed(|| self.sign_alone(slot, &mut coins));
+            checked &= valid && decoded && plain.is_some_and(|plain| self.verify(slot, &plain));
             times
                 .iter_mut()
-                .zip([adapt, sign, reconstruct, verify, total, decode, pairing])
+                .zip([adapt, sign, reconstruct, verify, alone, decode, pairing])
                 .for_each(|(times, time)| times.push(time));
         }
         let [
@@ -170,10 +198,11 @@ impl Online {
             ns_sign,
             ns_reconstruct,
             ns_verify,
-            ns_total,
+            ns_plain_sign,
             ns_decode,
             ns_pairing_check,
         ] = times.map(median);
+        let ns_total = ns_adapt + ns_sign + ns_reconstruct + ns_verify;
         let ratio_to_pairing_check = ns_total / ns_pairing_check;
         Measurement {
             ns_adapt,
@@ -184,6 +213,8 @@ impl Online {
             ns_decode,
             ns_pairing_check,
             ratio_to_pairing_check,
+            ns_plain_sign,
+            ns_plain_total: ns_plain_sign + ns_verify,
             checked,
         }
     }

@@ -1,5 +1,6 @@
 //! What the benchmarks share: keys to work on, and a stopwatch.
 
+use crate::crypto::shamir::interpolate;
 use crate::{
     functionalities::{keygen::random_sharing, setup},
     protocols::{
@@ -8,7 +9,7 @@ use crate::{
     },
     uc::{ByParty, PartyId, Tape},
 };
-use blstrs::G2Projective;
+use blstrs::{G2Projective, Scalar};
 use std::time::{Duration, Instant};
 
 /// A committee's keys, as F_KG and F_Setup deal them.
@@ -19,6 +20,14 @@ pub struct Dealt {
 }
 
 impl Dealt {
+    pub fn secret_key(&self) -> Scalar {
+        let shares = self
+            .inputs
+            .iter()
+            .map(|(party, input)| (party.number(), input.key_share));
+        interpolate(&shares.collect::<Vec<_>>(), 0)
+    }
+
     pub fn holding<'a>(&'a self, session: &'a Session, me: PartyId) -> Holding<'a> {
         Holding {
             session,

@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["json", "mermaid"])]
     boxes: bool,
     /// Also draw the run as an SVG image
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = reports::svg_file)]
     svg: Option<PathBuf>,
     /// Also draw the run as a TikZ picture, for LaTeX's \input
     #[arg(long, value_name = "FILE")]

@@ -1,18 +1,16 @@
 //! `tbbs measure`.
 
 use super::{
-    output::{print, print_json},
-    progress::Progress,
-    salvage::{Shelf, salvaging},
-    status::{Status, Stop, good_if, usage},
-    units,
+    status::{Status, Stop, usage},
+    sweep::{Document, Outputs, Sweep},
+    units::{self, flat},
 };
 use crate::{
+    bench::layouts,
     input::{is_rhai, suggestion::did_you_mean},
-    report::text::{bytes, table},
     sim::{
-        family::{Family, Measured},
-        terms::Object,
+        family::Family,
+        terms::{Object, members},
     },
     statements::catalogue::Catalogue,
     uc::Estimate,
@@ -26,9 +24,11 @@ const MAX_RUNS: usize = 1000;
 pub struct Args {
     /// A name from `tbbs statements`, or a .rhai file
     statement: String,
-    /// Set `parties`, `threshold` or a parameter. A list, as in parties=2,4,2^3, makes a sweep
+    /// Set `parties`, `threshold` or a parameter. A list, as in parties=2,4..6 or slots=2^10..2^16, makes a sweep
     #[arg(long, value_name = "NAME=VALUES", value_parser = assignment)]
     set: Vec<Assignment>,
+    #[command(flatten)]
+    outputs: Outputs,
 }
 
 #[derive(Clone)]
@@ -41,24 +41,30 @@ fn assignment(text: &str) -> Result<Assignment, String> {
     let (name, values) = text
         .split_once('=')
         .ok_or("expected NAME=VALUES, such as parties=2,3")?;
-    let values = values.split(',').map(|value| units::slots(value.trim()));
+    let values: Vec<_> = values.split(',').map(units::numbers).try_collect()?;
     Ok(Assignment {
         name: name.trim().into(),
-        values: values.try_collect()?,
+        values: flat(&values),
     })
 }
 
-/// The settings of each run.
-fn sweep(family: &dyn Family, Args { statement, set }: &Args) -> Result<Vec<Object>, String> {
-    let statements = family.statements();
-    let parameters = statements
-        .iter()
-        .filter(|known| known.name == *statement || is_rhai(statement))
-        .flat_map(|known| known.parameters.keys());
-    let known: Vec<_> = ["parties", "threshold"]
+/// The names that `--set` takes.
+fn settings(family: &dyn Family, statement: &str) -> Vec<String> {
+    let own = family
+        .statements()
         .into_iter()
-        .chain(parameters.map(String::as_str))
-        .collect();
+        .filter(|known| known.name == statement || is_rhai(statement));
+    let parameters = own.flat_map(|known| known.parameters).map(|(name, _)| name);
+    ["parties", "threshold"]
+        .map(String::from)
+        .into_iter()
+        .chain(parameters)
+        .collect()
+}
+
+/// The settings of each run.
+fn points(settings: &[String], Args { statement, set, .. }: &Args) -> Result<Vec<Object>, String> {
+    let known = settings.iter().map(String::as_str).collect_vec();
     let names = || set.iter().map(|assignment| assignment.name.as_str());
     if let Some(name) = names().find(|name| !known.contains(name)) {
         let hint = did_you_mean(name, known.clone());
@@ -89,60 +95,23 @@ fn sweep(family: &dyn Family, Args { statement, set }: &Args) -> Result<Vec<Obje
 
 pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, Stop> {
     let family = catalogue.family(Some(&args.statement)).map_err(usage)?;
+    let settings = settings(&*family, &args.statement);
+    let points = points(&settings, &args).map_err(usage)?;
+    let measurement = |point: &Object| family.measurement(&args.statement, point).map_err(usage);
     // Every point is checked before the first one runs.
-    let points = sweep(&*family, &args).map_err(usage)?;
-    let measurements = points
+    points
         .iter()
-        .map(|settings| family.measurement(&args.statement, settings));
-    let measurements: Vec<_> = measurements.try_collect().map_err(usage)?;
-
-    let work = |shelf: &Shelf<Vec<Measured>>| {
-        let progress = Progress::start(Some(points.len() as u64), Estimate::default());
-        for measurement in measurements {
-            let measured = measurement()?;
-            shelf.change(|runs| runs.push(measured));
-            progress.bar.inc(1);
-        }
-        Ok(())
+        .try_for_each(|point| measurement(point).map(drop))?;
+    let sweep = Sweep {
+        points: &points,
+        estimate: Estimate::default(),
+        measure: &|point| Ok(members(measurement(point)?()?)),
+        saved: (Vec::new(), &[]),
+        layout: &layouts::Statement {
+            name: args.statement.clone(),
+            settings,
+        },
+        document: Document::List(members(json!({ "statement": args.statement }))),
     };
-    salvaging(work, |runs, extent| {
-        let printed = match as_json {
-            true => print_json(
-                &json!({ "version": 1, "complete": extent.is_complete(), "statement": args.statement, "runs": runs }),
-            ),
-            false => print(&text(&runs)),
-        };
-        printed.map_or_else(Stop::report, |()| {
-            good_if(runs.iter().all(|run| run.checked))
-        })
-    })
-}
-
-fn text(runs: &[Measured]) -> String {
-    let header = [
-        "settings",
-        "most sent by a party",
-        "sent by all",
-        "rounds",
-        "seconds",
-        "outputs",
-    ];
-    let row = |run: &Measured| {
-        let sent = || run.bytes_sent.values().copied();
-        vec![
-            run.settings
-                .iter()
-                .map(|(name, value)| format!("{name}={value}"))
-                .join(" "),
-            bytes(sent().max().unwrap_or(0)),
-            bytes(sent().sum()),
-            run.rounds.to_string(),
-            format!("{:.4}", run.seconds),
-            if run.checked { "right" } else { "WRONG" }.into(),
-        ]
-    };
-    let rows = [header.map(String::from).into()]
-        .into_iter()
-        .chain(runs.iter().map(row));
-    table(&rows.collect::<Vec<_>>(), |_, _, cell| cell)
+    args.outputs.run(sweep, as_json)
 }

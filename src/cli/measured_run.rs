@@ -42,6 +42,9 @@ pub fn measure(
     run.seconds_modelled = network
         .is_described()
         .then(|| timeline.duration_on(network).as_secs_f64());
+    if !run.is_delayed() {
+        run.seconds_computing = Some(timeline.duration_on(Network::default()).as_secs_f64());
+    }
     run.rounds = Some(timeline.trips());
     if let Some(Machinery { build, relays }) = machinery {
         run.set_build(build.warned(warning));

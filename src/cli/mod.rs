@@ -7,6 +7,7 @@ mod corpus;
 mod exercise;
 mod explain;
 mod findings;
+mod lists;
 mod local;
 mod measure;
 mod measured_run;

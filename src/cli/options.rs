@@ -6,6 +6,7 @@ use super::{
     status::{Stop, tell, usage},
     units::seconds,
 };
+use crate::bench::record::Provenance;
 use crate::{
     crypto::{
         bbs::Scheme,
@@ -250,4 +251,13 @@ pub fn program() -> &'static str {
     } else {
         &NAME
     }
+}
+
+pub fn provenance() -> Provenance {
+    let arguments = std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned());
+    Provenance::here(shell_words::join(
+        [program().into()].into_iter().chain(arguments),
+    ))
 }

@@ -190,7 +190,8 @@ fn parameters(run: &Run, session: &Session, message: Option<&Message>) -> Map<St
         .collect()
 }
 
-fn report(run: Run, as_json: bool) -> Result<Status, Stop> {
+fn report(mut run: Run, as_json: bool) -> Result<Status, Stop> {
+    run.provenance = Some(options::provenance());
     let status = good_if(run.signature_valid != Some(false));
     if as_json {
         print_json(&Document {

@@ -44,3 +44,24 @@ pub fn check<'a>(
     }
     Ok(())
 }
+
+/// In lower case.
+pub fn extension(path: &str) -> String {
+    Path::new(path)
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}
+
+/// Refuses a name that promises another format.
+pub fn svg_file(path: &str) -> Result<PathBuf, String> {
+    match &*extension(path) {
+        other @ ("pdf" | "png" | "eps" | "ps" | "jpg" | "jpeg" | "gif" | "tex" | "pgf") => {
+            Err(format!(
+                "this writes SVG, and not {other}; end the name in .svg, and convert the file with a tool such as rsvg-convert"
+            ))
+        }
+        _ => Ok(path.into()),
+    }
+}

@@ -1,17 +1,19 @@
 //! `tbbs seedgen`.
 
 use super::{
+    lists::{self, Lists, bounded, each},
     local::run_over_tcp,
     measured_run::{DEFAULT_ATTRIBUTE, measure},
     options::{self, ProgramFlags},
-    progress::Progress,
-    salvage::{Shelf, salvaging},
-    status::{Status, Stop, good_if, usage},
-    sweep::{Lists, Outputs, Results, bounded, each},
-    units,
+    status::{Status, Stop, tell, usage},
+    sweep::{self, Outputs, Sweep},
+    units::{self, Numbers, flat},
 };
 use crate::{
-    bench::seedgen::{Document, Figure, Interactive, Run, Setting, to_csv},
+    bench::{
+        record::Record,
+        seedgen::{Document, Figure, Interactive, Run, Setting},
+    },
     crypto::{
         bbs::Suite,
         pcg::{PcgParams, Preset},
@@ -27,7 +29,7 @@ use crate::{
         mp_spdz::{self, Machinery, Programs},
         network::Network,
     },
-    sim::terms::name_of,
+    sim::terms::{Object, members, name_of},
     statements::bbs::terms::Engine,
     uc::{Estimate, Limits, Tape},
 };
@@ -48,7 +50,7 @@ enum Transport {
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Each parameter takes a comma-separated list, and every combination is run."
+    after_help = lists::HELP
 )]
 pub struct Args {
     /// Who does the secure computation: native or mp-spdz
@@ -63,8 +65,8 @@ pub struct Args {
     #[arg(long, value_delimiter = ',')]
     protocol: Vec<MpcProtocol>,
     /// N, such as 65536 or 2^16; a power of two, except with --estimate-only
-    #[arg(long, default_value = "2^16", value_delimiter = ',', value_parser = units::slots)]
-    slots: Vec<u64>,
+    #[arg(long, default_value = "2^16", value_delimiter = ',', value_parser = units::numbers)]
+    slots: Vec<Numbers>,
     #[command(flatten)]
     lists: Lists,
     /// How the parties reach each other
@@ -82,11 +84,11 @@ pub struct Args {
     /// Stop once the keys are checked, without expanding or signing
     #[arg(long)]
     no_expand: bool,
-    /// Run nothing, and give only the formulas and sizes
+    /// Run nothing, and give the formulas, the sizes and what `native` would send
     #[arg(long)]
     estimate_only: bool,
-    /// Run nothing, and report the runs in these earlier --json results together
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["engine", "protocol", "slots", "Lists", "transport", "latency", "bandwidth", "no_expand", "estimate_only"])]
+    /// Run nothing, and report the runs in these earlier --json results together, on any --latency and --bandwidth
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["engine", "protocol", "slots", "Lists", "transport",  "no_expand", "estimate_only"])]
     from: Vec<PathBuf>,
     #[command(flatten)]
     outputs: Outputs,
@@ -106,96 +108,88 @@ struct Point {
 }
 
 pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
-    let earlier: Vec<_> = args.from.iter().map(PathBuf::as_path).collect();
-    args.outputs.check(as_json, &earlier)?;
-    let mut saved = Vec::new();
-    for path in &args.from {
-        let document = Text::read(path, MAX_RESULT_MIB).and_then(|text| text.parse::<Document>());
-        saved.extend(
-            document
-                .map_err(|error| {
-                    usage(format_args!(
-                        "not a result of `tbbs seedgen --json`: {error}"
-                    ))
-                })?
-                .runs,
-        );
+    if args.outputs.repeat.is_some() && (args.estimate_only || !args.from.is_empty()) {
+        return Err(usage(
+            "--repeat needs runs, and --estimate-only and --from make none",
+        ));
     }
     let points = if args.from.is_empty() {
         points(&args)?
     } else {
         Vec::new()
     };
-
-    let work = |shelf: &Shelf<Vec<Run>>| {
-        let estimates = points.iter().map(|point| estimate(&args, &point.setting));
-        let progress = Progress::start(Some(points.len() as u64), estimates.sum::<Result<_, _>>()?);
-        for point in &points {
-            let Setting {
-                committee, slots, ..
-            } = point.setting;
-            progress
-                .bar
-                .set_message(format!("({committee}, N = {slots})"));
-            let mut run = run_point(&args, point)?;
-            run.compare_with(vec![Interactive::bbs_plus(committee)]);
-            shelf.change(|finished| finished.push(run));
-            progress.bar.inc(1);
-        }
-        Ok(())
+    let estimates = points.iter().map(|point| estimate(&args, &point.setting));
+    let measure = |point: &Point| {
+        let mut run = run_point(&args, point)?;
+        run.compare_with(vec![Interactive::bbs_plus(point.setting.committee)]);
+        Ok(record(&args, run))
     };
-    salvaging(work, |finished, extent| {
-        let mut runs = [saved, finished].concat();
-        if runs.is_empty() {
-            return args.outputs.write_nothing(as_json, extent);
-        }
-        if !args.interactive_bytes.is_empty() {
-            let rival = |&size: &u64| Interactive {
-                name: format!("signing with {}", bytes(size)),
-                setup_bytes: 0,
-                bytes_per_signature: size,
-            };
-            runs.iter_mut().for_each(|run| {
-                run.compare_with(args.interactive_bytes.iter().map(rival).collect())
-            });
-        }
-        let valid = runs.iter().all(|run| run.signature_valid != Some(false));
-        let table = Table {
-            document: Document { version: 1, runs },
-            figure: args.figure,
-        };
-        args.outputs
-            .write(as_json, &table, extent)
-            .max(good_if(valid))
-    })
+    let sweep = Sweep {
+        points: &points,
+        estimate: estimates.sum::<Result<_, _>>()?,
+        measure: &measure,
+        saved: (
+            saved(&args)?
+                .into_iter()
+                .map(|run| record(&args, run))
+                .collect(),
+            &args.from,
+        ),
+        layout: &args.figure,
+        document: sweep::Document::List(Object::new()),
+    };
+    args.outputs.run(sweep, as_json)
 }
 
-struct Table {
-    document: Document,
-    figure: Figure,
+fn record(args: &Args, mut run: Run) -> Record {
+    let rival = |&size: &u64| Interactive {
+        name: format!("signing with {}", bytes(size)),
+        setup_bytes: 0,
+        bytes_per_signature: size,
+    };
+    if !args.interactive_bytes.is_empty() {
+        run.compare_with(args.interactive_bytes.iter().map(rival).collect());
+    }
+    members(run)
 }
 
-impl Results for Table {
-    fn text(&self) -> String {
-        self.document
-            .runs
-            .iter()
-            .map(Run::text)
-            .collect::<Vec<_>>()
-            .join("\n")
-    }
+fn networks(args: &Args) -> Result<Vec<Network>, Stop> {
+    let all = iproduct!(each(&args.latency), each(&args.bandwidth));
+    bounded(all.map(|(latency, bits_per_second)| Network {
+        latency,
+        bits_per_second,
+    }))
+}
 
-    fn json(&self) -> serde_json::Value {
-        serde_json::json!(self.document)
+/// The runs of `--from`, on each network that the flags describe.
+fn saved(args: &Args) -> Result<Vec<Run>, Stop> {
+    let (networks, mut runs) = (networks(args)?, Vec::new());
+    for path in &args.from {
+        let document = Text::read(path, MAX_RESULT_MIB).and_then(|text| text.parse::<Document>());
+        let document = document.map_err(|error| {
+            usage(format_args!(
+                "not a result of `tbbs seedgen --json`: {error}"
+            ))
+        })?;
+        for run in document.runs {
+            let remodelled: Option<Vec<Run>> = networks
+                .iter()
+                .map(|&network| run.remodelled(network))
+                .collect();
+            match (networks[0].is_described(), remodelled) {
+                (true, Some(remodelled)) => runs.extend(remodelled),
+                (true, None) => {
+                    tell(&format!(
+                        "note: a run in {} stays as it is; only a simulation of `native` that has its `rounds` can be moved to another network",
+                        path.display()
+                    ));
+                    runs.push(run);
+                }
+                (false, _) => runs.push(run),
+            }
+        }
     }
-
-    fn csv(&self) -> String {
-        to_csv(&self.document.runs)
-    }
-
-    fn svg(&self) -> String {
-        self.figure.svg(&self.document.runs)
-    }
+    bounded(runs.into_iter())
 }
 
 /// Or the limit that the point would pass.
@@ -230,10 +224,10 @@ fn backends(args: &Args) -> Result<Vec<Backend>, Stop> {
 /// Every point of the sweep, checked before the first one runs.
 fn points(args: &Args) -> Result<Vec<Point>, Stop> {
     let mut settings = Vec::new();
-    for (flags, committee, &slots) in bounded(iproduct!(
+    for (flags, committee, slots) in bounded(iproduct!(
         args.lists.pcgs()?,
         args.lists.committees()?,
-        &args.slots
+        flat(&args.slots)
     ))? {
         let nearest = match slots {
             1..=MAX_ESTIMATED_SLOTS if args.estimate_only => {
@@ -255,24 +249,13 @@ fn points(args: &Args) -> Result<Vec<Point>, Stop> {
         estimate(args, &setting)?;
         settings.push(setting);
     }
-    let all = iproduct!(
-        backends(args)?,
-        settings,
-        &args.transport,
-        each(&args.latency),
-        each(&args.bandwidth)
-    );
-    bounded(all.map(
-        |(backend, setting, &transport, latency, bits_per_second)| Point {
-            setting,
-            backend,
-            transport,
-            network: Network {
-                latency,
-                bits_per_second,
-            },
-        },
-    ))
+    let all = iproduct!(backends(args)?, settings, &args.transport, networks(args)?);
+    bounded(all.map(|(backend, setting, &transport, network)| Point {
+        setting,
+        backend,
+        transport,
+        network,
+    }))
 }
 
 fn session(setting: &Setting) -> Result<Session, Stop> {

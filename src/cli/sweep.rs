@@ -1,182 +1,229 @@
-//! What `seedgen` and `bench` share: comma-separated lists, every combination of which is run, and the
-//! files that take the results.
+//! What `seedgen`, `bench` and `measure` share: they repeat each point, and write the results in every form.
 
 use super::{
-    options::PcgFlags,
+    options::provenance,
     output::{all_written, print, print_json, write_file},
+    progress::Progress,
     reports,
-    salvage::Extent,
-    status::{Status, Stop, usage},
+    salvage::{Extent, Shelf, salvaging},
+    status::{Status, Stop, good_if, usage},
 };
 use crate::{
-    crypto::{bbs::Scheme, pcg::Preset},
-    uc::Committee,
+    bench::{
+        layout::Layout,
+        record::{Record, is_right, merge},
+        table::Table,
+    },
+    sim::terms::{Object, members},
+    uc::Estimate,
 };
-use itertools::iproduct;
+use itertools::Itertools;
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
-
-const MAX_POINTS: usize = 10_000;
-
-/// A list's entries, or `None` once if it is empty.
-pub fn each<T: Copy>(list: &[T]) -> Vec<Option<T>> {
-    if list.is_empty() {
-        vec![None]
-    } else {
-        list.iter().copied().map(Some).collect()
-    }
-}
-
-pub fn bounded<T>(points: impl Iterator<Item = T>) -> Result<Vec<T>, Stop> {
-    let points: Vec<T> = points.take(MAX_POINTS + 1).collect();
-    if points.len() > MAX_POINTS {
-        return Err(usage(format_args!(
-            "the lists make more than the limit of {MAX_POINTS} runs"
-        )));
-    }
-    Ok(points)
-}
-
-#[derive(clap::Args)]
-pub struct Lists {
-    /// n [default: t, and at least 2]
-    #[arg(long, value_delimiter = ',')]
-    parties: Vec<u64>,
-    /// t; it is left out where n is smaller [default: n]
-    #[arg(long, value_delimiter = ',')]
-    threshold: Vec<u64>,
-    /// The kind of signature
-    #[arg(long, default_value = "bbs+", value_delimiter = ',')]
-    scheme: Vec<Scheme>,
-    /// The PCG's parameters [default: regular; toy for `bench online`]
-    #[arg(long, value_delimiter = ',')]
-    preset: Vec<Preset>,
-    /// Replace the preset's c
-    #[arg(long, value_delimiter = ',')]
-    c: Vec<u64>,
-    /// Replace the preset's τ
-    #[arg(long, value_delimiter = ',')]
-    tau: Vec<u64>,
-}
-
-impl Lists {
-    pub fn committees(&self) -> Result<Vec<Committee>, Stop> {
-        let mut sizes = bounded(iproduct!(each(&self.parties), each(&self.threshold)).map(
-            |(parties, threshold)| {
-                let parties = parties.unwrap_or(threshold.unwrap_or(0).max(2));
-                (parties, threshold.unwrap_or(parties))
-            },
-        ))?;
-        if sizes
-            .iter()
-            .any(|(parties, threshold)| threshold <= parties)
-        {
-            sizes.retain(|(parties, threshold)| threshold <= parties);
-        }
-        sizes
-            .into_iter()
-            .map(|(parties, threshold)| Committee::new(parties, threshold).map_err(usage))
-            .collect()
-    }
-
-    pub fn pcgs(&self) -> Result<Vec<PcgFlags>, Stop> {
-        let all = iproduct!(
-            &self.scheme,
-            each(&self.preset),
-            each(&self.c),
-            each(&self.tau)
-        );
-        bounded(all.map(|(&scheme, preset, c, tau)| PcgFlags {
-            scheme,
-            preset,
-            c,
-            tau,
-        }))
-    }
-}
 
 #[derive(clap::Args)]
 pub struct Outputs {
+    /// Run each point this many times, and report each time's median, least and most
+    #[arg(long, value_name = "TIMES", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub repeat: Option<u16>,
     /// Write CSV to a file, or with no file to standard output
     #[arg(long, value_name = "FILE", num_args = 0..=1)]
     csv: Option<Option<PathBuf>>,
+    /// Write a table with one row a run, as Markdown (.md) or LaTeX (.tex)
+    #[arg(long, value_name = "FILE", value_parser = table_file)]
+    table: Option<TableFile>,
     /// Write a plot
-    #[arg(long, value_name = "FILE", alias = "plot")]
+    #[arg(long, value_name = "FILE", alias = "plot", value_parser = reports::svg_file)]
     svg: Option<PathBuf>,
 }
 
+#[derive(Clone)]
+struct TableFile {
+    path: PathBuf,
+    format: fn(&Table) -> String,
+}
+
+fn table_file(path: &str) -> Result<TableFile, &'static str> {
+    let format = match &*reports::extension(path) {
+        "md" => Table::markdown,
+        "tex" => Table::latex,
+        _ => return Err("the name must end in .md or .tex"),
+    };
+    Ok(TableFile {
+        path: path.into(),
+        format,
+    })
+}
+
+/// One command's points.
+pub struct Sweep<'a, P> {
+    pub points: &'a [P],
+    /// Of one repeat of all points.
+    pub estimate: Estimate,
+    pub measure: &'a (dyn Fn(&P) -> Result<Record, Stop> + Sync),
+    /// Results from earlier, with their files.
+    pub saved: (Vec<Record>, &'a [PathBuf]),
+    pub layout: &'a dyn Layout,
+    pub document: Document,
+}
+
+/// The shape of a JSON result.
+pub enum Document {
+    /// These keys, and `runs`.
+    List(Object),
+    /// The one run itself.
+    Single,
+}
+
 impl Outputs {
+    /// The points take turns, so that a machine whose speed drifts slows them all alike.
+    pub fn run<P: Sync>(&self, sweep: Sweep<'_, P>, as_json: bool) -> Result<Status, Stop> {
+        let Sweep {
+            points,
+            estimate,
+            measure,
+            saved: (saved, files),
+            layout,
+            document,
+        } = sweep;
+        self.check(as_json, files)?;
+        let repeats = usize::from(self.repeat.unwrap_or(1));
+        let work = |shelf: &Shelf<Vec<Record>>| {
+            let progress = Progress::start(
+                Some((repeats * points.len()) as u64),
+                std::iter::repeat_n(estimate, repeats).sum(),
+            );
+            for point in points.iter().cycle().take(repeats * points.len()) {
+                let record = measure(point)?;
+                shelf.change(|finished| finished.push(record));
+                progress.bar.inc(1);
+            }
+            Ok(())
+        };
+        salvaging(work, |finished, extent| {
+            let of_a_point = |point: usize| {
+                let mut record = finished.get(point)?.clone();
+                if self.repeat.is_some() {
+                    record = merge(
+                        finished[point..]
+                            .iter()
+                            .step_by(points.len())
+                            .cloned()
+                            .collect(),
+                    );
+                    layout.settle(&mut record);
+                }
+                record.insert("provenance".into(), json!(provenance()));
+                Some(record)
+            };
+            let records = saved
+                .into_iter()
+                .chain((0..points.len()).filter_map(of_a_point))
+                .collect_vec();
+            let printed = as_json.then(|| document.of(&records, extent));
+            // A sweep that has ended before its first result touches no file.
+            if records.is_empty() {
+                return all_written(
+                    printed
+                        .filter(|_| extent != Extent::Failed)
+                        .map(|json| print_json(&json)),
+                );
+            }
+            self.write(layout, &records, extent, printed)
+                .max(good_if(records.iter().all(is_right)))
+        })
+    }
+
     /// Before the work, which can be long.
-    pub fn check(&self, as_json: bool, inputs: &[&Path]) -> Result<(), Stop> {
-        if as_json && self.prints_csv() {
+    fn check(&self, as_json: bool, inputs: &[PathBuf]) -> Result<(), Stop> {
+        if as_json && self.csv == Some(None) {
             return Err(usage(
                 "--json and --csv cannot share standard output; give --csv a file",
             ));
         }
-        reports::check(self.csv.iter().flatten().chain(&self.svg), inputs)
-    }
-
-    fn prints_csv(&self) -> bool {
-        self.csv == Some(None)
-    }
-
-    /// For a sweep that has ended before its first result. No file is touched.
-    pub fn write_nothing(&self, as_json: bool, extent: Extent) -> Status {
-        let document = serde_json::json!({ "version": 1, "runs": [], "complete": false });
-        all_written((as_json && extent == Extent::Interrupted).then(|| print_json(&document)))
+        let table = self.table.iter().map(|table| &table.path);
+        let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
+        reports::check(
+            self.csv.iter().flatten().chain(&self.svg).chain(table),
+            &inputs,
+        )
     }
 
     /// One output that fails is reported, and does not keep the others from being written.
-    pub fn write(&self, as_json: bool, results: &impl Results, extent: Extent) -> Status {
-        let csv = || match extent {
-            Extent::Complete => results.csv(),
-            Extent::Failed | Extent::Interrupted => {
+    fn write(
+        &self,
+        layout: &dyn Layout,
+        records: &[Record],
+        extent: Extent,
+        json: Option<Value>,
+    ) -> Status {
+        const INCOMPLETE: &str = "The sweep is incomplete.";
+        let is_complete = extent.is_complete();
+        let csv = || match is_complete {
+            true => layout.csv(records),
+            false => {
                 let column = std::iter::once("complete").chain(std::iter::repeat("false"));
-                results
-                    .csv()
+                layout
+                    .csv(records)
                     .lines()
                     .zip(column)
                     .map(|(line, cell)| format!("{line},{cell}\n"))
                     .collect()
             }
         };
-        let svg = || match extent {
-            Extent::Complete => results.svg(),
-            Extent::Failed | Extent::Interrupted => results.svg().replace(
-                "</svg>",
-                r#"<text x="4" y="14" fill="red">incomplete</text></svg>"#,
-            ),
-        };
-        let table = self
-            .csv
-            .iter()
-            .flatten()
-            .next()
-            .map(|path| write_file(path, &csv()));
-        let plot = self.svg.as_ref().map(|path| write_file(path, &svg()));
-        let printed = if as_json {
-            let mut json = results.json();
-            json["complete"] = extent.is_complete().into();
-            print_json(&json)
-        } else if self.prints_csv() {
-            print(&csv())
+        let mark = if is_complete {
+            ""
         } else {
-            print(
-                &(results.text()
-                    + if extent.is_complete() {
-                        ""
-                    } else {
-                        "\nThe sweep is incomplete.\n"
-                    }),
-            )
+            r#"<text x="99%" y="99%" text-anchor="end" fill="red">incomplete</text>"#
         };
-        all_written(table.into_iter().chain(plot).chain([printed]))
+        let svg = || {
+            layout
+                .svg(records)
+                .replace("</svg>", &format!("{mark}</svg>"))
+        };
+        let table = |TableFile { path, format }: &TableFile| {
+            let mut table = Table::of(&layout.columns(), records);
+            table
+                .notes
+                .extend((!is_complete).then(|| INCOMPLETE.into()));
+            write_file(path, &format(&table))
+        };
+        let files = [
+            self.csv
+                .iter()
+                .flatten()
+                .next()
+                .map(|path| write_file(path, &csv())),
+            self.table.as_ref().map(table),
+            self.svg.as_ref().map(|path| write_file(path, &svg())),
+        ];
+        let printed = match json {
+            Some(json) => print_json(&json),
+            None if self.csv == Some(None) => print(&csv()),
+            None if is_complete => print(&layout.text(records)),
+            None => print(&format!("{}\n{INCOMPLETE}\n", layout.text(records))),
+        };
+        all_written(files.into_iter().flatten().chain([printed]))
     }
 }
 
-/// A sweep's finished points, in each form.
-pub trait Results {
-    fn text(&self) -> String;
-    fn json(&self) -> serde_json::Value;
-    fn csv(&self) -> String;
-    fn svg(&self) -> String;
+impl Document {
+    fn of(self, records: &[Record], extent: Extent) -> Value {
+        let mut document = match (self, records) {
+            (Self::Single, [only]) => only.clone(),
+            (Self::Single, _) => members(json!({ "version": 1, "runs": records })),
+            (Self::List(keys), _) => [
+                members(json!({ "version": 1 })),
+                keys,
+                members(json!({ "runs": records })),
+            ]
+            .into_iter()
+            .flatten()
+            .collect(),
+        };
+        document.extend(members(
+            json!({ "provenance": provenance(), "complete": extent.is_complete() }),
+        ));
+        document.into()
+    }
 }

@@ -71,3 +71,41 @@ pub fn slots(text: &str) -> Result<u64, String> {
     );
     count.ok_or_else(|| "expected a number such as 65536 or 2^16".into())
 }
+
+/// What one entry of a list stands for.
+#[derive(Clone)]
+pub struct Numbers(Vec<u64>);
+
+pub fn flat(list: &[Numbers]) -> Vec<u64> {
+    list.iter()
+        .flat_map(|numbers| numbers.0.iter().copied())
+        .collect()
+}
+
+/// A number, or a range with both its ends. Between two powers such as 2^10, it has only the powers of two.
+pub fn numbers(text: &str) -> Result<Numbers, String> {
+    const LONGEST_RANGE: u64 = 10_000;
+    let Some((first, last)) = text.split_once("..") else {
+        return slots(text.trim()).map(|number| Numbers(vec![number]));
+    };
+    let ends = [first, last.trim_start_matches('=')].map(str::trim);
+    let (first, last) = (slots(ends[0])?, slots(ends[1])?);
+    match ends.map(|end| end.starts_with("2^")) {
+        _ if first > last => Err("a range goes from the smaller number to the larger".into()),
+        [true, true] => Ok(Numbers(
+            (first.ilog2()..=last.ilog2()).map(|log| 1 << log).collect(),
+        )),
+        [false, false] if last - first < LONGEST_RANGE => Ok(Numbers((first..=last).collect())),
+        [false, false] => Err(format!(
+            "a range has at most {LONGEST_RANGE} numbers; for powers of two, write 2^10..2^16"
+        )),
+        _ => Err("both ends of a range must be powers such as 2^10, or neither".into()),
+    }
+}
+
+pub fn pair(text: &str) -> Result<(u64, u64), String> {
+    let numbers = text
+        .split_once(':')
+        .and_then(|(first, second)| first.trim().parse().ok().zip(second.trim().parse().ok()));
+    numbers.ok_or_else(|| "expected two numbers with a colon, such as 4:16".into())
+}

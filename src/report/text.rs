@@ -38,6 +38,33 @@ pub fn xml(text: &str) -> String {
     .fold(plain(text), |text, (from, to)| text.replace(from, to))
 }
 
+/// The signs of our own words that pdfLaTeX does not read.
+const SYMBOLS: [(char, &str); 9] = [
+    ('α', r"\alpha"),
+    ('δ', r"\delta"),
+    ('μ', r"\mu"),
+    ('π', r"\pi"),
+    ('ρ', r"\rho"),
+    ('σ', r"\sigma"),
+    ('τ', r"\tau"),
+    ('→', r"\to"),
+    ('−', "-"),
+];
+
+/// For LaTeX, outside mathematics.
+pub fn latex(text: &str) -> String {
+    let escaped = |c: char| match (c, SYMBOLS.iter().find(|(symbol, _)| *symbol == c)) {
+        (_, Some((_, name))) => format!("${name}$"),
+        ('#' | '$' | '%' | '&' | '_' | '{' | '}', _) => format!("\\{c}"),
+        ('\\' | '^' | '~' | '<' | '>' | '|' | '"', _) => {
+            format!("\\texttt{{\\char{}}}", u32::from(c))
+        }
+
+        _ => c.into(),
+    };
+    plain(text).chars().map(escaped).collect()
+}
+
 /// Rows as CSV.
 pub fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     // A spreadsheet would run text that starts like a formula, also after spaces.

@@ -3,8 +3,12 @@
 //! The formulas take log p = 255 and λ = 128, and assume uniform noise. For the short schemes they
 //! count one OLE in place of two, as appendix N does for the traffic.
 
+use super::prediction;
 use crate::{
-    crypto::{bbs::Scheme, pcg::PcgParams},
+    crypto::{
+        bbs::{Scheme, Suite},
+        pcg::PcgParams,
+    },
     protocols::interfaces::{Session, ShareMessage},
     uc::Committee,
 };
@@ -46,6 +50,17 @@ impl Setting {
 
     fn is_n_of_n(&self) -> bool {
         self.committee.threshold() == self.committee.size()
+    }
+
+    /// What `native` sends each peer in each round.
+    pub fn native_rounds(&self) -> Option<Vec<usize>> {
+        let suite = Suite::new(self.scheme, 1).ok().filter(|_| self.can_run())?;
+        Some(prediction::rounds(&Session::new(
+            [0; 32],
+            self.committee,
+            suite,
+            self.pcg,
+        )))
     }
 
     fn can_run(&self) -> bool {

@@ -2,10 +2,10 @@
 
 mod estimates;
 mod figures;
+mod prediction;
 mod run;
 mod tables;
 
 pub use estimates::{Interactive, Setting};
 pub use figures::Figure;
 pub use run::{Document, Run, Signed};
-pub use tables::to_csv;

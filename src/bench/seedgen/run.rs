@@ -1,6 +1,7 @@
 //! One run's result, as `--json` has it. Keys that the first release lacks have defaults.
 
 use super::estimates::{Interactive, Setting};
+use crate::bench::record::{Provenance, Spread};
 use crate::{
     crypto::{bbs::Scheme, pcg::Preset},
     protocols::{
@@ -13,7 +14,7 @@ use crate::{
     uc::{Address, Cost},
 };
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 const ESTIMATE_SECURITY: &str = "active";
 
@@ -49,6 +50,9 @@ pub struct Run {
     pub bytes_per_presignature: Option<f64>,
     pub estimate_bytes: u64,
     pub estimate_security: String,
+    /// What each party sends under `native`, exactly.
+    pub predicted_bytes: Option<u64>,
+    pub predicted_rounds: Option<u64>,
     pub by_party: BTreeMap<u8, PartyCosts>,
     pub seconds_generation: Option<f64>,
     pub seconds_expansion: Option<f64>,
@@ -66,6 +70,10 @@ pub struct Run {
     pub rounds_relayed: Option<u64>,
     pub wire_bytes: Option<BTreeMap<u8, u64>>,
     pub seconds_modelled: Option<f64>,
+    /// The part of that which is work. A simulation has it with or without a network.
+    pub seconds_computing: Option<f64>,
+    /// The other part, which needs no run.
+    pub predicted_network_seconds: Option<f64>,
     pub seed_bytes: Option<u64>,
     pub storage_bytes: Option<u64>,
     pub estimate_seed_bytes: Option<u64>,
@@ -75,6 +83,11 @@ pub struct Run {
     #[serde(default)]
     pub break_even: Vec<BreakEven>,
     pub mp_spdz: Option<Build>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<u64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub spread: BTreeMap<String, Spread>,
+    pub provenance: Option<Provenance>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -120,7 +133,13 @@ impl Run {
             _ => "active, with selective failure; no proof",
         };
         let pcg = &setting.pcg;
-        Self {
+        let rounds = setting.native_rounds().filter(|_| engine == Engine::Native);
+        let peers = setting.committee.size() - 1;
+        let mut run = Self {
+            predicted_bytes: rounds
+                .as_ref()
+                .map(|rounds| (peers * rounds.iter().sum::<usize>()) as u64),
+            predicted_rounds: rounds.map(|rounds| rounds.len() as u64),
             engine,
             protocol,
             transport: transport.into(),
@@ -145,8 +164,10 @@ impl Run {
             signature_valid: None,
             signed: None,
             peak_memory_bytes: None,
-            latency_seconds: network.latency.map(|latency| latency.as_secs_f64()),
-            bandwidth_bits_per_second: network.bits_per_second,
+            latency_seconds: None,
+            bandwidth_bits_per_second: None,
+            seconds_computing: None,
+            predicted_network_seconds: None,
             rounds: None,
             rounds_relayed: None,
             wire_bytes: None,
@@ -158,7 +179,65 @@ impl Run {
             bytes_per_signature: Some(setting.online_bytes()),
             break_even: Vec::new(),
             mp_spdz: None,
-        }
+            repeats: None,
+            spread: BTreeMap::new(),
+            provenance: None,
+        };
+        run.place_on(network);
+        run
+    }
+
+    /// Under `native`, every link carries the same bytes in each round.
+    fn place_on(&mut self, network: Network) {
+        self.latency_seconds = network.latency.map(|latency| latency.as_secs_f64());
+        self.bandwidth_bits_per_second = network.bits_per_second;
+        let traffic = self
+            .most_sent()
+            .zip(self.rounds)
+            .or(self.predicted_bytes.zip(self.predicted_rounds));
+        let traffic = traffic.filter(|_| self.engine == Engine::Native && network.is_described());
+        self.predicted_network_seconds = traffic.map(|(sent, rounds)| {
+            let sending =
+                network.transmission(sent / (self.parties as u64).saturating_sub(1).max(1));
+            sending.as_secs_f64() + rounds as f64 * self.latency_seconds.unwrap_or(0.0)
+        });
+    }
+
+    /// Whether its bytes have really crossed the network that it describes.
+    pub fn is_delayed(&self) -> bool {
+        self.transport == "tcp" || self.engine == Engine::MpSpdz
+    }
+
+    /// A saved run, modelled on this network. What `changes` leaves open stays as it was. `None` if its
+    /// times include waits on the network that it had.
+    pub fn remodelled(&self, changes: Network) -> Option<Self> {
+        let mut run = self.clone();
+        run.place_on(Network {
+            latency: changes.latency.or(self
+                .latency_seconds
+                .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())),
+            bits_per_second: changes
+                .bits_per_second
+                .or(self.bandwidth_bits_per_second.filter(|rate| *rate >= 1.0)),
+        });
+        // The first releases saved only each party's work.
+        let each = self
+            .by_party
+            .values()
+            .map(|costs| costs.steps.values().map(|cost| cost.seconds).sum());
+        let (computing, waiting) = (
+            self.seconds_computing.or(each.reduce(f64::max)),
+            run.predicted_network_seconds?,
+        );
+        run.seconds_modelled = computing.map(|computing| computing + waiting);
+        run.spread.remove("seconds_modelled");
+        run.spread.extend(self.spread.get("seconds_computing").map(
+            |&Spread { median, min, max }| {
+                let [median, min, max] = [median, min, max].map(|seconds| seconds + waiting);
+                ("seconds_modelled".into(), Spread { median, min, max })
+            },
+        ));
+        (!self.is_delayed()).then_some(run)
     }
 
     /// By what was measured, or else by the estimate.

@@ -61,6 +61,15 @@ impl Run {
             self.estimate_bytes,
             &self.estimate_security,
         )];
+        let predicted = self.predicted_bytes.filter(|_| !self.measured);
+        rows.extend(predicted.map(|sent| {
+            row(
+                "predicted",
+                format!("native, exactly, {noise} noise"),
+                sent,
+                &self.security,
+            )
+        }));
         let source = format!("{}, {}, {noise} noise", self.backend_name(), self.transport);
         rows.extend(
             self.most_sent()
@@ -136,6 +145,33 @@ impl Run {
         self.wire_bytes.as_ref()?.get(&party).copied()
     }
 
+    /// With its spread, if the run has been repeated.
+    fn time(&self, key: &str, seconds: f64) -> String {
+        let spread = self
+            .spread
+            .get(key)
+            .map(|spread| format!(" ({:.2} to {:.2})", spread.min, spread.max));
+        format!("{seconds:.2} s{}", spread.unwrap_or_default())
+    }
+
+    fn time_on(&self, network: &str) -> String {
+        match (self.seconds_modelled, self.predicted_network_seconds) {
+            (Some(seconds), _) => format!(
+                "Modelled, with a host for each party: {} at {network}.",
+                self.time("seconds_modelled", seconds)
+            ),
+            (None, Some(seconds)) => format!(
+                "At {network}, the messages take {seconds:.2} s. The computation adds to that, and only a run measures it."
+            ),
+            _ if self.protocol.is_some() => {
+                format!("There is no time for {network}: only a run shows what MP-SPDZ sends.")
+            }
+            _ => format!(
+                "There is no time for {network}: `native` runs only if N is a power of two, up to 2^24."
+            ),
+        }
+    }
+
     fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
         if let Some(build) = &self.mp_spdz {
@@ -151,11 +187,7 @@ impl Run {
             self.rounds
                 .map(|rounds| format!("The critical path has {rounds} one-way trips.")),
         );
-        if let Some((seconds, network)) = self.seconds_modelled.zip(self.network()) {
-            remarks.push(format!(
-                "Modelled, with a host for each party: {seconds:.2} s at {network}."
-            ));
-        }
+        remarks.extend(self.network().map(|network| self.time_on(&network)));
         for BreakEven {
             against,
             signatures,
@@ -178,7 +210,7 @@ impl Run {
         if let Some(seconds) = self.seconds_generation {
             let expansion = self
                 .seconds_expansion
-                .map(|seconds| format!(", expansion {seconds:.2} s"))
+                .map(|seconds| format!(", expansion {}", self.time("seconds_expansion", seconds)))
                 .unwrap_or_default();
             let signature = match self.signature_valid {
                 None => "Nothing was signed here",
@@ -186,7 +218,8 @@ impl Run {
                 Some(false) => "THE SIGNATURE DOES NOT VERIFY",
             };
             remarks.push(format!(
-                "Generation took {seconds:.2} s{expansion}. {signature}."
+                "Generation took {}{expansion}. {signature}.",
+                self.time("seconds_generation", seconds)
             ));
         }
         remarks
@@ -196,14 +229,15 @@ impl Run {
 const COLUMNS: &str = "engine,protocol,transport,parties,threshold,scheme,preset,slots,c,tau,\
     pcg_security,basis,security,party,step,bytes,rounds,seconds,\
     latency_seconds,bandwidth_bits_per_second,seed_bytes,storage_bytes,wire_bytes,trips,seconds_modelled,\
-    seconds_generation,break_even_signatures,mp_spdz_commit,ot_extension";
+    seconds_generation,break_even_signatures,mp_spdz_commit,ot_extension,\
+    predicted_bytes,seconds_generation_min,seconds_generation_max,version,cpu,threads,kernels,command";
 
 fn cell(value: Option<impl ToString>) -> String {
     value.map_or(String::new(), |value| value.to_string())
 }
 
 /// One row for each run's estimate, and for each party one for each step, the two phases and the total.
-/// The columns from `seed_bytes` on are filled only in the totals.
+/// The columns from `seed_bytes` to `ot_extension` are filled only in the totals.
 pub fn to_csv(runs: &[Run]) -> String {
     let mut rows = vec![COLUMNS.split(',').map(String::from).collect()];
     for run in runs {
@@ -224,6 +258,18 @@ pub fn to_csv(runs: &[Run]) -> String {
         ]
         .concat();
         let network = [run.latency_seconds, run.bandwidth_bits_per_second].map(cell);
+        let spread = run.spread.get("seconds_generation");
+        let provenance = run.provenance.as_ref();
+        let end = [
+            cell(run.predicted_bytes),
+            cell(spread.map(|spread| spread.min)),
+            cell(spread.map(|spread| spread.max)),
+            cell(provenance.map(|each| &each.version)),
+            cell(provenance.map(|each| &each.cpu)),
+            cell(provenance.map(|each| each.threads)),
+            cell(provenance.map(|each| each.kernels.join(" "))),
+            cell(provenance.map(|each| &each.command)),
+        ];
         let mut row = |labels: [&str; 4], cost: [String; 3], totals: &[String; 9]| {
             rows.push(
                 [
@@ -232,6 +278,7 @@ pub fn to_csv(runs: &[Run]) -> String {
                     &cost,
                     &network,
                     totals,
+                    &end,
                 ]
                 .concat(),
             );

@@ -54,6 +54,17 @@ pub enum FieldKernel {
     Blst,
 }
 
+impl FieldKernel {
+    /// The fastest that this processor can run.
+    pub fn best() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if crate::crypto::ifma::is_available() {
+            return Self::Ifma;
+        }
+        Self::Blst
+    }
+}
+
 trait Expand: Send + Sync {
     fn expand(&self, columns: &[Vec<Term<'_>>]) -> Vec<Column>;
     fn expand_dense(&self, dense: Dense) -> Column;

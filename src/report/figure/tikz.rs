@@ -1,19 +1,7 @@
 //! A figure as a TikZ picture. It needs the package `tikz`, and no library.
 
 use super::layout::{FONT_SIZE, Figure, Ink, Point, Shape};
-
-/// The signs of our own words that pdfLaTeX does not read.
-const SYMBOLS: [(char, &str); 9] = [
-    ('α', r"\alpha"),
-    ('δ', r"\delta"),
-    ('μ', r"\mu"),
-    ('π', r"\pi"),
-    ('ρ', r"\rho"),
-    ('σ', r"\sigma"),
-    ('τ', r"\tau"),
-    ('→', r"\to"),
-    ('−', "-"),
-];
+use crate::report::text::latex;
 
 /// TeX overflows at 16,384 points.
 const TALLEST: f64 = 16_000.0;
@@ -35,7 +23,7 @@ pub fn tikz(
             Shape::Text(place, ref text) => format!(
                 "\\node[{colour}] at {} {{{}}};\n",
                 point(place),
-                escape(text)
+                latex(text)
             ),
             Shape::Rule(from, to) => format!("\\draw[{style}] {} -- {};\n", point(from), point(to)),
             Shape::Arrow(from, to) => {
@@ -53,17 +41,4 @@ pub fn tikz(
         point((*width, *height)),
         shapes.iter().map(command).collect::<String>()
     )
-}
-
-fn escape(text: &str) -> String {
-    let escaped = |c: char| match (c, SYMBOLS.iter().find(|(symbol, _)| *symbol == c)) {
-        (_, Some((_, name))) => format!("${name}$"),
-        ('#' | '$' | '%' | '&' | '_' | '{' | '}', _) => format!("\\{c}"),
-        ('\\' | '^' | '~' | '<' | '>' | '|' | '"', _) => {
-            format!("\\texttt{{\\char{}}}", u32::from(c))
-        }
-
-        _ => c.into(),
-    };
-    text.chars().map(escaped).collect()
 }
