@@ -9,7 +9,7 @@ use std::hint::black_box;
 use tbbs::{
     Preset, Scalar, Scenario, Scheme,
     unstable::{
-        DpfKey, Kernel, Ntt, Oracle, PcgParams, Point, Prg, dpf_sum, expansion::Expansion,
+        DpfKey, Kernel, Ntt, Oracle, PcgParams, Point, dpf_sum, expansion::Expansion,
         online::Online,
     },
 };
@@ -18,7 +18,7 @@ fn dpf(c: &mut Criterion) {
     const DEPTH: usize = 13;
     let mut group = c.benchmark_group("dpf");
     let mut rng = ChaCha20Rng::seed_from_u64(0);
-    let mut prgs = Prg::for_trees(Oracle::new("benchmark"));
+    let mut prgs = Oracle::new("benchmark").prgs();
     let mut generate = || {
         DpfKey::generate(
             DEPTH,

@@ -242,3 +242,19 @@ fn the_corpus_passes_in_the_hybrid_model() {
             > 50
     );
 }
+
+/// Scenarios with one seed find each other's curve operations in the memo.
+#[test]
+fn the_memo_changes_no_result() {
+    let names = "two-of-two wrong-payload rogue-key";
+    let run = |names: &str| {
+        let line = format!("run {names} --engine native --json");
+        Folder::new().tbbs(&line).json()["scenarios"]
+            .as_array()
+            .unwrap()
+            .clone()
+    };
+    let apart: Vec<_> = names.split(' ').flat_map(run).collect();
+    let together = run(names);
+    assert!(together.len() == 3 && together.iter().all(|result| apart.contains(result)));
+}

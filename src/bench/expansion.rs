@@ -4,7 +4,7 @@ use super::support::{Dealt, deal, median, timed};
 use crate::{
     crypto::{
         bbs::{Scheme, Suite, TupleValues},
-        dpf::{Kernel, Prg, kernel::Row},
+        dpf::{Kernel, kernel::Row},
         pcg::{FieldKernel, PcgParams, Ring, RingCoin},
     },
     protocols::{
@@ -146,7 +146,7 @@ impl Expansion {
     /// AES over a buffer that stays in the L1 cache.
     fn aes_block(&self) -> Duration {
         let mut rows = vec![Row::default(); AES_ROWS];
-        let prg = Prg::new(&self.session.oracle("AES baseline"));
+        let prg = self.session.oracle("AES baseline").prg();
         timed(|| {
             (0..AES_ROUNDS).for_each(|_| self.kernel.hash(&prg, 0, std::hint::black_box(&mut rows)))
         })

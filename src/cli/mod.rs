@@ -29,7 +29,9 @@ mod sweep;
 mod units;
 mod verify;
 
-use crate::{report::text::plain, runtime::signals, statements::catalogue::Catalogue};
+use crate::{
+    crypto::memo, report::text::plain, runtime::signals, statements::catalogue::Catalogue,
+};
 use clap::{Parser, Subcommand};
 use status::{Status, Stop, usage};
 use std::process::ExitCode;
@@ -118,6 +120,12 @@ fn main(catalogue: &Catalogue) -> ExitCode {
         threads,
     } = parse();
     signals::listen();
+    if matches!(
+        command,
+        Command::Run(_) | Command::Explain(_) | Command::Search(_) | Command::Exercise(_)
+    ) {
+        memo::turn_on();
+    }
     let threads = threads.or(matches!(command, Command::Bench(_)).then_some(1));
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads.unwrap_or(0).into())

@@ -54,6 +54,14 @@ pub fn salvaging<S: Default + Send>(
     });
     std::thread::scope(|scope| {
         let worker = || {
+            // To hand small jobs to one other thread takes longer than to do them.
+            let alone = || {
+                rayon::ThreadPoolBuilder::new()
+                    .num_threads(1)
+                    .use_current_thread()
+                    .build()
+            };
+            let _pool = (rayon::current_num_threads() == 1).then(alone);
             let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&shelf)));
             let _ = ended.send(Ok(result));
         };

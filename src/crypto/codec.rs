@@ -1,5 +1,6 @@
 //! Strict encodings: every value has exactly one, and everything else is refused.
 
+use super::memo::Memo;
 use blstrs::{G1Affine, G1Projective, G2Affine, G2Projective, Scalar};
 
 /// Why bytes were refused.
@@ -183,10 +184,15 @@ macro_rules! compressed {
             }
 
             fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
-                let point = <$affine>::from_compressed_unchecked(&reader.read()?)
-                    .into_option()
-                    .ok_or(DecodeError::OffCurve)?;
-                if point.is_torsion_free().into() { Ok(point.into()) } else { Err(DecodeError::OutsideSubgroup) }
+                static POINTS: Memo<[u8; <$affine>::compressed_size()], Result<$affine, DecodeError>> = Memo::new();
+                let bytes = reader.read()?;
+                let decompress = || {
+                    let point = <$affine>::from_compressed_unchecked(&bytes)
+                        .into_option()
+                        .ok_or(DecodeError::OffCurve)?;
+                    if point.is_torsion_free().into() { Ok(point) } else { Err(DecodeError::OutsideSubgroup) }
+                };
+                POINTS.recall(|| bytes, decompress).map(Self::from)
             }
         }
     )*};

@@ -2,7 +2,9 @@
 
 use super::{
     fields::{Fields, message},
+    fixed_base::G2,
     hash::Oracle,
+    point::Point,
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
@@ -33,14 +35,13 @@ impl Ciphertext {
 
     /// g^m.
     pub fn decrypt(&self, secret_key: &Scalar) -> G2Projective {
-        self.masked - self.ephemeral * secret_key
+        self.masked - self.ephemeral.times(secret_key)
     }
 
     fn with_coins(key: G2Projective, m: &Scalar, r: &Scalar) -> Self {
-        let g = G2Projective::generator();
         Self {
-            ephemeral: g * r,
-            masked: key * r + g * m,
+            ephemeral: G2.times_secret(r),
+            masked: key.times(r) + G2.times_secret(m),
         }
     }
 }
@@ -72,8 +73,8 @@ impl Mul<Scalar> for Ciphertext {
 
     fn mul(self, factor: Scalar) -> Self {
         Self {
-            ephemeral: self.ephemeral * factor,
-            masked: self.masked * factor,
+            ephemeral: self.ephemeral.times(&factor),
+            masked: self.masked.times(&factor),
         }
     }
 }

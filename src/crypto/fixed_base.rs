@@ -1,59 +1,73 @@
-//! Multiplying a fixed point of G1 by table lookups and additions alone.
+//! Multiplying a fixed point by table lookups and additions alone.
 
-use blstrs::{G1Affine, G1Projective, Scalar};
+use super::point::Point;
+use blstrs::{G1Projective, G2Projective, Scalar};
 use group::{CurveAffine, Group};
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
 /// Secret digits are short because each lookup reads a whole row of the table.
 const SECRET_WINDOW: usize = 5;
 const PUBLIC_WINDOW: usize = 8;
 
+/// The groups' generators.
+pub static G1: LazyLock<FixedBase> = LazyLock::new(|| FixedBase::new(Group::generator()));
+pub static G2: LazyLock<FixedBase<G2Projective>> =
+    LazyLock::new(|| FixedBase::new(Group::generator()));
+
 /// A point with tables of its multiples, each built when first needed.
-pub struct FixedBase {
-    pub point: G1Projective,
-    public: OnceLock<Table<PUBLIC_WINDOW>>,
-    secret: OnceLock<Table<SECRET_WINDOW>>,
+pub struct FixedBase<G: Point = G1Projective> {
+    pub point: G,
+    public: OnceLock<Table<G, PUBLIC_WINDOW>>,
+    secret: OnceLock<Table<G, SECRET_WINDOW>>,
 }
 
-impl FixedBase {
-    pub fn new(point: G1Projective) -> Self {
+impl<G: Point> FixedBase<G> {
+    pub fn new(point: G) -> Self {
         Self {
-            point,
+            point: point.normalised(),
             public: OnceLock::new(),
             secret: OnceLock::new(),
         }
     }
 
     /// In time that depends on `scalar`.
-    pub fn times_public(&self, scalar: &Scalar) -> G1Projective {
+    pub fn times_public(&self, scalar: &Scalar) -> G {
+        self.point.remembering(scalar, || self.add_up(scalar))
+    }
+
+    fn add_up(&self, scalar: &Scalar) -> G {
         let table = self.public.get_or_init(|| Table::new(self.point));
-        let mut sum = G1Projective::identity();
+        let mut sum = G::identity();
         for (row, digit) in table.rows(scalar) {
             match digit {
                 0 => {}
-                1.. => sum += &row[digit as usize - 1],
-                _ => sum -= &row[-digit as usize - 1],
+                1.. => sum += row[digit as usize - 1],
+                _ => sum -= row[-digit as usize - 1],
             }
         }
         sum
     }
 
     /// With no branch or memory access that depends on `scalar`.
-    pub fn times_secret(&self, scalar: &Scalar) -> G1Projective {
+    pub fn times_secret(&self, scalar: &Scalar) -> G {
+        self.point.remembering(scalar, || self.look_up(scalar))
+    }
+
+    fn look_up(&self, scalar: &Scalar) -> G {
         let table = self.secret.get_or_init(|| Table::new(self.point));
-        let mut sum = G1Projective::identity();
+        let mut sum = G::identity();
         for (row, digit) in table.rows(scalar) {
             let sign = digit >> 31;
             let size = (digit ^ sign) - sign;
-            let mut multiple = G1Affine::identity();
+            let mut multiple = G::Affine::identity();
             for (candidate, factor) in row.iter().zip(1..) {
                 multiple.conditional_assign(candidate, size.ct_eq(&factor));
             }
             // Affine negation branches on the identity, so negate the sum around the addition.
             let negative = Choice::from((sign & 1) as u8);
             sum.conditional_assign(&-sum, negative);
-            sum += &multiple;
+            sum += multiple;
             sum.conditional_assign(&-sum, negative);
         }
         sum
@@ -61,33 +75,26 @@ impl FixedBase {
 }
 
 /// Row i holds 1 to 2^(W−1) times 2^(W·i) times the point.
-struct Table<const W: usize>(Vec<G1Affine>);
+struct Table<G: Point, const W: usize>(Vec<G::Affine>);
 
-impl<const W: usize> Table<W> {
+impl<G: Point, const W: usize> Table<G, W> {
     const ROW: usize = 1 << (W - 1);
 
-    fn new(mut point: G1Projective) -> Self {
+    fn new(mut point: G) -> Self {
         let mut multiples = Vec::new();
         for _ in 0..256usize.div_ceil(W) {
-            let mut multiple = G1Projective::identity();
+            let mut multiple = G::identity();
             for _ in 0..Self::ROW {
                 multiple += point;
-                multiples.push(*multiple.as_ref());
+                multiples.push(multiple);
             }
             point = multiple.double();
         }
-        // blst normalises the whole batch with one inversion.
-        let normalised = blst::p1_affines::from(&multiples);
-        let wrap = |raw: &blst::blst_p1_affine| {
-            let mut point = G1Affine::identity();
-            *point.as_mut() = *raw;
-            point
-        };
-        Self(normalised.as_slice().iter().map(wrap).collect())
+        Self(G::normalise(&multiples))
     }
 
     /// Each row with its digit of `scalar`, between −2^(W−1) and 2^(W−1).
-    fn rows(&self, scalar: &Scalar) -> impl Iterator<Item = (&[G1Affine], i32)> {
+    fn rows(&self, scalar: &Scalar) -> impl Iterator<Item = (&[G::Affine], i32)> {
         let bytes = scalar.to_bytes_le();
         let mut carry = 0;
         self.0
@@ -113,6 +120,7 @@ mod tests {
     fn both_tables_agree_with_plain_multiplication() {
         let mut rng = rng(2);
         let base = FixedBase::new(G1Projective::random(&mut rng));
+        let identity = FixedBase::new(G1Projective::identity());
         let edges = [0, 1, 16, 17, 128, 129, u64::MAX].map(Scalar::from);
         let random = (0..32).map(|_| Scalar::random(&mut rng));
         for scalar in edges
@@ -122,6 +130,11 @@ mod tests {
         {
             assert_eq!(base.times_public(&scalar), base.point * scalar);
             assert_eq!(base.times_secret(&scalar), base.point * scalar);
+            assert_eq!(identity.times_secret(&scalar), identity.point);
+            assert_eq!(
+                [G2.times_public(&scalar), G2.times_secret(&scalar)],
+                [G2.point * scalar; 2]
+            );
         }
     }
 }

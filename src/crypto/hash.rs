@@ -2,6 +2,8 @@
 
 use super::{
     codec::{Wire, decode_with},
+    dpf::Prg,
+    memo::Memo,
     watch::{Query, Watch},
     wide,
 };
@@ -9,6 +11,9 @@ use blstrs::{G1Projective, Scalar};
 use rand_chacha::ChaCha20Rng;
 use rand_core::SeedableRng;
 use sha2::{Digest as _, Sha256};
+use std::sync::{Arc, LazyLock};
+use tbbs_kernels::blake3 as lanes;
+use zeroize::Zeroizing;
 
 pub type Digest = [u8; 32];
 
@@ -16,7 +21,8 @@ pub type Digest = [u8; 32];
 /// into each other.
 #[derive(Clone)]
 pub struct Oracle {
-    hasher: blake3::Hasher,
+    /// It has 2 kB, and an oracle moves with each input.
+    hasher: Box<blake3::Hasher>,
     /// Only in simulations.
     watched: Option<Box<Watched>>,
 }
@@ -31,9 +37,10 @@ struct Watched {
 impl Oracle {
     /// An oracle with no input yet.
     pub fn new(purpose: &str) -> Self {
-        let hasher = blake3::Hasher::new_derive_key("tbbs oracle v1");
+        static EMPTY: LazyLock<blake3::Hasher> =
+            LazyLock::new(|| blake3::Hasher::new_derive_key("tbbs oracle v1"));
         Self {
-            hasher,
+            hasher: Box::new(EMPTY.clone()),
             watched: None,
         }
         .bytes(purpose.as_bytes())
@@ -57,7 +64,7 @@ impl Oracle {
         watch
             .book()
             .programmed
-            .insert(self.hasher.finalize().into(), other.hasher.clone());
+            .insert(self.hasher.finalize().into(), (*other.hasher).clone());
     }
 
     /// Makes [`Self::fixed`] give this answer.
@@ -142,10 +149,12 @@ impl Oracle {
 
     /// The output as a point whose logarithm nobody knows.
     pub fn point(&self) -> G1Projective {
-        let hashed = || {
-            G1Projective::hash_to_curve(&self.digest(), b"tbbs base OT_XMD:SHA-256_SSWU_RO_", &[])
-        };
-        self.fixed().unwrap_or_else(hashed)
+        static POINTS: Memo<Digest, G1Projective> = Memo::new();
+        const TAG: &[u8] = b"tbbs base OT_XMD:SHA-256_SSWU_RO_";
+        self.fixed().unwrap_or_else(|| {
+            let digest = self.digest();
+            POINTS.recall(|| digest, || G1Projective::hash_to_curve(&digest, TAG, &[]))
+        })
     }
 
     /// The output as a random stream.
@@ -156,6 +165,20 @@ impl Oracle {
     /// As an XOF.
     pub fn fill(&self, output: &mut [u8]) {
         self.ask(output, |_| None);
+    }
+
+    /// The PRG of one tree. The inputs must name the session, the parties and the tree.
+    pub fn prg(&self) -> Prg {
+        let mut keys = [[0; 16]; 5];
+        self.fill(keys.as_flattened_mut());
+        Prg::new(keys)
+    }
+
+    /// The PRG of each tree of a batch, in order. The inputs must name the session and the parties.
+    pub fn prgs(self) -> impl Iterator<Item = Arc<Prg>> {
+        (0u64..).flat_map(move |group| {
+            std::iter::repeat_n(Arc::new(self.clone().with(&group).prg()), Prg::GROUP)
+        })
     }
 
     /// For many short inputs after these.
@@ -175,6 +198,15 @@ impl Indexed {
             .update(input.as_flattened())
             .finalize_xof()
             .fill(output);
+    }
+
+    /// Bytes 64·`part` to 64·`part` + 63 of what [`Self::fill`] gives for each block, at its own index.
+    pub fn each(&self, blocks: &[u128], part: usize) -> Zeroizing<Box<[lanes::Output]>> {
+        let inputs = blocks.iter().zip(0..).map(|(&block, index)| [index, block]);
+        let inputs: Zeroizing<Box<[_]>> = Zeroizing::new(inputs.collect());
+        let mut outputs: Zeroizing<Box<[_]>> = Zeroizing::new(vec![[0; 4]; blocks.len()].into());
+        lanes::keyed(&self.0, &inputs, part as u32, &mut outputs);
+        outputs
     }
 }
 
@@ -230,6 +262,18 @@ mod tests {
             let theirs = blst::blst_scalar::hash_to(message, b"TAG").unwrap();
             assert_eq!(hash_to_scalar(message, "TAG").to_bytes_le(), theirs.b);
         }
+    }
+
+    #[test]
+    fn no_more_than_eight_trees_share_their_keys() {
+        let batch = |context| Oracle::new(context).prgs().take(64);
+        let mut sharing = std::collections::BTreeMap::<_, usize>::new();
+        for prg in batch("one pair").chain(batch("another pair")) {
+            for key in 0..5 {
+                *sharing.entry(prg.hash_seeds(key, &[0])).or_default() += 1;
+            }
+        }
+        assert!(sharing.values().all(|&trees| trees == 8));
     }
 
     #[test]

@@ -5,7 +5,7 @@
 //! staircase is a sum of point functions, so DPFs can share it times a scalar, or times another.
 
 use super::{
-    dpf::{DpfKey, Point, Prg, Side},
+    dpf::{DpfKey, Point},
     hash::Oracle,
     pcg::{Forest, Seed},
 };
@@ -144,19 +144,9 @@ fn plant(
     rng: &mut impl Rng,
 ) -> [Forest; 2] {
     let keys = trees
-        .zip(Prg::for_trees(context))
-        .map(|((depth, point), prg)| DpfKey::generate(depth, point, &prg, rng).into());
-    let (zero, one) = keys.unzip();
-    [
-        Forest {
-            side: Side::Zero,
-            trees: zero,
-        },
-        Forest {
-            side: Side::One,
-            trees: one,
-        },
-    ]
+        .zip(context.prgs())
+        .map(|((depth, point), prg)| DpfKey::generate(depth, point, &prg, rng));
+    Forest::both(keys)
 }
 
 /// An additive share of what [`Staircase::times_scalar`] shares.

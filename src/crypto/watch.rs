@@ -31,8 +31,9 @@ pub(super) struct Book {
 pub struct Watch(Arc<Mutex<Book>>);
 
 impl Watch {
-    pub fn queries(&self) -> Vec<Query> {
-        self.book().queries.clone()
+    /// It forgets them.
+    pub fn take_queries(&self) -> Vec<Query> {
+        std::mem::take(&mut self.book().queries)
     }
 
     /// The query that was answered with `digest`, if anyone has made one.

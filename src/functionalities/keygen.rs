@@ -1,12 +1,11 @@
 //! F_KG (section 5): a Shamir sharing of a random key, through the corrupt parties' chosen shares.
 
 use crate::{
-    crypto::shamir::interpolate,
+    crypto::{fixed_base::G2, shamir::interpolate},
     protocols::interfaces::{Body, Frame, Interface::KeyGen, KeyShare, Outbox, Port},
     uc::{Abort, ByParty, Committee, Fault, Node, PartyId, PartySet, Tape},
 };
-use blstrs::{G2Projective, Scalar};
-use group::Group;
+use blstrs::Scalar;
 
 /// Every party's output, given the shares that the adversary chose.
 type Share = Box<dyn Fn(&ByParty<Scalar>) -> ByParty<KeyShare>>;
@@ -104,7 +103,7 @@ pub fn random_sharing(
         .collect();
 
     // Step 2: sk = F(0) and sk_i = F(i), with pk = g2^sk and pk_i = g2^(sk_i).
-    let public = |x| G2Projective::generator() * interpolate(&points, x);
+    let public = |x| G2.times_public(&interpolate(&points, x));
     let public_key = public(0);
     let public_shares: Vec<_> = all.iter().map(|party| public(party.number())).collect();
 

@@ -1,7 +1,10 @@
 //! F_Prep (section 4.1): a random key, and tuples that satisfy equation (4).
 
 use crate::{
-    crypto::bbs::{Presignature, TupleValues},
+    crypto::{
+        bbs::{Presignature, TupleValues},
+        fixed_base::G2,
+    },
     protocols::interfaces::{
         Admission, Admit, Admitted, Body, Frame, Interface::Prep, Outbox, Port, Refusal, Sealed,
         Session, SlotRequest, TupleFn,
@@ -10,7 +13,6 @@ use crate::{
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
-use group::Group;
 use std::{cell::OnceCell, collections::BTreeMap, rc::Rc, sync::Arc};
 
 /// The functionality's randomness.
@@ -130,7 +132,7 @@ impl FPrep {
     }
 
     fn public_key(&self) -> G2Projective {
-        G2Projective::generator() * self.coins.secret_key
+        G2.times_public(&self.coins.secret_key)
     }
 
     fn decide(&mut self, output: Body) {

@@ -6,7 +6,7 @@
 //! Z_i + Z_j = A_i·(B_j + μ·sk_j) + λ·A_j·(B_i + μ·sk_i).
 
 use crate::{
-    crypto::{codec::decode_with, fields::Fields},
+    crypto::{codec::decode_with, fields::Fields, fixed_base::G2},
     protocols::interfaces::{
         Binding, Bound, ByEnd, Challenges, End, KeySum, Outbox, Service, Tested,
     },
@@ -86,7 +86,7 @@ impl FZero {
 
         // A key share counts only if the peer's list of public shares vouches for it.
         let vouched = |i: PartyId, j: PartyId| {
-            let public_share = G2Projective::generator() * self.bindings[&i].key_share;
+            let public_share = G2.times_public(&self.bindings[&i].key_share);
             self.bindings[&j].public_shares[i.index()] == public_share
         };
         Some(balanced && vouched(me, peer) && vouched(peer, me))

@@ -8,6 +8,7 @@ use super::{
 use crate::crypto::{
     codec::{DecodeError, Reader, Wire, encode_all},
     hash::Oracle,
+    point::Point,
 };
 use blstrs::{G1Projective, Scalar};
 use ff::Field;
@@ -69,7 +70,7 @@ impl BlindMessage {
 
     pub fn proof_holds(&self, suite: &Suite, context: Oracle) -> bool {
         let announcement =
-            commit(suite, &self.public, &self.responses) - self.commitment * self.challenge;
+            commit(suite, &self.public, &self.responses) - self.commitment.times(&self.challenge);
         suite.h0().is_some()
             && self.challenge == challenge(context, &self.public, self.commitment, announcement)
     }
@@ -116,7 +117,7 @@ fn commit(suite: &Suite, public: &[Option<Scalar>], exponents: &[Scalar]) -> G1P
         .into_iter()
         .chain(hidden)
         .zip(exponents)
-        .map(|(base, x)| base * x)
+        .map(|(base, x)| base.times(x))
         .sum()
 }
 

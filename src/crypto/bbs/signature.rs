@@ -4,6 +4,8 @@ use super::suite::{Message, Scheme, Suite};
 use crate::crypto::{
     codec::{DecodeError, Wire, decode_with, decode_with_curve_point, encode_all},
     hash::{Digest, Oracle},
+    memo::Memo,
+    point::Point,
 };
 use blstrs::{Bls12, G1Affine, G1Projective, G2Affine, G2Prepared, G2Projective, Scalar};
 use ff::Field;
@@ -11,7 +13,7 @@ use group::{CurveAffine, Group};
 use pairing::{MillerLoopResult, MultiMillerLoop};
 use std::{
     collections::HashMap,
-    sync::{LazyLock, Mutex, PoisonError},
+    sync::{LazyLock, Mutex, OnceLock, PoisonError},
 };
 
 /// A signature (A, e, s). It need not be valid.
@@ -70,7 +72,7 @@ impl Signature {
 pub struct Verifier {
     suite: Suite,
     public_key: G2Projective,
-    prepared: G2Prepared,
+    prepared: OnceLock<G2Prepared>,
     verdicts: Option<Mutex<HashMap<Digest, bool>>>,
 }
 
@@ -78,8 +80,8 @@ impl Verifier {
     pub fn new(suite: Suite, public_key: G2Projective) -> Self {
         Self {
             suite,
-            public_key,
-            prepared: G2Affine::from(public_key).into(),
+            public_key: public_key.normalised(),
+            prepared: OnceLock::new(),
             verdicts: None,
         }
     }
@@ -111,8 +113,10 @@ impl Verifier {
 
     /// Verify_pk. The pairing alone would accept an A with a component outside the subgroup.
     pub fn verify(&self, message: &Message, signature: &Signature) -> bool {
+        static IN_SUBGROUP: Memo<[u8; 48], bool> = Memo::new();
+        let a = G1Affine::from(signature.a);
         self.verify_combined(message, signature)
-            && G1Affine::from(signature.a).is_torsion_free().into()
+            && IN_SUBGROUP.recall(|| a.to_compressed(), || a.is_torsion_free().into())
     }
 
     /// Verify_pk for an A that is a sum of strictly decoded points, and so in the subgroup.
@@ -146,15 +150,30 @@ impl Verifier {
             _ => return false,
         };
         // e(A, pk·g2^e) = e(B, g2), with e moved to G1 so that both G2 points are fixed.
-        self.pairings_cancel(&signature.a.into(), &(signature.a * signature.e - b).into())
+        self.pairings_cancel(
+            &signature.a.into(),
+            &(signature.a.times(&signature.e) - b).into(),
+        )
     }
 
     /// Whether e(x, pk)·e(y, g2) = 1.
     pub fn pairings_cancel(&self, x: &G1Affine, y: &G1Affine) -> bool {
         static G2: LazyLock<G2Prepared> = LazyLock::new(|| G2Affine::generator().into());
-        Bls12::multi_miller_loop(&[(x, &self.prepared), (y, &G2)])
-            .final_exponentiation()
-            .is_identity()
-            .into()
+        static VERDICTS: Memo<([[u8; 48]; 2], [u8; 96]), bool> = Memo::new();
+        let points = || {
+            (
+                [x.to_compressed(), y.to_compressed()],
+                self.public_key.to_compressed(),
+            )
+        };
+        VERDICTS.recall(points, || {
+            let key = self
+                .prepared
+                .get_or_init(|| G2Affine::from(self.public_key).into());
+            Bls12::multi_miller_loop(&[(x, key), (y, &G2)])
+                .final_exponentiation()
+                .is_identity()
+                .into()
+        })
     }
 }

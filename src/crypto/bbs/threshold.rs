@@ -4,7 +4,10 @@ use super::{
     signature::Signature,
     suite::{Scheme, Suite},
 };
-use crate::crypto::codec::{DecodeError, Reader, Wire, encode_all};
+use crate::crypto::{
+    codec::{DecodeError, Reader, Wire, encode_all},
+    point::Point,
+};
 use blstrs::{G1Projective, Scalar};
 use ff::Field;
 use std::{fmt, ops::Add};
@@ -57,7 +60,7 @@ impl Presignature {
     /// Step 2: A_i = base^(a_i)·h0^(α_i), in constant time.
     pub fn sign(self, suite: &Suite, base: &G1Projective) -> Share {
         let tuple = &self.0;
-        let a = base * tuple.a;
+        let a = base.times(&tuple.a);
         match suite.h0() {
             Some(h0) => Share {
                 a: a + h0.times_secret(&tuple.alpha),
@@ -114,7 +117,7 @@ impl Share {
     pub fn into_signature(self) -> Option<Signature> {
         let inverse = self.delta.invert().into_option()?;
         Some(Signature {
-            a: self.a * inverse,
+            a: self.a.times(&inverse),
             e: self.e,
             s: self.s,
         })

@@ -4,17 +4,23 @@
 //! The receiver sends R_0 and R_1, which define two public keys K_b = R_b·Point(b, R_(1−b)). It can
 //! know the secret key of one of them, since whichever R it fixes last changes the other K.
 
-use crate::crypto::{dpf::Block, fixed_base::FixedBase, hash::Oracle};
+use crate::crypto::{
+    dpf::Block,
+    fixed_base::{FixedBase, G1},
+    hash::Oracle,
+    point::Point,
+};
 use blstrs::{G1Projective, Scalar};
 use ff::Field;
-use group::Group;
+
 use rand_core::Rng;
 use rayon::prelude::*;
-use std::sync::LazyLock;
+
 use subtle::{Choice, ConditionallySelectable};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-static GENERATOR: LazyLock<FixedBase> = LazyLock::new(|| FixedBase::new(G1Projective::generator()));
+/// From this many transfers on, a table of the offer's multiples saves more than it costs.
+const WORTH_A_TABLE: usize = 16;
 
 /// The oracle Point. Nobody may know the logarithm of its output.
 pub type ToPoint = fn(&Oracle) -> G1Projective;
@@ -64,7 +70,7 @@ pub struct Sender {
 impl Sender {
     pub fn new(rng: &mut impl Rng) -> Self {
         let s = Scalar::random(rng);
-        let offer = GENERATOR.times_secret(&s);
+        let offer = G1.times_secret(&s).normalised();
         Self { s, offer }
     }
 
@@ -74,7 +80,7 @@ impl Sender {
             [0, 1].map(|b: u8| {
                 let public_key =
                     r[usize::from(b)] + context.point(index, b, &r[usize::from(1 - b)]);
-                context.key(index, b, &self.offer, r, &(public_key * self.s))
+                context.key(index, b, &self.offer, r, &public_key.times(&self.s))
             })
         };
         answers.par_iter().enumerate().map(keys).collect()
@@ -104,9 +110,9 @@ impl Receiver {
 
         let answer = |index: usize| {
             let c = u8::from(choices[index]);
-            let mut other = GENERATOR.times_secret(&decoys[index]);
+            let mut other = G1.times_secret(&decoys[index]).normalised();
             let mut chosen =
-                GENERATOR.times_secret(&secrets[index]) - context.point(index, c, &other);
+                (G1.times_secret(&secrets[index]) - context.point(index, c, &other)).normalised();
             G1Projective::conditional_swap(&mut chosen, &mut other, Choice::from(c));
             [chosen, other]
         };
@@ -119,8 +125,12 @@ impl Receiver {
 
     /// The chosen key of each transfer: K_c^s is S^t.
     pub fn keys(&self, context: &Context, offer: &G1Projective) -> Vec<Block> {
+        let table = (self.answers.len() >= WORTH_A_TABLE).then(|| FixedBase::new(*offer));
         let key = |index: usize| {
-            let shared = offer * self.secrets[index];
+            let secret = &self.secrets[index];
+            let shared = table
+                .as_ref()
+                .map_or_else(|| offer.times(secret), |table| table.times_secret(secret));
             context.key(
                 index,
                 self.choices[index].into(),

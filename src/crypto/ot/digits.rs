@@ -6,13 +6,7 @@
 //! So it gets w = Δ·y − v.
 
 use super::punctured::{LEAVES, Seeds, Tree};
-use crate::crypto::{
-    dpf::{
-        Block, Kernel,
-        kernel::{LANES, LEAF_KEYS, Row},
-    },
-    wide,
-};
+use crate::crypto::dpf::{Kernel, Moments, moments};
 use blstrs::Scalar;
 use ff::Field;
 use zeroize::Zeroizing;
@@ -33,8 +27,8 @@ pub struct Offer {
 pub fn offer(tree: &Tree, seeds: &Seeds, y: &[Scalar]) -> Offer {
     let mut correction = Vec::with_capacity(y.len());
     let mut v = Zeroizing::new(Vec::with_capacity(y.len()));
-    for (entry, y) in y.iter().enumerate() {
-        let Moments { plain, weighted } = moments(tree, seeds, entry);
+    for (y, Moments { plain, weighted }) in y.iter().zip(moments(Kernel::best(), &tree.prg, seeds))
+    {
         correction.push(y - plain);
         v.push(weighted);
     }
@@ -44,11 +38,11 @@ pub fn offer(tree: &Tree, seeds: &Seeds, y: &[Scalar]) -> Offer {
 /// The chooser's share w.
 pub fn accept(tree: &Tree, seeds: &Seeds, digit: u8, correction: &[Scalar]) -> Vector {
     let delta = Scalar::from(u64::from(digit));
-    let w = |(entry, correction)| {
-        let Moments { plain, weighted } = moments(tree, seeds, entry);
-        delta * (plain + correction) - weighted
-    };
-    Zeroizing::new(correction.iter().enumerate().map(w).collect())
+    let w = |(correction, Moments { plain, weighted })| delta * (plain + correction) - weighted;
+    let entries = correction
+        .iter()
+        .zip(moments(Kernel::best(), &tree.prg, seeds));
+    Zeroizing::new(entries.map(w).collect())
 }
 
 /// From the shares for each of a scalar's digits to the share for the scalar.
@@ -61,44 +55,4 @@ pub fn join(by_digit: &[Vector]) -> Vector {
         }
     }
     sum
-}
-
-/// One entry of two sums over the vectors r_x.
-struct Moments {
-    /// Σ r_x.
-    plain: Scalar,
-    /// Σ x·r_x.
-    weighted: Scalar,
-}
-
-/// Each r_x is 384 bits, which are summed as six limbs and reduced once.
-fn moments(tree: &Tree, seeds: &Seeds, entry: usize) -> Moments {
-    let inputs: [Row; LEAVES / LANES] = std::array::from_fn(|row| {
-        Row(std::array::from_fn(|lane| {
-            seeds[row * LANES + lane] ^ entry as Block
-        }))
-    });
-    let mut plain = [0; 6];
-    let mut weighted = [0; 6];
-    for (part, key) in LEAF_KEYS.into_iter().enumerate() {
-        let mut rows = inputs;
-        Kernel::best().hash(&tree.prg, key, &mut rows);
-
-        // From the top down, r_x enters the running sum and is then counted x more times.
-        let (mut low, mut high, mut counted_low, mut counted_high) = (0i128, 0i128, 0i128, 0i128);
-        for Row(blocks) in rows.iter().rev() {
-            for &block in blocks.iter().rev() {
-                counted_low = counted_low.wrapping_add(low);
-                counted_high = counted_high.wrapping_add(high);
-                low = low.wrapping_add((block as u64).into());
-                high = high.wrapping_add((block >> 64) as i128);
-            }
-        }
-        plain[2 * part..][..2].copy_from_slice(&[low, high]);
-        weighted[2 * part..][..2].copy_from_slice(&[counted_low, counted_high]);
-    }
-    Moments {
-        plain: wide::reduce(plain),
-        weighted: wide::reduce(weighted),
-    }
 }

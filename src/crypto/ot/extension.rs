@@ -42,15 +42,25 @@ impl Sums {
             total: zeros(),
             by_bit: std::array::from_fn(|_| zeros()),
         };
-        let mut r = Zeroizing::new(vec![[0; 16]; length]);
-        for (x, &seed) in seeds.iter().enumerate() {
-            hash.fill(x, seed, r.as_flattened_mut());
-            let with_bit = (sums.by_bit.iter_mut().enumerate()).filter(|(b, _)| x >> b & 1 == 1);
-            for sum in with_bit.map(|(_, sum)| sum).chain([&mut sums.total]) {
-                for (block, bytes) in sum.iter_mut().zip(r.iter()) {
-                    *block ^= Block::from_le_bytes(*bytes);
+        for first in (0..length).step_by(4) {
+            let mut r = hash.each(&**seeds, first / 4);
+            let store = |column: &mut Column, sum: &[Block]| {
+                column[first..]
+                    .iter_mut()
+                    .zip(sum)
+                    .for_each(|(block, sum)| *block = *sum);
+            };
+            // Folding the upper half onto the lower one takes the top bit out of x.
+            for b in (0..BITS).rev() {
+                let (without, with_bit) = r[..2 << b].split_at_mut(1 << b);
+                let mut sum = [0; 4];
+                for (without, with_bit) in without.iter_mut().zip(with_bit) {
+                    sum = xor(&sum, with_bit);
+                    *without = xor(without, with_bit);
                 }
+                store(&mut sums.by_bit[b], &sum);
             }
+            store(&mut sums.total, &r[0]);
         }
         sums
     }
@@ -72,6 +82,15 @@ impl Sums {
         }
         self.by_bit
     }
+}
+
+fn xor(one: &[Block; 4], other: &[Block; 4]) -> [Block; 4] {
+    [
+        one[0] ^ other[0],
+        one[1] ^ other[1],
+        one[2] ^ other[2],
+        one[3] ^ other[3],
+    ]
 }
 
 /// Expands a challenge's seed to one coefficient χ_j for each block.
@@ -138,13 +157,17 @@ pub fn rows(columns: &[Column], transfers: usize) -> Zeroizing<Vec<Block>> {
     )
 }
 
-/// The pad of OT j for a row. Hashing removes the correlation between an OT's two pads.
-pub fn pad_hash(context: &Oracle) -> impl Fn(usize, Block) -> Block + Sync + use<> {
+/// The pad of each OT for its row plus `delta`. Hashing removes the correlation between an OT's two pads.
+pub fn pads(context: &Oracle) -> impl Fn(&[Block], Block) -> Zeroizing<Vec<Block>> + use<> {
     let hash = context.clone().bytes(b"pads").indexed();
-    move |j, row| {
-        let mut pad = [0; 16];
-        hash.fill(j, row, &mut pad);
-        Block::from_le_bytes(pad)
+    move |rows, delta| {
+        let shifted: Column = Zeroizing::new(rows.iter().map(|row| row ^ delta).collect());
+        Zeroizing::new(
+            hash.each(&shifted, 0)
+                .iter()
+                .map(|output| output[0])
+                .collect(),
+        )
     }
 }
 

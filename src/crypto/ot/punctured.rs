@@ -18,6 +18,8 @@ pub const BITS: usize = 8;
 pub const LEAVES: usize = 1 << BITS;
 
 pub type Seeds = Zeroizing<[Block; LEAVES]>;
+type Nodes = Zeroizing<Box<[Block]>>;
+type Tag = [Block; 2];
 
 /// The chooser's OT choices: at each level from the top, the side that the digit avoids.
 pub fn choices(digit: u8) -> [bool; BITS] {
@@ -83,12 +85,12 @@ impl Tree {
     /// Tree number `index` of the batch that `context` names.
     pub fn new(context: &Oracle, index: usize) -> Self {
         let oracle = context.clone().with(&(index as u64));
-        let prg = Prg::new(&oracle.clone().bytes(b"PRG"));
+        let prg = oracle.clone().bytes(b"PRG").prg();
         Self { prg, oracle }
     }
 
     pub fn build(&self, root: Block, pads: &[[Block; 2]]) -> Built {
-        let mut nodes = Zeroizing::new(vec![root]);
+        let mut nodes = Nodes::new([root].into());
         let levels = from_fn(|level| {
             let sums = self.grow(&mut nodes);
             from_fn(|side| sums[side] ^ pads[level][side])
@@ -96,7 +98,7 @@ impl Tree {
         let (seeds, tags) = self.hash_leaves(&nodes);
         let opening = Opening {
             levels,
-            tag_sum: xor_all(&tags),
+            tag_sum: in_bytes(&xor_all(&tags)),
             tag_hash: self.hash_tags(&tags),
         };
         Built { seeds, opening }
@@ -105,50 +107,52 @@ impl Tree {
     /// `pads` are those that [`choices`] gave. Nothing here branches or indexes on the digit.
     pub fn rebuild(&self, digit: u8, pads: &[Block], opening: &Opening) -> Rebuilt {
         // The node on the path is junk throughout, and each level's sum repairs its sibling.
-        let mut nodes = Zeroizing::new(vec![0]);
+        let mut nodes = Nodes::new([0].into());
         for (level, sent) in opening.levels.iter().enumerate() {
             let sibling = usize::from(digit) >> (BITS - 1 - level) ^ 1;
             let sums = self.grow(&mut nodes);
             let repair =
                 select(sibling as Block, from_fn(|side| sums[side] ^ sent[side])) ^ pads[level];
             for (index, node) in nodes.iter_mut().enumerate() {
-                *node ^= Block::conditional_select(&0, &repair, index.ct_eq(&sibling));
+                *node ^= only_at(sibling, index, repair);
             }
         }
 
         // The sum of the tags repairs the junk leaf's tag in the same way.
         let (seeds, mut tags) = self.hash_leaves(&nodes);
-        let repair = xor_all(&[xor_all(&tags), opening.tag_sum]);
-        for (index, tag) in tags.iter_mut().enumerate() {
-            let mask = u8::conditional_select(&0, &u8::MAX, index.ct_eq(&digit.into()));
-            *tag = from_fn(|byte| tag[byte] ^ (mask & repair[byte]));
+        let sent = from_fn(|half| Block::from_le_bytes(opening.tag_sum.as_chunks().0[half]));
+        let repair = xor_all(&[xor_all(&tags), sent]);
+        for (index, [low, high]) in tags.iter_mut().enumerate() {
+            let mask = only_at(digit.into(), index, Block::MAX);
+            *low ^= mask & repair[0];
+            *high ^= mask & repair[1];
         }
         let consistent = self.hash_tags(&tags).ct_eq(&opening.tag_hash).into();
         Rebuilt { seeds, consistent }
     }
 
     /// Replaces nodes by their children, and returns the XOR of the left and of the right ones.
-    fn grow(&self, nodes: &mut Zeroizing<Vec<Block>>) -> [Block; 2] {
-        let pairs: Vec<[Block; 2]> = nodes.iter().map(|&node| self.prg.children(node)).collect();
-        let sums = from_fn(|side| pairs.iter().fold(0, |sum, pair| sum ^ pair[side]));
-        *nodes = Zeroizing::new(pairs.into_flattened());
-        sums
+    fn grow(&self, nodes: &mut Nodes) -> [Block; 2] {
+        *nodes = Zeroizing::new(self.prg.next_level(nodes).into());
+        xor_all(nodes.as_chunks().0)
     }
 
-    fn hash_leaves(&self, leaves: &[Block]) -> (Seeds, Vec<Digest>) {
-        let hash = self.oracle.clone().bytes(b"leaves").indexed();
-        let mut seeds = Zeroizing::new([0; LEAVES]);
-        let mut tags = Vec::with_capacity(LEAVES);
-        for (index, &leaf) in leaves.iter().enumerate() {
-            let mut output = [0; 48];
-            hash.fill(index, leaf, &mut output);
-            seeds[index] = Block::from_le_bytes(from_fn(|byte| output[byte]));
-            tags.push(from_fn(|byte| output[16 + byte]));
-        }
-        (seeds, tags)
+    fn hash_leaves(&self, leaves: &[Block]) -> (Seeds, Vec<Tag>) {
+        let outputs = self
+            .oracle
+            .clone()
+            .bytes(b"leaves")
+            .indexed()
+            .each(leaves, 0);
+        let tags = outputs.iter().map(|&[_, low, high, _]| [low, high]);
+        (
+            Zeroizing::new(from_fn(|leaf| outputs[leaf][0])),
+            tags.collect(),
+        )
     }
 
-    fn hash_tags(&self, tags: &[Digest]) -> Digest {
+    fn hash_tags(&self, tags: &[Tag]) -> Digest {
+        let tags: Vec<Digest> = tags.iter().map(in_bytes).collect();
         self.oracle
             .clone()
             .bytes(b"tags")
@@ -157,7 +161,21 @@ impl Tree {
     }
 }
 
-fn xor_all(digests: &[Digest]) -> Digest {
-    let xor = |sum: Digest, digest: &Digest| from_fn(|byte| sum[byte] ^ digest[byte]);
-    digests.iter().fold([0; 32], xor)
+fn xor_all(pairs: &[[Block; 2]]) -> [Block; 2] {
+    pairs
+        .iter()
+        .fold([0; 2], |sum, pair| [sum[0] ^ pair[0], sum[1] ^ pair[1]])
+}
+
+fn in_bytes(tag: &Tag) -> Digest {
+    let halves = [tag[0].to_le_bytes(), tag[1].to_le_bytes()];
+    *halves
+        .as_flattened()
+        .as_array()
+        .expect("two blocks are a digest")
+}
+
+/// `value` at `place` and zero at every other index, with no branch on `place`.
+fn only_at(place: usize, index: usize, value: Block) -> Block {
+    Block::conditional_select(&0, &value, index.ct_eq(&place))
 }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::crypto::{
     arithmetic::{Arithmetic, Blst},
-    dpf::{self, DpfKey, Kernel, Side},
+    dpf::{self, Kernel, Point, Side, Subtree},
     hash::{Digest, Oracle},
     ntt::Ntt,
 };
@@ -222,9 +222,18 @@ impl<A: Arithmetic> Expander<A> {
         for term in terms {
             match *term {
                 Term::Vector(noise) if i == 0 => {
-                    let mut sparse = Zeroizing::new(vec![Scalar::ZERO; params.slots()]);
-                    noise.scatter(params, j, &mut sparse);
-                    self.arithmetic.add_coefficients(&mut coefficients, &sparse);
+                    for term in j * params.tau()..(j + 1) * params.tau() {
+                        let point = Point {
+                            position: noise.offsets[term],
+                            payload: noise.payloads[term],
+                        };
+                        let start = params.block_start(term);
+                        self.arithmetic.add_point(
+                            &mut coefficients,
+                            start..start + params.block(),
+                            point,
+                        );
+                    }
                 }
                 Term::Vole(key, weight) if i == 0 => {
                     let trees = key.product(params, j).map(|placed| (key.0.side, placed));
@@ -261,14 +270,16 @@ impl<A: Arithmetic> Expander<A> {
     ) {
         let slots = self.params.slots();
         let block = self.params.block();
-        let mut windows: Vec<[Vec<&DpfKey>; 2]> = vec![Default::default(); slots / block];
-        for (side, Placed { tree, shift }) in trees {
-            // X^N = −1, so exponents from N on wrap around with their sign changed.
-            let negative = (side == Side::One) ^ (shift >= slots);
-            windows[shift % slots / block][usize::from(negative)].push(tree);
+        let mut windows: Vec<[Vec<Subtree<'_>>; 2]> = vec![Default::default(); slots / block];
+        for (side, placed) in trees {
+            for (shift, tree) in placed.pieces(&self.params) {
+                // X^N = −1, so exponents from N on wrap around with their sign changed.
+                let negative = (side == Side::One) ^ (shift >= slots);
+                windows[shift % slots / block][usize::from(negative)].push(tree);
+            }
         }
         for (window, [plus, minus]) in windows.iter().enumerate() {
-            dpf::sum_unreduced(self.kernel, plus, minus, |leaves| {
+            dpf::sum_unreduced(self.kernel, plus, minus, &mut |leaves| {
                 self.arithmetic
                     .add_leaves(coefficients, window * block, leaves, weight)
             });

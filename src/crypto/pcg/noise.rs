@@ -5,7 +5,6 @@ use crate::crypto::hash::Oracle;
 use blstrs::Scalar;
 use ff::Field;
 use rand_core::Rng;
-use subtle::{ConditionallySelectable, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
 
 /// A seed ρ.
@@ -33,19 +32,6 @@ impl Noise {
         Self {
             offsets,
             payloads: nonzero.take(params.terms()).collect(),
-        }
-    }
-
-    /// Adds polynomial `index` to `coefficients`. Whole blocks are touched, which keeps the secret
-    /// offsets out of the memory access pattern.
-    pub fn scatter(&self, params: &PcgParams, index: usize, coefficients: &mut [Scalar]) {
-        for term in index * params.tau()..(index + 1) * params.tau() {
-            let block = &mut coefficients[params.block_start(term)..][..params.block()];
-            for (offset, coefficient) in block.iter_mut().enumerate() {
-                let here = offset.ct_eq(&self.offsets[term]);
-                *coefficient +=
-                    &Scalar::conditional_select(&Scalar::ZERO, &self.payloads[term], here);
-            }
         }
     }
 

@@ -3,7 +3,10 @@
 //! The adversary is bound before it sees anything, so the key is uniform unless it aborts.
 
 use crate::{
-    crypto::shamir::{evaluate, evaluate_in_exponent},
+    crypto::{
+        fixed_base::G2,
+        shamir::{evaluate, evaluate_in_exponent},
+    },
     protocols::interfaces::{
         Body, Cause, Frame, Influence, Interface::KeyGen, KeyShare, Leakage, Outbox, Port,
     },
@@ -11,7 +14,6 @@ use crate::{
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
-use group::Group;
 
 /// The box's own polynomial.
 pub struct Addend {
@@ -47,10 +49,7 @@ impl RelaxedKeyGen {
                 .collect();
             let point = |party: PartyId| (party, evaluate(&secret, party.number()));
             Addend {
-                coefficients: secret
-                    .iter()
-                    .map(|x| G2Projective::generator() * x)
-                    .collect(),
+                coefficients: secret.iter().map(|x| G2.times_public(x)).collect(),
                 points: committee.all().iter().map(point).collect(),
             }
         })
@@ -91,8 +90,7 @@ impl RelaxedKeyGen {
     /// `None` unless `point` is the party's point of the adversary's polynomial.
     fn key(&self, party: PartyId, point: Scalar) -> Option<KeyShare> {
         let Polynomials { adversarys, own } = self.polynomials.as_ref()?;
-        let matches =
-            G2Projective::generator() * point == evaluate_in_exponent(adversarys, party.number());
+        let matches = G2.times_public(&point) == evaluate_in_exponent(adversarys, party.number());
         let public =
             |x| evaluate_in_exponent(adversarys, x) + evaluate_in_exponent(&own.coefficients, x);
         matches.then(|| KeyShare {

@@ -4,16 +4,18 @@
 //! after a wrong guess nobody gets an output. A corrupt party has one a, e and s toward all its peers.
 
 use crate::{
-    crypto::pcg::{RingCoin, Term},
+    crypto::{
+        fixed_base::G2,
+        pcg::{RingCoin, Term},
+    },
     protocols::interfaces::{
         Body, Cause, Correlation, Frame, Influence, Interface::Setup, Leakage, Offsets, Outbox,
         PeerColumns, Port, Predicate, Sealed, SetupInput, Tables,
     },
     uc::{Abort, ByParty, Fault, Node, PartyId, PartySet, Tape},
 };
-use blstrs::{G2Projective, Scalar};
+use blstrs::Scalar;
 use ff::Field;
-use group::Group;
 use zeroize::Zeroizing;
 
 pub struct LeakySetup {
@@ -112,7 +114,7 @@ impl LeakySetup {
 
         let list = &self.inputs[&party].public_shares;
         let is_listed = |party: PartyId| {
-            let public_share = G2Projective::generator() * *self.correlations[&party].key_share;
+            let public_share = G2.times_public(&self.correlations[&party].key_share);
             list.get(party.index()) == Some(&public_share)
         };
         let agreed = self

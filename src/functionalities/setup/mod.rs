@@ -7,16 +7,14 @@
 mod deal;
 
 use crate::{
-    crypto::pcg::ole,
+    crypto::{fixed_base::G2, pcg::ole},
     protocols::interfaces::{
         Body, Cause, Frame, Guess, Interface::Setup, Outbox, PcgKeys, Port, Sealed, Session,
         SetupInput,
     },
     uc::{Abort, ByParty, Fault, Node, PartyId, PartySet, Tape},
 };
-use blstrs::G2Projective;
 pub use deal::deal;
-use group::Group;
 
 /// Whether the parties' key shares and their lists of public shares fit together.
 type KeyCheck = Box<dyn Fn(&ByParty<SetupInput>) -> bool>;
@@ -85,7 +83,7 @@ impl FSetup {
 pub fn key_shares_match(inputs: &ByParty<SetupInput>, parties: PartySet) -> bool {
     let lists: Vec<_> = inputs.values().map(|input| &input.public_shares).collect();
     let listed = |party: PartyId| {
-        let actual = G2Projective::generator() * inputs[&party].key_share;
+        let actual = G2.times_public(&inputs[&party].key_share);
         lists[0].get(party.index()) == Some(&actual)
     };
     lists.iter().all(|list| *list == lists[0]) && parties.iter().all(listed)

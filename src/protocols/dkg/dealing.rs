@@ -4,7 +4,9 @@ use crate::{
     crypto::{
         dpf::random_bytes,
         fields::{Counted, Fields, message},
+        fixed_base::G2,
         hash::{Digest, Oracle},
+        point::Point,
         shamir,
     },
     protocols::{
@@ -15,7 +17,6 @@ use crate::{
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
-use group::Group;
 use zeroize::Zeroizing;
 
 pub const REVEAL: Tag = Stage::Keygen.tag("reveal");
@@ -70,7 +71,7 @@ impl Opening {
     pub fn proof_query(&self, session: &Session, dealer: PartyId) -> Option<Oracle> {
         let constant = *self.coefficients().first()?;
         let announcement =
-            G2Projective::generator() * self.proof.response - constant * self.proof.challenge;
+            G2.times_public(&self.proof.response) - constant.times(&self.proof.challenge);
         Some(proof_query(session, dealer, constant, announcement))
     }
 }
@@ -102,11 +103,7 @@ impl Reveal {
 
         // Feldman's check: g2^f(j) = Π_k C_k^(j^k).
         let expected = shamir::evaluate_in_exponent(opening.coefficients(), link.me().number());
-        link.require(
-            G2Projective::generator() * share == expected,
-            Cause::BadShare,
-            REVEAL,
-        )
+        link.require(G2.times_secret(share) == expected, Cause::BadShare, REVEAL)
     }
 }
 
@@ -131,19 +128,22 @@ impl Dealing {
         draws: &Draws,
         tape: &Tape,
     ) -> Self {
-        let g2 = G2Projective::generator();
         let mut rng = draws.stream(Draw::Polynomial, tape.clone());
         let polynomial: Zeroizing<Vec<Scalar>> = Zeroizing::new(
             (0..coefficients)
                 .map(|_| Scalar::random(&mut rng))
                 .collect(),
         );
-        let coefficients: Vec<_> = polynomial.iter().map(|secret| g2 * secret).collect();
+        let coefficients: Vec<_> = polynomial
+            .iter()
+            .map(|secret| G2.times_secret(secret))
+            .collect();
 
         let blind = Zeroizing::new(Scalar::random(
             &mut draws.stream(Draw::KeyProofNonce, tape.at("proof")),
         ));
-        let challenge = proof_query(session, dealer, coefficients[0], g2 * *blind).scalar();
+        let challenge =
+            proof_query(session, dealer, coefficients[0], G2.times_secret(&blind)).scalar();
         let response = *blind + challenge * polynomial[0];
 
         let opening = Opening {

@@ -6,7 +6,7 @@ use super::{
     generator::Pair,
 };
 use crate::{
-    crypto::dpf::{self, DpfKey, Kernel, Prg},
+    crypto::dpf::{self, DpfKey, Kernel},
     protocols::{draws::Draw, interfaces::PairKeys, seedgen::probe::Probed},
     uc::Abort,
 };
@@ -34,9 +34,7 @@ pub async fn grow(
     // Off the path, the parties' nodes are equal and cancel. So the sums of a level's left and right
     // children are shares of the two nodes below the path, which fix the correction.
     let mut roots = pair.rng(Draw::Roots);
-    let prgs: Vec<_> = Prg::for_trees(pair.shared(DPF_PRG))
-        .take(input.trees())
-        .collect();
+    let prgs: Vec<_> = pair.shared(DPF_PRG).prgs().take(input.trees()).collect();
     prgs.iter()
         .step_by(MOST_SHARING)
         .for_each(|prg| pair.probe(Probed::Prg(prg)));

@@ -1,10 +1,13 @@
 //! Relations among scalars, and between scalars and points.
 
 use super::sample::{Item, Role, Sample, Tested, leak};
-use crate::crypto::{codec::Wire, linear::Span};
-use blstrs::{G1Projective, G2Projective, Scalar};
+use crate::crypto::{
+    codec::Wire,
+    fixed_base::{G1, G2},
+    linear::Span,
+};
+use blstrs::Scalar;
 use ff::Field;
-use group::Group;
 use std::collections::{BTreeMap, HashMap};
 
 /// The most scalars that a proof has in one field, and a party of one kind of witness.
@@ -200,8 +203,8 @@ pub fn logarithms(sample: &Sample) -> Tested {
         .collect();
     let point_of = |scalar: Scalar| {
         let powers = [
-            (G1Projective::generator() * scalar).encode(),
-            (G2Projective::generator() * scalar).encode(),
+            G1.times_public(&scalar).encode(),
+            G2.times_public(&scalar).encode(),
         ];
         powers
             .iter()

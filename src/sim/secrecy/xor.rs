@@ -12,6 +12,8 @@ use std::collections::HashMap;
 
 /// Of a longer item, only each entry's lowest bit is tested by itself.
 const MOST_BYTES: usize = 1024;
+/// A table with an entry for each sketch stays in the L2 cache.
+const SKETCH_BITS: usize = 19;
 
 #[derive(Clone, Copy)]
 struct Column<'a> {
@@ -79,6 +81,12 @@ fn by_changes<'a>(columns: &[Column<'a>]) -> HashMap<u128, &'a Item> {
         .collect()
 }
 
+/// The XOR of a column's pieces.
+fn sketch(changes: u128) -> usize {
+    let pieces = (0..u128::BITS).step_by(SKETCH_BITS);
+    pieces.fold(0, |sum, first| sum ^ (changes >> first) as usize) % (1 << SKETCH_BITS)
+}
+
 /// No secret is a value of the view, nor the XOR of two if `in_pairs` says so.
 fn none_shows(
     secrets: &[Column<'_>],
@@ -98,10 +106,18 @@ fn none_shows(
     }
     let mut sorted: Vec<_> = view.iter().collect();
     sorted.sort_unstable_by_key(|(changes, _)| **changes);
+    // Sketches add up as the columns do, so they rule out nearly every pair with no lookup in `view`.
+    let sketches: Vec<usize> = sorted
+        .iter()
+        .map(|&(&changes, _)| sketch(changes))
+        .collect();
+    let mut occurs = vec![false; 1 << SKETCH_BITS];
+    sketches.iter().for_each(|&sketch| occurs[sketch] = true);
     for Column { item, changes } in secrets().filter(|secret| in_pairs(secret.item)) {
-        if let Some((one, other)) = sorted
-            .iter()
-            .find_map(|&(part, one)| Some((one, view.get(&(changes ^ part))?)))
+        let wanted = sketch(*changes);
+        if let Some((one, other)) = (sketches.iter().zip(&sorted))
+            .filter(|&(sketch, _)| occurs[sketch ^ wanted])
+            .find_map(|(_, &(part, one))| Some((one, view.get(&(changes ^ part))?)))
         {
             return leak(
                 "xor",

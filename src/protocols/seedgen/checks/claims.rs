@@ -5,6 +5,7 @@ use crate::{
     crypto::{
         elgamal::{Ciphertext, Proven},
         fields::{Fields, message},
+        fixed_base::G2,
         hash::Oracle,
     },
     protocols::{
@@ -16,7 +17,6 @@ use crate::{
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
-use group::Group;
 use zeroize::Zeroizing;
 
 pub const CLAIM: Tag = Stage::Checks.tag("claim");
@@ -52,7 +52,7 @@ pub async fn publish(party: &Generator, coin: &Oracle, own: &Folded) -> Result<C
 
     let secret_key = Zeroizing::new(Scalar::random(&mut party.rng(Draw::ElGamalKey)));
     let mut rng = party.rng(Draw::ClaimCoins);
-    let key = G2Projective::generator() * *secret_key;
+    let key = G2.times_secret(&secret_key);
     let claim = Claim {
         key,
         a: Proven::new(key, &own.a, &[], context(channel.me, b"A"), &mut rng),

@@ -16,6 +16,7 @@ use crate::{
     crypto::{
         elgamal::{Ciphertext, Proven},
         fields::message,
+        fixed_base::G2,
         hash::{Digest, Oracle},
     },
     protocols::{
@@ -27,7 +28,6 @@ use crate::{
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
-use group::Group;
 use zeroize::Zeroizing;
 
 pub const FOLDED_KEYS: Tag = Stage::Checks.tag("folded-keys");
@@ -110,7 +110,7 @@ impl ZeroTest for Encrypted {
         let point = self.solve(pair, &ours, &asked)?;
         let answer = pair.link.exchange(SOLUTION, &Solution { point }).await?;
         pair.link.require(
-            answer.point == G2Projective::generator() * *mask,
+            answer.point == G2.times_secret(&mask),
             Cause::KeyCheck,
             SOLUTION,
         )
@@ -180,10 +180,7 @@ impl Encrypted {
         ];
         let known = Zeroizing::new(mask - *blind * z_i);
 
-        let hint = pair
-            .ours(HINT)
-            .with(&(G2Projective::generator() * mask))
-            .digest();
+        let hint = pair.ours(HINT).with(&G2.times_secret(mask)).digest();
         let Hint { hint } = pair.party.channel.settle(PUZZLE, Hint { hint });
         let context = self.context(i, j).with(&hint);
         let blinded = Proven::new(

@@ -23,7 +23,7 @@ use crate::{
     uc::{Abort, Tag},
 };
 use blstrs::G1Projective;
-use rayon::prelude::*;
+
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
@@ -225,23 +225,19 @@ async fn check(pair: Pair<'_>, Correlated { u, v, delta, w }: &Correlated) -> Re
 
 fn hash_rows(pair: Pair<'_>, correlated: &Correlated, count: usize, prf_key: Digest) -> RandomOts {
     let Correlated { u, v, delta, w } = correlated;
-    let [our_pad, their_pad] = [pair.ours(EXTENDED_OTS), pair.theirs(EXTENDED_OTS)]
-        .map(|context| extension::pad_hash(&context));
-    let both_pads = |(j, &row): (usize, &Block)| [our_pad(j, row), our_pad(j, row ^ **delta)];
-    let chosen_pad = |(j, &row): (usize, &Block)| their_pad(j, row);
+    let [our_pads, their_pads] = [pair.ours(EXTENDED_OTS), pair.theirs(EXTENDED_OTS)]
+        .map(|context| extension::pads(&context));
+    let w = extension::rows(w, count);
+    let [zero, one] = [0, **delta].map(|delta| our_pads(&w, delta));
     RandomOts {
         choices: (0..count)
             .map(|j| u[j / WIDTH] >> (j % WIDTH) & 1 == 1)
             .collect(),
-        chosen: extension::rows(v, count)
-            .par_iter()
-            .enumerate()
-            .map(chosen_pad)
-            .collect(),
-        offered: extension::rows(w, count)
-            .par_iter()
-            .enumerate()
-            .flat_map_iter(both_pads)
+        chosen: their_pads(&extension::rows(v, count), 0).to_vec(),
+        offered: zero
+            .iter()
+            .zip(&*one)
+            .flat_map(|(&zero, &one)| [zero, one])
             .collect(),
         prf_key,
     }

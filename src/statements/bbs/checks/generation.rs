@@ -2,7 +2,7 @@
 
 use super::subject::Subject;
 use crate::{
-    crypto::shamir,
+    crypto::{fixed_base::G2, shamir},
     protocols::{
         interfaces::{KeyShare, Stage},
         seedgen::{
@@ -18,8 +18,6 @@ use crate::{
     statements::bbs::{coupling::Coverage, secrecy::Examination, trace::Shown},
     uc::{PartyId, Tag},
 };
-use blstrs::G2Projective;
-use group::Group;
 use std::collections::BTreeSet;
 
 /// If nobody departs from the protocols, nobody aborts.
@@ -82,9 +80,7 @@ pub fn key_agreement(subject: &Subject<'_>, findings: &mut Findings) {
                 "split",
                 format!("{first} and {party} have different public keys or lists of shares"),
             )
-        } else if key.public_shares.get(party.index())
-            != Some(&(G2Projective::generator() * key.secret))
-        {
+        } else if key.public_shares.get(party.index()) != Some(&G2.times_public(&key.secret)) {
             (
                 "share",
                 format!("{party}'s key share does not match its public one"),

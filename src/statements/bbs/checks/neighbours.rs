@@ -7,11 +7,12 @@ use crate::{
     crypto::{
         bbs::{self, Attribute, Message, Scheme, Signature, Suite, Verifier},
         codec::Wire,
+        fixed_base::G2,
     },
     sim::violation::Findings,
     statements::bbs::adversary::malformed::{TORSION, unreduced},
 };
-use blstrs::{G1Projective, G2Projective, Scalar};
+use blstrs::{G1Projective, Scalar};
 use clap::ValueEnum;
 use ff::Field;
 use group::Group;
@@ -122,7 +123,7 @@ impl Bench {
     }
 
     fn under(suite: Suite, secret_key: Scalar) -> Self {
-        let verifier = Verifier::new(suite.clone(), G2Projective::generator() * secret_key);
+        let verifier = Verifier::new(suite.clone(), G2.times_public(&secret_key));
         Self {
             suite,
             secret_key,

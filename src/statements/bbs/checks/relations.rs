@@ -5,7 +5,7 @@ use super::{
     subject::{Subject, Tuples},
 };
 use crate::{
-    crypto::bbs::TupleValues,
+    crypto::{bbs::TupleValues, fixed_base::G2},
     protocols::interfaces::Admitted,
     sim::violation::Findings,
     statements::bbs::{
@@ -16,8 +16,7 @@ use crate::{
     },
     uc::{Address, ByParty, PartyId, PartySet},
 };
-use blstrs::{G2Projective, Scalar};
-use group::Group;
+use blstrs::Scalar;
 use std::collections::BTreeMap;
 
 /// A distinguisher's answers, by the claim that it tested.
@@ -91,8 +90,7 @@ impl<'a> Knowledge<'a> {
                 delta,
                 alpha,
             } = sum;
-            let value = G2Projective::generator() * (delta - a * e)
-                == self.corruption.public_key * a
+            let value = G2.times_public(&(delta - a * e)) == self.corruption.public_key * a
                 && alpha == a * s;
             let claim =
                 format!("the tuples of slot {ssid} and signers {signers} satisfy equation (4)");

@@ -1,6 +1,7 @@
 //! Whether what two parties hold after setup belongs together.
 
 use crate::{
+    crypto::fixed_base::G2,
     protocols::{
         interfaces::{Body, Correlation, Holding, Layout, Seeded, SetupInput},
         prep::Store,
@@ -8,8 +9,6 @@ use crate::{
     statements::bbs::{adversary::setup::SetupLog, stack::Stack, terms::Layer, trace::Trace},
     uc::{ByParty, PartyId},
 };
-use blstrs::G2Projective;
-use group::Group;
 
 /// An honest party that has finished, and another that has, which may be corrupt.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +27,7 @@ pub fn fits(stack: &Stack<'_>, trace: &Trace, adversary: &SetupLog) -> Vec<Fit> 
     if stack.plan.statement == Layer::Keygen {
         for (honest, key) in trace.keys() {
             for (&other, theirs) in &adversary.keys {
-                let public_share = G2Projective::generator() * theirs.secret;
+                let public_share = G2.times_public(&theirs.secret);
                 let shares = key.value.public_shares.get(other.index()) == Some(&public_share);
                 fits.push(Fit {
                     honest,

@@ -59,6 +59,10 @@ impl Search for Campaign {
     }
 }
 
+/// One attack in this many has coins of its own. The others share one seed, so the
+/// [memo](crate::crypto::memo) has most of what their honest parties compute.
+const FRESH_EVERY: u64 = 16;
+
 struct Attacks<'a> {
     campaign: &'a Campaign,
 
@@ -114,8 +118,17 @@ impl Attacker for Attacks<'_> {
             .probe(index)
             .or(self.listed.get(index as usize - earlier_probes));
         let file = listed.cloned().unwrap_or_else(|| self.random(index));
+        // An outside signer may go wrong on rare coins, and the memo saves it nothing.
+        let is_fresh =
+            file.seed.is_multiple_of(FRESH_EVERY) || self.campaign.outside.signer.is_some();
+        let seed = if is_fresh {
+            file.seed
+        } else {
+            self.campaign.seed % (1 << 16)
+        };
         ScenarioFile {
             flaw: self.campaign.flaw,
+            seed,
             ..file
         }
     }

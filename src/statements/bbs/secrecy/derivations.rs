@@ -6,7 +6,7 @@
 use crate::{
     crypto::{
         codec::{Wire, bit_at},
-        dpf::{Block, Prg},
+        dpf::Block,
         hash::{Digest, Oracle, prf},
         ot::{digits, punctured},
         pcg::{Noise, PcgParams, Preset, Ring, RingCoin, Term},
@@ -54,7 +54,7 @@ pub fn check(stack: &Stack<'_>) -> Tested {
     let smallest = PcgParams::smallest();
     let (pads, prg) = (
         session.oracle("pads").indexed(),
-        Prg::new(&session.oracle("tree")),
+        session.oracle("tree").prg(),
     );
 
     let of_secrets: [(&str, Derive<'_>); 7] = [

@@ -270,6 +270,7 @@ impl<'a> Experiment<'a> {
                 field,
             })
         };
+        let queries = oracle.take_queries();
         Sample {
             items: recorder
                 .finish()
@@ -277,9 +278,9 @@ impl<'a> Experiment<'a> {
                 .chain(fields.map(placed))
                 .collect(),
             sid: session.id,
-            honest_queries: oracle.queries(),
+            honest_queries: queries.clone(),
             // A signer hashes the same when it checks the proof.
-            corrupt_queries: oracle.queries(),
+            corrupt_queries: queries,
         }
     }
 
@@ -388,8 +389,8 @@ impl<'a> Experiment<'a> {
                 .chain(received)
                 .collect(),
             sid: session.id,
-            honest_queries: honest_oracle.queries(),
-            corrupt_queries: corrupt_oracle.queries(),
+            honest_queries: honest_oracle.take_queries(),
+            corrupt_queries: corrupt_oracle.take_queries(),
         })
     }
 

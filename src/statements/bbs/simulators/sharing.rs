@@ -1,13 +1,18 @@
 //! Either form of F_KG, for a public key whose secret key S2 does not know.
 
 use crate::{
-    crypto::shamir::{self, evaluate_in_exponent, interpolate},
+    crypto::{
+        fixed_base::G2,
+        point::Point,
+        shamir::{self, evaluate_in_exponent, interpolate},
+    },
     functionalities::relaxed::Addend,
     protocols::interfaces::KeyShare,
     statements::bbs::terms::Model,
     uc::{ByParty, Committee, PartyId, PartySet, Tape},
 };
 use blstrs::{G2Projective, Scalar};
+use ff::Field;
 use group::Group;
 
 pub struct Sharing {
@@ -18,12 +23,8 @@ pub struct Sharing {
 }
 
 impl Sharing {
-    /// The points that fix the key's polynomial: pk at 0, and `public_share` of each of `known`.
-    fn points(
-        &self,
-        known: PartySet,
-        public_share: impl Fn(PartyId) -> G2Projective,
-    ) -> Vec<(u8, G2Projective)> {
+    /// The points that fix a polynomial as those of the key's do: one at 0, and one for each of `known`.
+    fn points<T>(&self, known: PartySet, at_zero: T, at: impl Fn(PartyId) -> T) -> Vec<(u8, T)> {
         // The paper assumes t − 1 corruptions. With fewer, dummy shares must make up the number, or
         // the degree comes out low.
         let padding = match self.model {
@@ -32,8 +33,8 @@ impl Sharing {
         };
         let others = self.committee.all().minus(known);
         (known.iter().chain(others.iter().take(padding)))
-            .map(|party| (party.number(), public_share(party)))
-            .chain([(0, self.public_key)])
+            .map(|party| (party.number(), at(party)))
+            .chain([(0, at_zero)])
             .collect()
     }
 
@@ -46,13 +47,19 @@ impl Sharing {
                 .copied()
                 .unwrap_or_else(|| self.dummies.of(party).scalar())
         };
-        let points = self.points(chosen.keys().copied().collect(), |party| {
-            G2Projective::generator() * secret(party)
+        // The key's polynomial is `known` + sk·`unit`.
+        let known = self.points(chosen.keys().copied().collect(), Scalar::ZERO, secret);
+        let unit = self.points(chosen.keys().copied().collect(), Scalar::ONE, |_| {
+            Scalar::ZERO
         });
-        let public_shares: Vec<_> = all
-            .iter()
-            .map(|party| interpolate(&points, party.number()))
-            .collect();
+        let public_share = |party: PartyId| {
+            let [known, unit] = [&known, &unit].map(|points| interpolate(points, party.number()));
+            let of_key = (unit != Scalar::ZERO).then(|| self.public_key.times(&unit));
+            of_key
+                .iter()
+                .fold(G2.times_public(&known), |sum, part| sum + part)
+        };
+        let public_shares: Vec<_> = all.iter().map(public_share).collect();
         let output = |party| KeyShare {
             secret: secret(party),
             public_key: self.public_key,
@@ -65,10 +72,9 @@ impl Sharing {
     pub fn addend(&self, corrupt: PartySet, adversarys: &[G2Projective]) -> Addend {
         let point = |party: PartyId| self.dummies.of(party).scalar();
         let public_share = |party: PartyId| {
-            evaluate_in_exponent(adversarys, party.number())
-                + G2Projective::generator() * point(party)
+            evaluate_in_exponent(adversarys, party.number()) + G2.times_public(&point(party))
         };
-        let mut sum = shamir::coefficients(&self.points(corrupt, public_share));
+        let mut sum = shamir::coefficients(&self.points(corrupt, self.public_key, public_share));
         sum.resize(adversarys.len(), G2Projective::identity());
         Addend {
             coefficients: sum

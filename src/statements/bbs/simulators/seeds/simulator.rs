@@ -12,6 +12,7 @@ use crate::{
     crypto::{
         codec::{Wire, decode_with, pack_bits},
         fields::{Encoded, Fields, Kind},
+        fixed_base::G2,
         pcg::RingCoin,
     },
     functionalities::{ot::FRandomOt, zero::FZero},
@@ -35,7 +36,6 @@ use crate::{
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
-use group::Group;
 use rand_core::Rng;
 use std::{
     cell::{Cell, RefCell},
@@ -155,7 +155,7 @@ impl<A: Opponent<Body>> SeedSimulator<A> {
 
         // Each must vouch for the other's key share. F_Setup sees to it that the honest one is true.
         let list = &self.lists[&end.me];
-        let vouched = list[end.peer.index()] == G2Projective::generator() * binding.key_share
+        let vouched = list[end.peer.index()] == G2.times_public(&binding.key_share)
             && list[end.me.index()] == binding.public_shares[end.me.index()];
         let claim = Claim {
             a: binding.a,

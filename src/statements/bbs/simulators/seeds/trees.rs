@@ -114,7 +114,7 @@ impl Trees {
         Some(Self {
             payloads,
             payload_shares,
-            prgs: Prg::for_trees(lower_first).take(layout.trees()).collect(),
+            prgs: lower_first.prgs().take(layout.trees()).collect(),
             rules: SeedRules::safe(),
             adder_pads: indexed(adder::PADS),
             summands: indexed(SUMMANDS),

@@ -104,13 +104,12 @@ fn learns_delta_and_the_key_share(flaw: Option<Flaw>) -> bool {
 
     let own = &ran.cheater_state;
     let rows = extension::rows(&own.v, (TREES + 1) * BITS);
-    let pad = extension::pad_hash(&from_victim(&ran, EXTENDED_OTS));
+    let pads = extension::pads(&from_victim(&ran, EXTENDED_OTS));
     let rebuild = |index: usize, digit: u8, offset: &dyn Fn(usize) -> Block| {
-        let pads: Vec<Block> = (index * BITS..(index + 1) * BITS)
-            .map(|j| pad(j, rows[j] ^ offset(j)))
-            .collect();
+        let rows: Vec<Block> = (0..rows.len()).map(|j| rows[j] ^ offset(j)).collect();
+        let pads = &pads(&rows, 0)[index * BITS..][..BITS];
         let tree = Tree::new(&from_victim(&ran, PRODUCT), index);
-        let rebuilt = tree.rebuild(digit, &pads, &offers.trees.get(index));
+        let rebuilt = tree.rebuild(digit, pads, &offers.trees.get(index));
         rebuilt.consistent.then_some((tree, rebuilt.seeds))
     };
     let digit_of_delta = |index: usize| {

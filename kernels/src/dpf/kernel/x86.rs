@@ -2,7 +2,7 @@
 
 use super::{
     prg::{CHILD_KEYS, LEAF_KEYS, Prg, Schedule},
-    row::{Block, LANES, Row, RowSum},
+    row::{Block, LANES, Limbs, Row, RowSum, limb_sum},
     table::Kernel,
 };
 use std::{arch::x86_64::*, mem::transmute};
@@ -78,6 +78,8 @@ macro_rules! kernel {
                 hash_block,
                 split,
                 absorb,
+                fold,
+                moments,
             };
 
             /// Eight independent vectors hide the latency of an AES round.
@@ -158,6 +160,58 @@ macro_rules! kernel {
                         }
                     }
                 }
+            }
+
+            #[target_feature(enable = $features)]
+            fn fold(prg: &Prg, parents: &Row, totals: &mut [Row; 2]) {
+                let schedules = schedules(prg);
+                for (total, key) in totals.iter_mut().zip(CHILD_KEYS) {
+                    for (parents, total) in batches(parents).iter().zip(batches_mut(total)) {
+                        for (total, child) in
+                            total.iter_mut().zip(hashed(&schedules[key], parents, !1))
+                        {
+                            *total = $xor(*total, child);
+                        }
+                    }
+                }
+            }
+
+            #[target_feature(enable = $features)]
+            fn moments(prg: &Prg, key: usize, rows: &[Row], tweak: Block) -> [Limbs; 2] {
+                const BLOCKS: usize = size_of::<$vector>() / size_of::<Block>();
+                let (keys, tweak) = (&schedules(prg)[key], $splat(vector(tweak)));
+                // From the top down, vector v enters the running sum and is then counted v more times.
+                // Each sum is kept whole and in its upper halves, as in a `RowSum`.
+                let [mut running, mut counted] = [[$splat(vector(0)); 2]; 2];
+                for row in rows.iter().rev() {
+                    for mut batch in batches(row).iter().copied().rev() {
+                        for blocks in &mut batch {
+                            *blocks = $xor(*blocks, tweak);
+                        }
+                        for &blocks in hashed(keys, &batch, !0).iter().rev() {
+                            counted = [$add(counted[0], running[0]), $add(counted[1], running[1])];
+                            running = [
+                                $add(running[0], blocks),
+                                $add(running[1], $upper::<32>(blocks)),
+                            ];
+                        }
+                    }
+                }
+                // SAFETY: as in `vector`.
+                let [running, counted]: [[[[u64; 2]; BLOCKS]; 2]; 2] =
+                    unsafe { transmute([running, counted]) };
+                let [mut plain, mut weighted] = [[0; 2]; 2];
+                for place in 0..BLOCKS {
+                    for half in 0..2 {
+                        let sum = |[whole, upper]: &[[[u64; 2]; BLOCKS]; 2]| {
+                            limb_sum(whole[place][half], upper[place][half])
+                        };
+                        plain[half] += sum(&running);
+                        weighted[half] +=
+                            BLOCKS as i128 * sum(&counted) + place as i128 * sum(&running);
+                    }
+                }
+                [plain, weighted]
             }
 
             #[target_feature(enable = $features)]

@@ -1,12 +1,16 @@
 //! One side's key, and how a dealer makes both.
 
 use super::kernel::{Block, Kernel, LANES, LEAF_KEYS, Prg, Row, control_mask};
-use crate::crypto::wide;
+use crate::wide;
 use blstrs::Scalar;
+use ff::Field;
 use rand_core::Rng;
 use std::sync::Arc;
 use subtle::{Choice, ConditionallySelectable};
 use zeroize::ZeroizeOnDrop;
+
+/// From this depth on, the leaves come in batches that have eight entries in each of 32 lanes.
+pub const FULL_DEPTH: usize = 8;
 
 /// Which of a pair's two keys this is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +66,7 @@ impl DpfKey {
             root,
             prg,
             corrections: Vec::new(),
-            last: Scalar::from(0),
+            last: Scalar::ZERO,
         }
     }
 
@@ -80,6 +84,8 @@ impl DpfKey {
     /// A dealer's keys for `point`, on a domain of 2^depth positions.
     pub fn generate(depth: usize, point: Point, prg: &Arc<Prg>, rng: &mut impl Rng) -> [Self; 2] {
         let mut keys = [Side::Zero, Side::One].map(|side| Self::sapling(side, prg.clone(), rng));
+        keys.iter_mut()
+            .for_each(|key| key.corrections.reserve_exact(depth));
         let mut nodes = [keys[0].root, keys[1].root];
         for level in 0..depth {
             let goes_right = (point.position >> (depth - 1 - level) & 1) as Block;
@@ -116,11 +122,7 @@ impl DpfKey {
             node = self.prg.children(node)[child] ^ (control_mask(node) & correction[child]);
         }
         convert(&self.prg, node)
-            + Scalar::conditional_select(
-                &Scalar::from(0),
-                &self.last,
-                Choice::from((node & 1) as u8),
-            )
+            + Scalar::conditional_select(&Scalar::ZERO, &self.last, Choice::from((node & 1) as u8))
     }
 
     /// The number of levels below the root.
@@ -133,9 +135,39 @@ impl DpfKey {
         16 + (129 * depth).div_ceil(8) + 32
     }
 
+    pub fn tree(&self) -> Subtree<'_> {
+        Subtree {
+            root: self.root,
+            corrections: &self.corrections,
+            key: self,
+        }
+    }
+}
+
+/// A node of a key's tree, with all that is below it.
+#[derive(Clone, Copy)]
+pub struct Subtree<'a> {
+    root: Block,
+    pub(super) corrections: &'a [[Block; 2]],
+    pub(super) key: &'a DpfKey,
+}
+
+impl Subtree<'_> {
+    /// The left and the right one, unless they would be too shallow for [full batches](super::sum_unreduced).
+    pub fn halves(self) -> Option<[Self; 2]> {
+        let (first, corrections) = self.corrections.split_first()?;
+        let children = self.key.prg.children(self.root);
+        let half = |side: usize| Self {
+            root: children[side] ^ (control_mask(self.root) & first[side]),
+            corrections,
+            key: self.key,
+        };
+        (corrections.len() >= FULL_DEPTH).then(|| [half(0), half(1)])
+    }
+
     /// How many levels lie between the root and a row of distinct nodes.
     pub(super) fn top_levels(&self) -> usize {
-        self.depth().min(LANES.ilog2() as usize)
+        self.corrections.len().min(LANES.ilog2() as usize)
     }
 
     /// The nodes at [`Self::top_levels`], in order. A shallow tree fills only the first lanes.
@@ -143,7 +175,7 @@ impl DpfKey {
         let [mut row, mut left, mut right] = [Row::default(); 3];
         row.0[0] = self.root;
         for (level, correction) in self.corrections[..self.top_levels()].iter().enumerate() {
-            kernel.split(&self.prg, &row, correction, &mut left, &mut right);
+            kernel.split(&self.key.prg, &row, correction, &mut left, &mut right);
             for lane in 0..1 << level {
                 (row.0[2 * lane], row.0[2 * lane + 1]) = (left.0[lane], right.0[lane]);
             }

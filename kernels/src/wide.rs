@@ -68,7 +68,7 @@ fn montgomery(l: [u64; 4]) -> Scalar {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::crypto::testing::seeded;
+    use crate::testing::seeded;
     use ff::Field;
     use proptest::prelude::*;
 

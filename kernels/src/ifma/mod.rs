@@ -4,18 +4,24 @@
 mod leaves;
 mod ntt;
 mod pack;
+mod weights;
 
-use super::{arithmetic::Arithmetic, dpf::Leaves, ntt::Ntt};
+use super::{
+    arithmetic::Arithmetic,
+    dpf::{FULL_DEPTH, Leaves, Point},
+    ntt::Ntt,
+};
 use blstrs::Scalar;
-use ff::Field;
 use pack::{Factor, Pack, WIDTH};
+use std::ops::Range;
+pub use weights::Weights;
 use zeroize::Zeroizing;
 
 /// A value exists only if the processor has the instructions.
 pub struct Ifma {
     twiddles: Vec<Factor>,
     public: Vec<Vec<Factor>>,
-    /// 2^208.
+
     shift: Factor,
 }
 
@@ -30,10 +36,10 @@ impl Ifma {
     pub fn new(ntt: &Ntt, public: &[Vec<Scalar>], depth: usize) -> Option<Self> {
         // SAFETY: the processor has just said that it has the instructions.
         let factors = |scalars: &[Scalar]| unsafe { Factor::all(scalars) };
-        (depth >= 8 && is_available()).then(|| Self {
+        (depth >= FULL_DEPTH && is_available()).then(|| Self {
             twiddles: factors(ntt.twiddles()),
             public: public.iter().map(|values| factors(values)).collect(),
-            shift: Factor::splat(Scalar::from(2).pow_vartime([208])),
+            shift: leaves::shift(),
         })
     }
 
@@ -47,27 +53,17 @@ impl Ifma {
         batch: &Leaves<'_>,
         weight: Option<Scalar>,
     ) {
-        let sums = batch
-            .sums
-            .try_into()
-            .expect("a tree of depth 8 fills the lanes");
         let weight = weight.map(Factor::splat);
-        for group in 0..batch.lanes / leaves::GROUP {
-            for (lane, mut value) in
-                (leaves::GROUP * group..).zip(leaves::reduce(sums, group, &self.shift))
-            {
-                if let Some(weight) = &weight {
-                    value = value.times(weight);
-                }
-                let place = (start + batch.first + lane * batch.stride) / WIDTH;
-                match place.checked_sub(polynomial.len()) {
-                    None => polynomial[place] = polynomial[place].plus(value).shrunk(),
-                    Some(wrapped) => {
-                        polynomial[wrapped] = polynomial[wrapped].minus(value).shrunk()
-                    }
-                }
+        leaves::for_each(batch, &self.shift, |position, mut value| {
+            if let Some(weight) = &weight {
+                value = value.times(weight);
             }
-        }
+            let place = (start + position) / WIDTH;
+            match place.checked_sub(polynomial.len()) {
+                None => polynomial[place] = polynomial[place].plus(value).shrunk(),
+                Some(wrapped) => polynomial[wrapped] = polynomial[wrapped].minus(value).shrunk(),
+            }
+        });
     }
 
     #[target_feature(enable = "avx512f,avx512dq,avx512ifma")]
@@ -93,6 +89,16 @@ fn add(sum: &mut [Pack], summands: impl Iterator<Item = Pack>) {
 }
 
 #[target_feature(enable = "avx512f,avx512dq,avx512ifma")]
+fn add_point(block: &mut [Pack], Point { position, payload }: Point) {
+    let payload = Pack::new(&[payload; WIDTH]);
+    for (pack, first) in block.iter_mut().zip((0..).step_by(WIDTH)) {
+        *pack = pack
+            .plus(payload.only_lane(position.wrapping_sub(first)))
+            .shrunk();
+    }
+}
+
+#[target_feature(enable = "avx512f,avx512dq,avx512ifma")]
 fn scalars(polynomial: &[Pack]) -> Vec<Scalar> {
     let mut scalars = Vec::with_capacity(WIDTH * polynomial.len());
     for pack in polynomial {
@@ -111,6 +117,15 @@ impl Arithmetic for Ifma {
 
     fn add_coefficients(&self, polynomial: &mut Self::Polynomial, coefficients: &[Scalar]) {
         unsafe { add(polynomial, coefficients.as_chunks().0.iter().map(Pack::new)) }
+    }
+
+    fn add_point(&self, polynomial: &mut Self::Polynomial, block: Range<usize>, point: Point) {
+        unsafe {
+            add_point(
+                &mut polynomial[block.start / WIDTH..block.end / WIDTH],
+                point,
+            )
+        }
     }
 
     fn add_leaves(

@@ -10,7 +10,7 @@ mod table;
 mod x86;
 
 #[cfg(test)]
-pub use crate::crypto::dpf::kernel::portable::hash_block as reference_hash;
+pub use crate::dpf::kernel::portable::hash_block as reference_hash;
 pub use prg::{CHILD_KEYS, LEAF_KEYS, Prg};
 pub use row::{Block, LANES, Row, RowSum, control_mask};
 use std::sync::LazyLock;
@@ -37,6 +37,18 @@ impl Prg {
     /// A node's two children, before any correction. They do not depend on its control bit.
     pub fn children(&self, node: Block) -> [Block; 2] {
         CHILD_KEYS.map(|key| Kernel::best().hash_block(self, key, node & !1))
+    }
+
+    /// The children of all nodes, in order, likewise.
+    pub fn next_level(&self, nodes: &[Block]) -> Vec<Block> {
+        let [mut parents, mut left, mut right] = [Row::default(); 3];
+        let mut children = Vec::with_capacity(2 * nodes.len());
+        for nodes in nodes.chunks(LANES) {
+            parents.0[..nodes.len()].copy_from_slice(nodes);
+            Kernel::best().split(self, &parents, &[0; 2], &mut left, &mut right);
+            children.extend((0..nodes.len()).flat_map(|lane| [left.0[lane], right.0[lane]]));
+        }
+        children
     }
 
     /// H_key of each node's seed.

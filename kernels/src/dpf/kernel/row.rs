@@ -1,12 +1,15 @@
 //! The nodes that a kernel works on.
 
-use crate::crypto::wide;
+use crate::wide;
 use blstrs::Scalar;
 
 /// A node: a 127-bit seed, with the control bit in the lowest place.
 pub type Block = u128;
 
 pub const LANES: usize = 32;
+
+/// A sum of blocks: that of their low halves, and that of their high ones.
+pub type Limbs = [i128; 2];
 
 /// Nodes that are processed together.
 #[derive(Clone, Copy, Default)]
@@ -20,8 +23,8 @@ pub struct Row(pub [Block; LANES]);
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub struct RowSum {
-    pub(in crate::crypto) whole: [[[u64; 2]; LANES]; 3],
-    pub(in crate::crypto) upper: [[[u64; 2]; LANES]; 3],
+    pub(crate) whole: [[[u64; 2]; LANES]; 3],
+    pub(crate) upper: [[[u64; 2]; LANES]; 3],
 }
 
 impl RowSum {
@@ -38,8 +41,7 @@ impl RowSum {
         std::array::from_fn(|limb| {
             let [whole, upper] =
                 [&self.whole, &self.upper].map(|sums| sums[limb / 2][lane][limb % 2]);
-            let lower = whole.wrapping_sub(upper << 32) as i64;
-            (i128::from(upper as i64) << 32) + i128::from(lower)
+            limb_sum(whole, upper)
         })
     }
 
@@ -52,4 +54,11 @@ impl RowSum {
 /// All ones if the node's control bit is set, else zero.
 pub fn control_mask(node: Block) -> Block {
     (node & 1).wrapping_neg()
+}
+
+/// From the wrapping sum of some limbs, and the sum of their upper halves.
+#[inline]
+pub(super) fn limb_sum(whole: u64, upper: u64) -> i128 {
+    let lower = whole.wrapping_sub(upper << 32) as i64;
+    (i128::from(upper as i64) << 32) + i128::from(lower)
 }

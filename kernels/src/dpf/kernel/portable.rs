@@ -2,7 +2,7 @@
 
 use super::{
     prg::{CHILD_KEYS, LEAF_KEYS, Prg},
-    row::{Block, LANES, Row, RowSum, control_mask},
+    row::{Block, LANES, Limbs, Row, RowSum, control_mask},
     table::Kernel,
 };
 use aes::cipher::BlockCipherEncrypt;
@@ -13,6 +13,8 @@ pub const KERNEL: Kernel = Kernel {
     hash_block,
     split,
     absorb,
+    fold,
+    moments,
 };
 
 pub fn hash_block(prg: &Prg, key: usize, block: Block) -> Block {
@@ -59,4 +61,28 @@ fn absorb(prg: &Prg, leaves: &Row, last: &[Block; 2], sum: &mut RowSum) {
             }
         }
     }
+}
+
+fn fold(prg: &Prg, parents: &Row, totals: &mut [Row; 2]) {
+    for (total, key) in totals.iter_mut().zip(CHILD_KEYS) {
+        for (total, child) in total.0.iter_mut().zip(hash_seeds(prg, key, parents)) {
+            *total ^= child;
+        }
+    }
+}
+
+fn moments(prg: &Prg, key: usize, rows: &[Row], tweak: Block) -> [Limbs; 2] {
+    let [mut plain, mut weighted] = [[0; 2]; 2];
+    for (row, first) in rows.iter().zip((0..).step_by(LANES)) {
+        let mut hashed = [Row(row.0.map(|block| block ^ tweak))];
+        hash(prg, key, &mut hashed);
+        for (block, x) in hashed[0].0.into_iter().zip(first..) {
+            for half in 0..2 {
+                let limb = i128::from((block >> (64 * half)) as u64);
+                plain[half] += limb;
+                weighted[half] += x * limb;
+            }
+        }
+    }
+    [plain, weighted]
 }

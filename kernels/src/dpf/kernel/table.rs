@@ -2,7 +2,7 @@
 
 use super::{
     prg::Prg,
-    row::{Block, Row, RowSum},
+    row::{Block, Limbs, Row, RowSum},
 };
 
 /// One implementation of the inner loops. All of them give the same bytes.
@@ -15,6 +15,8 @@ pub struct Kernel {
     pub(super) hash_block: unsafe fn(&Prg, usize, Block) -> Block,
     pub(super) split: unsafe fn(&Prg, &Row, &[Block; 2], &mut Row, &mut Row),
     pub(super) absorb: unsafe fn(&Prg, &Row, &[Block; 2], &mut RowSum),
+    pub(super) fold: unsafe fn(&Prg, &Row, &mut [Row; 2]),
+    pub(super) moments: unsafe fn(&Prg, usize, &[Row], Block) -> [Limbs; 2],
 }
 
 impl Kernel {
@@ -47,6 +49,19 @@ impl Kernel {
     ) {
         // SAFETY: as in `hash`.
         unsafe { (self.split)(prg, parents, correction, left, right) }
+    }
+
+    /// XORs each parent's uncorrected children into its lane of the left and of the right total.
+    #[inline]
+    pub fn fold(&self, prg: &Prg, parents: &Row, totals: &mut [Row; 2]) {
+        // SAFETY: as in `hash`.
+        unsafe { (self.fold)(prg, parents, totals) }
+    }
+
+    /// Σ h_x and Σ x·h_x, where h_x is H_key(block x ⊕ `tweak`).
+    pub fn moments(&self, prg: &Prg, key: usize, rows: &[Row], tweak: Block) -> [Limbs; 2] {
+        // SAFETY: as in `hash`.
+        unsafe { (self.moments)(prg, key, rows, tweak) }
     }
 
     /// Adds each leaf's 384 bits to its lane, and `last` too where its control bit is set.

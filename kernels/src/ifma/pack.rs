@@ -112,6 +112,17 @@ impl Pack {
         self
     }
 
+    /// Zero in the other lanes, or in all if there is no such lane. It does not branch.
+    #[inline]
+    #[target_feature(enable = "avx512f,avx512dq,avx512ifma")]
+    pub fn only_lane(mut self, lane: usize) -> Self {
+        let mask = _mm512_cmpeq_epi64_mask(vector([0, 1, 2, 3, 4, 5, 6, 7]), splat(lane as u64));
+        for limb in &mut self.0 {
+            *limb = _mm512_maskz_mov_epi64(mask, *limb);
+        }
+        self
+    }
+
     /// For an `other` below 2p. It adds 2p, to stay above zero.
     #[inline]
     #[target_feature(enable = "avx512f,avx512dq,avx512ifma")]
@@ -171,7 +182,8 @@ impl Pack {
             columns[place + 1] =
                 _mm512_add_epi64(columns[place + 1], _mm512_srli_epi64::<52>(columns[place]));
         }
-        Self(std::array::from_fn(|limb| columns[LIMBS + limb]))
+        let [.., a, b, c, d, e] = columns;
+        Self([a, b, c, d, e])
     }
 
     /// Lane k of the result is lane `from[k]` of the sixteen in `self` and `other`.

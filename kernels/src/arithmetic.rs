@@ -1,8 +1,13 @@
 //! What expansion needs of Z_p\[X\]/(X^N + 1), and the kernel that does it on any processor.
 
-use super::{dpf::Leaves, ntt::Ntt};
+use super::{
+    dpf::{Leaves, Point},
+    ntt::Ntt,
+};
 use blstrs::Scalar;
 use ff::Field;
+use std::ops::Range;
+use subtle::{ConditionallySelectable, ConstantTimeEq};
 use zeroize::Zeroizing;
 
 /// The ring with its public input a = (1, a_2, …, a_c). All kernels give the same bytes.
@@ -13,6 +18,10 @@ pub trait Arithmetic: Sync {
     fn zero(&self) -> Self::Polynomial;
 
     fn add_coefficients(&self, polynomial: &mut Self::Polynomial, coefficients: &[Scalar]);
+
+    /// Adds a point whose position counts from the start of `block`. All of the block is touched, which
+    /// keeps that secret out of the memory access pattern.
+    fn add_point(&self, polynomial: &mut Self::Polynomial, block: Range<usize>, point: Point);
 
     /// Adds weight·X^start times the leaves. X^N = −1, so exponents from N on wrap around negated.
     fn add_leaves(
@@ -48,6 +57,13 @@ impl Arithmetic for Blst {
     fn add_coefficients(&self, polynomial: &mut Self::Polynomial, coefficients: &[Scalar]) {
         for (sum, coefficient) in polynomial.iter_mut().zip(coefficients) {
             *sum += coefficient;
+        }
+    }
+
+    fn add_point(&self, polynomial: &mut Self::Polynomial, block: Range<usize>, point: Point) {
+        for (position, coefficient) in polynomial[block].iter_mut().enumerate() {
+            let is_here = position.ct_eq(&point.position);
+            *coefficient += &Scalar::conditional_select(&Scalar::ZERO, &point.payload, is_here);
         }
     }
 

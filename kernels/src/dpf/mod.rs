@@ -6,11 +6,13 @@
 
 pub mod kernel;
 mod key;
+mod moments;
 mod sum;
 mod survey;
 
 pub use kernel::{Block, Kernel, Prg};
-pub use key::{DpfKey, Point, Side, random_block, random_bytes, select};
+pub use key::{DpfKey, FULL_DEPTH, Point, Side, Subtree, random_block, random_bytes, select};
+pub use moments::{Moments, moments};
 pub use sum::{Leaves, sum, sum_unreduced};
 pub use survey::{LeafSums, leaf_sums, level_sums};
 

@@ -1,4 +1,4 @@
-//! The transform of [`crate::crypto::ntt`], on packs of consecutive coefficients.
+//! The transform of [`crate::ntt`], on packs of consecutive coefficients.
 
 use super::pack::{Factor, Pack, WIDTH, splat, vector};
 use std::{arch::x86_64::*, array::from_fn};

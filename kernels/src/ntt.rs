@@ -60,7 +60,7 @@ impl Ntt {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::crypto::testing::rng;
+    use crate::testing::rng;
 
     #[test]
     fn evaluates_at_every_root_of_the_modulus_once() {

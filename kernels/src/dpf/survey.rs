@@ -7,26 +7,18 @@ use super::{
     kernel::{Block, Kernel, Prg, Row, RowSum},
     key::{DpfKey, Side},
 };
-use crate::crypto::wide;
+use crate::wide;
 use blstrs::Scalar;
 use zeroize::Zeroize;
 
 /// The XOR of all left and of all right children of the deepest nodes, uncorrected.
 pub fn level_sums(kernel: Kernel, key: &DpfKey) -> [Block; 2] {
-    let [mut left, mut right] = [Row::default(); 2];
     let mut totals = [Row::default(); 2];
     for_deepest_rows(kernel, key, &mut |row| {
-        kernel.split(&key.prg, row, &[0; 2], &mut left, &mut right);
-        for (total, children) in totals.iter_mut().zip([&left, &right]) {
-            total
-                .0
-                .iter_mut()
-                .zip(&children.0)
-                .for_each(|(total, child)| *total ^= child);
-        }
+        kernel.fold(&key.prg, row, &mut totals)
     });
     totals.map(|total| {
-        total.0[..1 << key.top_levels()]
+        total.0[..1 << key.tree().top_levels()]
             .iter()
             .fold(0, |sum, lane| sum ^ lane)
     })
@@ -50,7 +42,7 @@ impl LeafSums {
 }
 
 pub fn leaf_sums(kernel: Kernel, key: &DpfKey) -> LeafSums {
-    let lanes = 1 << key.top_levels();
+    let lanes = 1 << key.tree().top_levels();
     let mut sum = RowSum::default();
     let mut controls = 0;
     for_deepest_rows(kernel, key, &mut |row| {
@@ -85,11 +77,11 @@ fn for_deepest_rows(kernel: Kernel, key: &DpfKey, visit: &mut impl FnMut(&Row)) 
         descend(kernel, prg, left, below, stack, visit);
         descend(kernel, prg, right, below, stack, visit);
     }
-    let below = &key.corrections[key.top_levels()..];
+    let below = &key.corrections[key.tree().top_levels()..];
     descend(
         kernel,
         &key.prg,
-        &key.top_row(kernel),
+        &key.tree().top_row(kernel),
         below,
         &mut vec![Row::default(); 2 * below.len()],
         visit,

@@ -4,18 +4,14 @@
 //! trees has keys of its own, and an attack gains nothing from more trees, peers or runs.
 
 use super::row::Block;
-use crate::crypto::hash::Oracle;
+
 use aes::{Aes128Enc, cipher::KeyInit};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 /// The keys that make the left and the right child.
 pub const CHILD_KEYS: [usize; 2] = [0, 1];
 /// The keys that make a leaf's three blocks, the lowest first.
 pub const LEAF_KEYS: [usize; 3] = [2, 3, 4];
-
-/// A DPF hides one node at each of at most 25 levels. So a group has fewer than 2^8 hidden nodes,
-/// which leaves 119 of a seed's 127 bits.
-const GROUP: usize = 8;
 
 /// The round keys of AES-128.
 #[cfg(target_arch = "x86_64")]
@@ -30,24 +26,17 @@ pub struct Prg {
 }
 
 impl Prg {
-    /// `context` must name the session, the parties and the tree.
-    pub fn new(context: &Oracle) -> Self {
-        let mut keys = [[0; 16]; 5];
-        context.fill(keys.as_flattened_mut());
+    /// How many trees may share one. A DPF hides one node at each of at most 25 levels. So a group has
+    /// fewer than 2^8 hidden nodes, which leaves 119 of a seed's 127 bits.
+    pub const GROUP: usize = 8;
+
+    pub fn new(keys: [[u8; 16]; 5]) -> Self {
         Self {
             keys: keys.map(Block::from_le_bytes),
             ciphers: OnceLock::new(),
             #[cfg(target_arch = "x86_64")]
             schedules: OnceLock::new(),
         }
-    }
-
-    /// The PRG of each tree of a batch, in order. `context` must name the session and the parties.
-    pub fn for_trees(context: Oracle) -> impl Iterator<Item = Arc<Self>> {
-        (0u64..).flat_map(move |group| {
-            let prg = Arc::new(Self::new(&context.clone().with(&group)));
-            std::iter::repeat_n(prg, GROUP)
-        })
     }
 
     pub(super) fn cipher(&self, key: usize) -> &Aes128Enc {

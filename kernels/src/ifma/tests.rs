@@ -1,7 +1,8 @@
 //! The lazy bounds at their extremes. Whole expansions are compared in the PCG's tests.
 
 use super::*;
-use crate::crypto::{arithmetic::Blst, dpf::kernel::RowSum};
+use crate::{arithmetic::Blst, dpf::kernel::RowSum};
+use ff::Field;
 
 /// Both kernels, with p − 1 for every public value.
 fn kernels(slots: usize) -> Option<(Ifma, Blst)> {

@@ -5,9 +5,9 @@
 
 use super::{
     kernel::{Block, Kernel, Row, RowSum},
-    key::DpfKey,
+    key::{DpfKey, Subtree},
 };
-use crate::crypto::wide;
+use crate::wide;
 use blstrs::Scalar;
 
 /// The last levels are walked one tree at a time, so that rows and sums stay in the L1 cache.
@@ -40,29 +40,36 @@ pub fn sum(
     minus: &[&DpfKey],
     mut emit: impl FnMut(usize, Scalar),
 ) {
-    sum_unreduced(kernel, plus, minus, |leaves| leaves.reduce(&mut emit));
+    let [plus, minus] =
+        [plus, minus].map(|keys| keys.iter().map(|key| key.tree()).collect::<Vec<_>>());
+    sum_unreduced(kernel, &plus, &minus, &mut |leaves| {
+        leaves.reduce(&mut emit)
+    });
 }
 
-/// The same, in batches. From depth 8 on, each has eight entries in each of 32 lanes.
+/// The same, in batches.
 pub fn sum_unreduced(
     kernel: Kernel,
-    plus: &[&DpfKey],
-    minus: &[&DpfKey],
-    emit: impl FnMut(&Leaves<'_>),
+    plus: &[Subtree<'_>],
+    minus: &[Subtree<'_>],
+    emit: &mut dyn FnMut(&Leaves<'_>),
 ) {
-    let keys: Vec<&DpfKey> = minus.iter().chain(plus).copied().collect();
-    let Some(first) = keys.first() else { return };
-    let depth = first.depth();
+    let trees = [minus, plus].concat();
+    let Some(first) = trees.first() else { return };
+    let depth = first.corrections.len();
     let top = first.top_levels();
-    assert!(keys.iter().all(|key| key.depth() == depth));
+    assert!(trees.iter().all(|tree| tree.corrections.len() == depth));
     let tail = TAIL.min(depth - top);
 
-    let rows: Vec<Row> = keys.iter().map(|key| key.top_row(kernel)).collect();
-    let mut stack = vec![Row::default(); 2 * keys.len() * (depth - top - tail)];
+    let rows: Vec<Row> = trees.iter().map(|tree| tree.top_row(kernel)).collect();
+    let mut stack = vec![Row::default(); 2 * trees.len() * (depth - top - tail)];
     let mut walk = Walk {
         kernel,
-        lasts: keys.iter().map(|key| wide::blocks_of(&key.last)).collect(),
-        keys,
+        lasts: trees
+            .iter()
+            .map(|tree| wide::blocks_of(&tree.key.last))
+            .collect(),
+        trees,
         subtracted: minus.len(),
         top,
         depth,
@@ -73,34 +80,34 @@ pub fn sum_unreduced(
     walk.descend(&rows, top, 0, &mut stack);
 }
 
-struct Walk<'a, F> {
+struct Walk<'a> {
     kernel: Kernel,
-    keys: Vec<&'a DpfKey>,
+    trees: Vec<Subtree<'a>>,
     lasts: Vec<[Block; 2]>,
-    /// How many of the keys, from the front, count negatively.
+    /// How many of the trees, from the front, count negatively.
     subtracted: usize,
     top: usize,
     depth: usize,
     sums: Vec<RowSum>,
     /// One tree's last levels as a heap: the children of row i are rows 2i and 2i + 1.
     subtree: Vec<Row>,
-    emit: F,
+    emit: &'a mut dyn FnMut(&Leaves<'_>),
 }
 
-impl<F: FnMut(&Leaves<'_>)> Walk<'_, F> {
+impl Walk<'_> {
     /// `rows` holds each tree's nodes at `level`, reached from the top row by `path`.
     fn descend(&mut self, rows: &[Row], level: usize, path: usize, stack: &mut [Row]) {
         let Some((children, stack)) = stack.split_at_mut_checked(2 * rows.len()) else {
             return self.finish(rows, level, path);
         };
         let (left, right) = children.split_at_mut(rows.len());
-        for (tree, key) in self.keys.iter().enumerate() {
+        for (index, tree) in self.trees.iter().enumerate() {
             self.kernel.split(
-                &key.prg,
-                &rows[tree],
-                &key.corrections[level],
-                &mut left[tree],
-                &mut right[tree],
+                &tree.key.prg,
+                &rows[index],
+                &tree.corrections[level],
+                &mut left[index],
+                &mut right[index],
             );
         }
         self.descend(left, level + 1, 2 * path, stack);
@@ -110,14 +117,14 @@ impl<F: FnMut(&Leaves<'_>)> Walk<'_, F> {
     fn finish(&mut self, rows: &[Row], level: usize, path: usize) {
         let leaves = self.sums.len();
         self.sums.fill(RowSum::default());
-        for (tree, key) in self.keys.iter().enumerate() {
-            self.subtree[1] = rows[tree];
+        for (index, tree) in self.trees.iter().enumerate() {
+            self.subtree[1] = rows[index];
             for parent in 1..leaves {
                 let (upper, lower) = self.subtree.split_at_mut(2 * parent);
                 let (left, right) = lower.split_at_mut(1);
-                let correction = &key.corrections[level + parent.ilog2() as usize];
+                let correction = &tree.corrections[level + parent.ilog2() as usize];
                 self.kernel.split(
-                    &key.prg,
+                    &tree.key.prg,
                     &upper[parent],
                     correction,
                     &mut left[0],
@@ -125,9 +132,10 @@ impl<F: FnMut(&Leaves<'_>)> Walk<'_, F> {
                 );
             }
             for (row, sum) in self.subtree[leaves..].iter().zip(&mut self.sums) {
-                self.kernel.absorb(&key.prg, row, &self.lasts[tree], sum);
+                self.kernel
+                    .absorb(&tree.key.prg, row, &self.lasts[index], sum);
             }
-            if tree + 1 == self.subtracted {
+            if index + 1 == self.subtracted {
                 self.sums.iter_mut().for_each(RowSum::negate);
             }
         }

@@ -2,8 +2,7 @@ use super::{
     kernel::{CHILD_KEYS, LANES, LEAF_KEYS, Row, reference_hash},
     *,
 };
-use crate::crypto::{
-    hash::Oracle,
+use crate::{
     testing::{rng, seeded},
     wide,
 };
@@ -49,7 +48,7 @@ fn random_keys(depth: usize, position: usize, seed: u64) -> ([DpfKey; 2], Point)
         position: position % (1 << depth),
         payload: Scalar::random(&mut rng),
     };
-    let prg = Prg::new(&Oracle::new("test").with(&seed)).into();
+    let prg = Prg::new(std::array::from_fn(|_| random_bytes(&mut rng))).into();
     (DpfKey::generate(depth, point, &prg, &mut rng), point)
 }
 
@@ -85,6 +84,19 @@ proptest! {
     }
 
     #[test]
+    fn every_kernel_has_the_moments_of_the_reference(keys: [[u8; 16]; 5], seed: u64) {
+        let (prg, mut rng) = (Prg::new(keys), rng(seed));
+        let seeds = std::array::from_fn(|_| random_block(&mut rng));
+        let r = |x: usize| wide::scalar_from_blocks(LEAF_KEYS.map(|key| reference_hash(&prg, key, seeds[x] ^ 3)));
+        let expected = Moments { plain: (0..256).map(r).sum(), weighted: (0..256).map(|x| r(x) * Scalar::from(x as u64)).sum() };
+        for kernel in Kernel::available() {
+            prop_assert_eq!(&moments(kernel, &prg, &seeds).nth(3).unwrap(), &expected, "{}", kernel.name());
+        }
+        let expected: Vec<_> = seeds[..40].iter().flat_map(|&node| children(&prg, node)).collect();
+        prop_assert_eq!(prg.next_level(&seeds[..40]), expected);
+    }
+
+    #[test]
     fn leaf_sums_give_the_last_correction(depth in 1..9usize, position: usize, seed: u64) {
         let (keys, point) = random_keys(depth, position, seed);
         let [zero, one] = [0, 1].map(|side| leaf_sums(Kernel::best(), &keys[side]));
@@ -93,16 +105,4 @@ proptest! {
         let gap = point.payload - zero.values + one.values;
         prop_assert_eq!(keys[0].last, if negative { -gap } else { gap });
     }
-}
-
-#[test]
-fn no_more_than_eight_trees_share_their_keys() {
-    let batch = |context| Prg::for_trees(Oracle::new(context)).take(64);
-    let mut sharing = std::collections::BTreeMap::<_, usize>::new();
-    for prg in batch("one pair").chain(batch("another pair")) {
-        for key in 0..5 {
-            *sharing.entry(reference_hash(&prg, key, 0)).or_default() += 1;
-        }
-    }
-    assert!(sharing.values().all(|&trees| trees == 8));
 }

@@ -1,0 +1,16 @@
+//! The inner loops of `tbbs`, each for the widest vectors that the processor has.
+//!
+//! They are a crate of their own so that they alone need the compiler's full, slow optimisation.
+
+pub mod arithmetic;
+pub mod blake3;
+pub mod dpf;
+#[cfg(target_arch = "x86_64")]
+pub mod ifma;
+pub mod ntt;
+pub mod powers;
+pub mod wide;
+
+#[cfg(test)]
+#[path = "../../src/crypto/testing.rs"]
+mod testing;
