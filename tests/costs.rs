@@ -353,6 +353,10 @@ fn a_list_or_a_name_that_cannot_be_meant_is_refused() {
         ("--slots 1024..2^16", "both ends"),
         ("--slots 1024..65536", "2^10..2^16"),
         ("--c-tau 4", "4:16"),
+        (
+            "--estimate-only --figure time --svg a.svg",
+            "would be empty",
+        ),
         ("--estimate-only --repeat 2", "--repeat needs runs"),
     ] {
         Folder::new()

@@ -138,7 +138,7 @@ fn csv_and_svg_get_no_formula_or_element_from_a_results_file() {
             .sum::<usize>()
     };
     assert!(
-        csv.lines().all(|line| columns(line) == 36) && !csv.contains(",=") && !csv.contains(",\"="),
+        csv.lines().all(|line| columns(line) == 38) && !csv.contains(",=") && !csv.contains(",\"="),
         "{csv}"
     );
     assert!(

@@ -49,7 +49,7 @@ impl Scale {
     fn label(self, place: f64) -> String {
         let whole = place.round();
         match self {
-            Self::Linear => format!("{}", (place * 1e3).round() / 1e3),
+            Self::Linear => format!("{}", (place * 1e9).round() / 1e9),
             _ if (place - whole).abs() > 1e-6 => String::new(),
             Self::Count => whole.to_string(),
             Self::Log2 => format!("2^{whole}"),
@@ -63,7 +63,7 @@ impl Scale {
         let low = places.clone().reduce(f64::min).unwrap_or(0.0).floor();
         let high = places.reduce(f64::max).unwrap_or(0.0);
         match self {
-            Self::Linear => 0.0..1.08 * high.max(1e-3),
+            Self::Linear => 0.0..1.08 * high.max(1e-6),
             _ => low..high.ceil().max(low + 1.0),
         }
     }

@@ -17,8 +17,11 @@ use crate::{
 };
 use itertools::Itertools;
 use serde_json::{Value, json};
+use std::time::{Duration, Instant};
 
 const MAX_RUNS: usize = 1000;
+/// A shorter run is made again, since the first in a process builds tables that later ones use.
+const WORTH_WARMING_UP: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -102,10 +105,20 @@ pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, 
     points
         .iter()
         .try_for_each(|point| measurement(point).map(drop))?;
+    let measure = |point: &Object| {
+        let start = Instant::now();
+        let first = measurement(point)?()?;
+        let is_short = start.elapsed() < WORTH_WARMING_UP;
+        Ok(members(if is_short {
+            measurement(point)?()?
+        } else {
+            first
+        }))
+    };
     let sweep = Sweep {
         points: &points,
         estimate: Estimate::default(),
-        measure: &|point| Ok(members(measurement(point)?()?)),
+        measure: &measure,
         saved: (Vec::new(), &[]),
         layout: &layouts::Statement {
             name: args.statement.clone(),

@@ -113,6 +113,12 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
             "--repeat needs runs, and --estimate-only and --from make none",
         ));
     }
+    let has_network = networks(&args)?[0].is_described();
+    if args.estimate_only && matches!(args.figure, Figure::Time) && !has_network {
+        return Err(usage(
+            "an estimate has a time only with --latency or --bandwidth, so --figure time would be empty",
+        ));
+    }
     let points = if args.from.is_empty() {
         points(&args)?
     } else {

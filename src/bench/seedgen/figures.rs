@@ -156,6 +156,7 @@ impl Layout for Figure {
             ("security, bits", "security_bits", Plain),
             ("the paper's estimate", "estimate_bytes", Bytes),
             ("predicted", "predicted_bytes", Bytes),
+            ("predicted trips", "predicted_rounds", Plain),
             ("sent", "bytes_sent", Bytes),
             ("trips", "rounds", Plain),
             ("generation, s", "seconds_generation", Seconds),

@@ -230,7 +230,8 @@ const COLUMNS: &str = "engine,protocol,transport,parties,threshold,scheme,preset
     pcg_security,basis,security,party,step,bytes,rounds,seconds,\
     latency_seconds,bandwidth_bits_per_second,seed_bytes,storage_bytes,wire_bytes,trips,seconds_modelled,\
     seconds_generation,break_even_signatures,mp_spdz_commit,ot_extension,\
-    predicted_bytes,seconds_generation_min,seconds_generation_max,version,cpu,threads,kernels,command";
+    predicted_bytes,predicted_rounds,predicted_network_seconds,\
+    seconds_generation_min,seconds_generation_max,version,cpu,threads,kernels,command";
 
 fn cell(value: Option<impl ToString>) -> String {
     value.map_or(String::new(), |value| value.to_string())
@@ -262,6 +263,8 @@ pub fn to_csv(runs: &[Run]) -> String {
         let provenance = run.provenance.as_ref();
         let end = [
             cell(run.predicted_bytes),
+            cell(run.predicted_rounds),
+            cell(run.predicted_network_seconds),
             cell(spread.map(|spread| spread.min)),
             cell(spread.map(|spread| spread.max)),
             cell(provenance.map(|each| &each.version)),
