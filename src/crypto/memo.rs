@@ -16,7 +16,7 @@ use std::{
     },
 };
 
-/// A full memo starts afresh. None is then above 20 MB.
+/// A full memo starts afresh. None is then above 30 MB.
 const MOST_ENTRIES: usize = 1 << 15;
 
 static IS_ON: AtomicBool = AtomicBool::new(cfg!(test));
