@@ -14,6 +14,7 @@ use crate::crypto::{
     fields::{Encoded, Fields, message},
     hash::Digest,
 };
+use itertools::Itertools;
 use std::{cell::RefCell, rc::Rc, task::Poll};
 
 /// Changes a part of the message with this tag, before its sender is bound to it.
@@ -73,6 +74,16 @@ impl Channel {
             peers: all.minus(me),
             conduct,
             desk,
+        }
+    }
+
+    /// # Panics
+    /// Unless there are two parties.
+    pub fn only_link(&self) -> Link<'_> {
+        let peer = self.peers.iter().exactly_one().ok();
+        Link {
+            channel: self,
+            peer: peer.expect("there are two parties"),
         }
     }
 

@@ -76,6 +76,14 @@ impl DpfKey {
             .push([left, left & !1 | Block::from(right_control)]);
     }
 
+    /// The same tree, for a second payload. `prg` must make the same children and other leaves, or the
+    /// two last corrections would give away the difference of the payloads.
+    pub fn second_lane(&self, prg: Arc<Prg>) -> Self {
+        let mut lane = self.clone();
+        lane.prg = prg;
+        lane
+    }
+
     /// Sets the correction of the leaves.
     pub fn finish(&mut self, last: Scalar) {
         self.last = last;

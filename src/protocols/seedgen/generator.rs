@@ -5,7 +5,7 @@ use super::{
     rules::SeedRules,
 };
 use crate::{
-    crypto::hash::Oracle,
+    crypto::{dpf::Side, hash::Oracle},
     protocols::{
         draws::{Draw, Draws, Stream},
         interfaces::Session,
@@ -40,12 +40,28 @@ impl Generator {
         }
     }
 
+    /// For a protocol of two parties.
+    pub fn pair(&self) -> Pair<'_> {
+        Pair {
+            party: self,
+            link: self.channel.only_link(),
+            part: None,
+        }
+    }
+
     /// Runs a two-party protocol with every peer side by side.
     pub async fn with_each<T>(
         &self,
         protocol: impl AsyncFn(Pair<'_>) -> Result<T, Abort>,
     ) -> Result<ByParty<T>, Abort> {
-        let with_peer = async |link: Link<'_>| protocol(Pair { party: self, link }).await;
+        let with_peer = async |link: Link<'_>| {
+            protocol(Pair {
+                party: self,
+                link,
+                part: None,
+            })
+            .await
+        };
         self.channel.with_each(with_peer).await
     }
 }
@@ -55,6 +71,7 @@ impl Generator {
 pub struct Pair<'a> {
     pub party: &'a Generator,
     pub link: Link<'a>,
+    part: Option<&'static str>,
 }
 
 impl Pair<'_> {
@@ -62,8 +79,21 @@ impl Pair<'_> {
         self.link.peer
     }
 
+    pub fn side(&self) -> Side {
+        self.link.me().side_toward(self.peer())
+    }
+
+    /// For steps that a protocol takes a second time. They get draws and oracles of their own.
+    pub fn again_for(self, part: &'static str) -> Self {
+        Self {
+            part: Some(part),
+            ..self
+        }
+    }
+
     pub fn rng(&self, draw: Draw) -> Stream {
         let tape = self.party.tape.numbered(&draw.label()).of(self.peer());
+        let tape = self.part.into_iter().fold(tape, |tape, part| tape.at(part));
         self.party.draws.stream(draw, tape)
     }
 
@@ -73,16 +103,20 @@ impl Pair<'_> {
 
     /// The oracle for something of which this party is the sender or the builder.
     pub fn ours(&self, purpose: &'static str) -> Oracle {
-        self.party
-            .session
-            .directed(purpose, self.link.me(), self.peer())
+        self.directed(purpose, self.link.me(), self.peer())
     }
 
     /// The oracle for the same thing in the other direction.
     pub fn theirs(&self, purpose: &'static str) -> Oracle {
-        self.party
-            .session
-            .directed(purpose, self.peer(), self.link.me())
+        self.directed(purpose, self.peer(), self.link.me())
+    }
+
+    fn directed(&self, purpose: &'static str, sender: PartyId, receiver: PartyId) -> Oracle {
+        let oracle = self.party.session.directed(purpose, sender, receiver);
+        self.part
+            .into_iter()
+            .map(str::as_bytes)
+            .fold(oracle, Oracle::bytes)
     }
 
     /// The oracle for something that has no direction.

@@ -21,10 +21,9 @@ pub use backend::{Backend, MpcProtocol};
 pub use batch::{Meeting, PairInput};
 use checks::{Encrypted, IdealZeroTest, PUBLIC_SHARES};
 pub use computation::{CORRECTION_WORDS, LAST_CORRECTIONS};
-pub use generator::Generator;
-use generator::Pair;
-pub use grow::DPF_PRG;
+pub use generator::{Generator, Pair};
 use grow::grow;
+pub use grow::{DPF_PRG, grow_levels, sum_leaves};
 use mp_spdz::{Mascot, Semi};
 use native::{IdealOt, Native, SoftSpoken};
 pub use probe::{Probe, Probed, Probes};
@@ -47,8 +46,7 @@ pub async fn run(
     // Steps 1(a) to 1(c) of F_Setup: each pair's VOLE and OLE keys.
     let noise = input.noise(session);
     let with_peer = async |pair: Pair<'_>| {
-        let side = pair.link.me().side_toward(pair.peer());
-        let mut own = PairInput::new(side, &noise, input.key_share);
+        let mut own = PairInput::new(pair.side(), &noise, input.key_share);
         pair.probe(Probed::Input(&mut own));
         match backend {
             Backend::Native => {

@@ -16,6 +16,8 @@ pub struct SeedRules {
     pub ot_coefficients: Coefficients,
     /// Stretches the pad of the OT with this index to this many bits.
     pub stretch: fn(&Indexed, usize, Block, usize) -> Vec<bool>,
+    /// Which of its OT's place and its own makes a value's summand differ from the others'.
+    pub summand_index: fn(usize, usize) -> usize,
     /// Which of the coin, and the coin with every party's claim, μ and λ are hashed from.
     pub challenge_source: for<'a> fn(&'a Oracle, &'a Oracle) -> &'a Oracle,
 }
@@ -26,6 +28,8 @@ impl SeedRules {
             to_point: Oracle::point,
             ot_coefficients: extension::independent_coefficients,
             stretch: independent_bits,
+            // So the lanes of a tree, which share an OT, have independent pads.
+            summand_index: |_, entry| entry,
             // So a wrong key share cannot be made up for in B.
             challenge_source: |_, with_claims| with_claims,
         }

@@ -39,6 +39,20 @@ impl Prg {
         }
     }
 
+    /// Makes the same children, and the leaves of `other`.
+    pub fn with_leaves_of(&self, other: &Self) -> Self {
+        let source = |key| {
+            if LEAF_KEYS.contains(&key) {
+                other
+            } else {
+                self
+            }
+        };
+        Self::new(std::array::from_fn(|key| {
+            source(key).keys[key].to_le_bytes()
+        }))
+    }
+
     pub(super) fn cipher(&self, key: usize) -> &Aes128Enc {
         let expand = |key: Block| Aes128Enc::new(&key.to_le_bytes().into());
         &self.ciphers.get_or_init(|| Box::new(self.keys.map(expand)))[key]

@@ -4,7 +4,7 @@
 //! blind and adds a random mask. The peer can name the mask only if the error is zero.
 //!
 //! This gives a corrupt party more than F_zero does. The proof does not fix a puzzle's weights, so
-//! it may ask whether any one affine function of the solver's A, B + μ·sk and Z is zero. A wrong
+//! it may ask whether any one affine function of the solver's plaintexts is zero. A wrong
 //! guess aborts, and the solver's hidden payloads leave it none to win but one at positions.
 
 use super::{
@@ -24,7 +24,7 @@ use crate::{
         interfaces::{Cause, Challenges, SetupInput, Stage},
         seedgen::generator::{Generator, Pair},
     },
-    uc::{Abort, PartyId, Tag},
+    uc::{Abort, Tag},
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
@@ -66,16 +66,14 @@ message! {
     }
 }
 
-/// One party, once all are bound.
+/// One party of BBS+, once all are bound.
 pub struct Encrypted {
     own: Folded,
     input: SetupInput,
-    claims: Claims,
+    /// Of A and B.
+    claims: Claims<2>,
     challenges: Challenges,
 }
-
-/// One party's A, B + μ·sk and Z, under its own key.
-type Encryptions = [Ciphertext; 3];
 
 impl ZeroTest for Encrypted {
     async fn bind(
@@ -84,7 +82,7 @@ impl ZeroTest for Encrypted {
         own: Folded,
         input: &SetupInput,
     ) -> Result<Self, Abort> {
-        let claims = claims::publish(party, coin, &own).await?;
+        let claims = claims::publish(party, coin, [("a", &own.a), ("b", &own.b)]).await?;
         let challenges = challenges((party.rules.challenge_source)(coin, &claims.transcript));
         Ok(Self {
             own,
@@ -98,22 +96,32 @@ impl ZeroTest for Encrypted {
         self.challenges
     }
 
-    /// Both puzzles must work out. Only its own binds the peer, and to tolerate a failure of the
-    /// peer's would give the peer a guess for free.
     async fn require_equation(&self, pair: Pair<'_>, z: &Scalar) -> Result<(), Abort> {
-        let [ours, theirs] = self.exchange_z(pair, z).await?;
+        let Self {
+            own,
+            input,
+            claims,
+            challenges,
+        } = self;
+        let (i, j) = (pair.link.me(), pair.peer());
 
-        let mask = Zeroizing::new(Scalar::random(&mut pair.rng(Draw::PuzzleMask)));
-        let puzzle = self.puzzle(pair, &theirs, z, &mask);
-        let asked = pair.link.exchange(PUZZLE, &puzzle).await?;
-
-        let point = self.solve(pair, &ours, &asked)?;
-        let answer = pair.link.exchange(SOLUTION, &Solution { point }).await?;
-        pair.link.require(
-            answer.point == G2.times_secret(&mask),
-            Cause::KeyCheck,
-            SOLUTION,
-        )
+        // A party's public key share stands in for an encryption of its sk.
+        let [ours, theirs] = [i, j].map(|party| {
+            let [a, b] = claims.by_party[&party].values;
+            let mu_sk = Ciphertext::of_point(input.public_shares[party.index()] * challenges.mu);
+            vec![a, b + mu_sk]
+        });
+        let weights = Zeroizing::new([
+            challenges.weight(j, i) * (own.b + challenges.mu * input.key_share),
+            challenges.weight(i, j) * own.a,
+        ]);
+        let equation = Equation {
+            ours,
+            theirs,
+            weights: &*weights,
+            z,
+        };
+        claims.require(pair, &claims.transcript, equation).await
     }
 }
 
@@ -122,96 +130,82 @@ pub fn challenges(source: &Oracle) -> Challenges {
     Challenges { mu, lambda }
 }
 
-impl Encrypted {
-    /// What a proof from `sender` to `recipient` is bound to.
-    fn context(&self, sender: PartyId, recipient: PartyId) -> Oracle {
-        self.claims
-            .transcript
-            .clone()
-            .with(&(sender.label(), recipient.label()))
-    }
+/// Z_i + Z_j = Σ weight·plaintext, as party i has it. Its peer has the same sum the other way round.
+pub struct Equation<'a> {
+    /// The plaintexts that the peer weighs, under this party's key.
+    pub ours: Vec<Ciphertext>,
+    /// Those that this party weighs, under the peer's key.
+    pub theirs: Vec<Ciphertext>,
+    pub weights: &'a [Scalar],
+    pub z: &'a Scalar,
+}
 
-    /// This party's encryptions, and the peer's.
-    async fn exchange_z(&self, pair: Pair<'_>, z: &Scalar) -> Result<[Encryptions; 2], Abort> {
-        let i = pair.link.me();
-        let j = pair.peer();
-        let claimed = &self.claims.by_party;
+impl<const N: usize> Claims<N> {
+    /// Both puzzles must work out. Only its own binds the peer, and to tolerate a failure of the
+    /// peer's would give the peer a guess for free. Every proof is bound to `transcript`.
+    pub async fn require(
+        &self,
+        pair: Pair<'_>,
+        transcript: &Oracle,
+        Equation {
+            mut ours,
+            mut theirs,
+            weights,
+            z,
+        }: Equation<'_>,
+    ) -> Result<(), Abort> {
+        let (i, j) = (pair.link.me(), pair.peer());
+        let [our_key, their_key] = [i, j].map(|party| self.by_party[&party].key);
+        let [to_peer, from_peer] = [(i, j), (j, i)].map(|(sender, recipient)| {
+            transcript
+                .clone()
+                .with(&(sender.label(), recipient.label()))
+        });
+
+        let coins = &mut pair.rng(Draw::KeySumCoins);
         let sent = FoldedKeys {
-            z: Proven::new(
-                claimed[&i].key,
-                z,
-                &[],
-                self.context(i, j),
-                &mut pair.rng(Draw::KeySumCoins),
-            ),
+            z: Proven::new(our_key, z, &[], to_peer.clone(), coins),
         };
         let received = pair.link.exchange(FOLDED_KEYS, &sent).await?;
-        let holds = received.z.holds(claimed[&j].key, &[], self.context(j, i));
+        let holds = received.z.holds(their_key, &[], from_peer.clone());
         pair.link.require(holds, Cause::BadProof, FOLDED_KEYS)?;
+        ours.push(sent.z.ciphertext);
+        theirs.push(received.z.ciphertext);
 
-        // A party's public key share stands in for an encryption of its sk.
-        let encryptions = |party: PartyId, z: &Proven| {
-            let mu_sk =
-                Ciphertext::of_point(self.input.public_shares[party.index()] * self.challenges.mu);
-            [claimed[&party].a, claimed[&party].b + mu_sk, z.ciphertext]
-        };
-        Ok([encryptions(i, &sent.z), encryptions(j, &received.z)])
-    }
-
-    /// The error is the right side of the equation less the left.
-    fn puzzle(
-        &self,
-        pair: Pair<'_>,
-        [a_j, factor_j, z_j]: &Encryptions,
-        z_i: &Scalar,
-        mask: &Scalar,
-    ) -> Puzzle {
-        let i = pair.link.me();
-        let j = pair.peer();
-        let Self {
-            own, challenges, ..
-        } = self;
-        let blind = Zeroizing::new(Scalar::random(&mut pair.rng(Draw::PuzzleBlind)));
-        let factor_i = Zeroizing::new(own.b + challenges.mu * self.input.key_share);
-        let terms = [
-            (*a_j, *blind * challenges.weight(j, i) * *factor_i),
-            (*factor_j, *blind * challenges.weight(i, j) * own.a),
-            (*z_j, -*blind),
-        ];
-        let known = Zeroizing::new(mask - *blind * z_i);
-
-        let hint = pair.ours(HINT).with(&G2.times_secret(mask)).digest();
+        // The error is the right side of the equation less the left.
+        let [mask, blind] = [Draw::PuzzleMask, Draw::PuzzleBlind]
+            .map(|draw| Zeroizing::new(Scalar::random(&mut pair.rng(draw))));
+        let weights = weights
+            .iter()
+            .map(|weight| *blind * weight)
+            .chain([-*blind]);
+        let terms: Vec<_> = theirs.into_iter().zip(weights).collect();
+        let known = Zeroizing::new(*mask - *blind * z);
+        let point = G2.times_secret(&mask);
+        let hint = pair.ours(HINT).with(&point).digest();
         let Hint { hint } = pair.party.channel.settle(PUZZLE, Hint { hint });
-        let context = self.context(i, j).with(&hint);
-        let blinded = Proven::new(
-            self.claims.by_party[&j].key,
-            &known,
-            &terms,
-            context,
-            &mut pair.rng(Draw::PuzzleCoins),
-        );
-        Puzzle { blinded, hint }
-    }
+        let coins = &mut pair.rng(Draw::PuzzleCoins);
+        let blinded = Proven::new(their_key, &known, &terms, to_peer.with(&hint), coins);
+        let asked = pair
+            .link
+            .exchange(PUZZLE, &Puzzle { blinded, hint })
+            .await?;
 
-    /// Without the proof, the answer would test a ciphertext of unknown origin, and ElGamal hides
-    /// nothing from an attacker who may do that. Without the hint, it would be the plaintext.
-    fn solve(
-        &self,
-        pair: Pair<'_>,
-        ours: &Encryptions,
-        Puzzle { blinded, hint }: &Puzzle,
-    ) -> Result<G2Projective, Abort> {
-        let i = pair.link.me();
-        let context = self.context(pair.peer(), i).with(hint);
-        let holds = blinded.holds(self.claims.by_party[&i].key, ours, context);
+        // Without the proof, the answer would test a ciphertext of unknown origin, and ElGamal hides
+        // nothing from an attacker who may do that. Without the hint, it would be the plaintext.
+        let holds = asked
+            .blinded
+            .holds(our_key, &ours, from_peer.with(&asked.hint));
         pair.link.require(holds, Cause::BadProof, PUZZLE)?;
+        let solved = asked.blinded.ciphertext.decrypt(&self.secret_key);
+        let fits = pair.theirs(HINT).with(&solved).digest() == asked.hint;
+        pair.link.require(fits, Cause::KeyCheck, PUZZLE)?;
 
-        let point = blinded.ciphertext.decrypt(&self.claims.secret_key);
-        pair.link.require(
-            pair.theirs(HINT).with(&point).digest() == *hint,
-            Cause::KeyCheck,
-            PUZZLE,
-        )?;
-        Ok(point)
+        let answer = pair
+            .link
+            .exchange(SOLUTION, &Solution { point: solved })
+            .await?;
+        pair.link
+            .require(answer.point == point, Cause::KeyCheck, SOLUTION)
     }
 }

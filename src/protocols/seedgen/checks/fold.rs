@@ -6,7 +6,7 @@
 use crate::{
     crypto::{
         hash::Oracle,
-        pcg::{Noise, PcgParams, Probe},
+        pcg::{Noise, PcgParams, Probe, ole::OleKey, vole::VoleKey},
     },
     protocols::interfaces::{CrossKeys, PartyNoise, Session},
 };
@@ -28,24 +28,24 @@ pub struct Fold {
     params: PcgParams,
     point: Scalar,
     probe: Probe,
-    /// One for each of a's c polynomials.
-    a_weights: Vec<Scalar>,
-    /// The same for e, and for s if the scheme has it.
-    factor_weights: Vec<Vec<Scalar>>,
+    /// For each vector, one for each of its c polynomials. In BBS+, vector 0 is a, 1 is e and 2 is s.
+    weights: Vec<Vec<Scalar>>,
 }
 
 impl Fold {
     pub fn new(session: &Session, coin: &Oracle) -> Self {
-        let params = session.pcg;
+        Self::of_vectors(1 + session.oles(), session.pcg, coin)
+    }
+
+    pub fn of_vectors(count: usize, params: PcgParams, coin: &Oracle) -> Self {
         let mut rng = coin.rng();
         let point = Scalar::random(&mut rng);
-        let mut weights = || (0..params.c()).map(|_| Scalar::random(&mut rng)).collect();
+        let weights = |_| (0..params.c()).map(|_| Scalar::random(&mut rng)).collect();
         Self {
             params,
             point,
             probe: Probe::new(&params, point),
-            a_weights: weights(),
-            factor_weights: (0..session.oles()).map(|_| weights()).collect(),
+            weights: (0..count).map(weights).collect(),
         }
     }
 
@@ -55,60 +55,65 @@ impl Fold {
 
     /// The point, and then every weight.
     pub fn randomness(&self) -> Vec<Scalar> {
-        [
-            vec![self.point],
-            self.a_weights.clone(),
-            self.factor_weights.concat(),
-        ]
-        .concat()
+        [vec![self.point], self.weights.concat()].concat()
     }
 
-    /// What a term at offset 0 with payload 1 folds to. Vector 0 is a, 1 is e and 2 is s.
+    /// What a term at offset 0 with payload 1 folds to.
     pub fn unit(&self, vector: usize, term: usize) -> Scalar {
-        let weights = vector
-            .checked_sub(1)
-            .map_or(&self.a_weights, |ole| &self.factor_weights[ole]);
-        weights[term / self.params.tau()] * self.point.pow([self.params.block_start(term) as u64])
+        let start = self
+            .point
+            .pow_vartime([self.params.block_start(term) as u64]);
+        self.weights[vector][term / self.params.tau()] * start
+    }
+
+    pub fn vector(&self, vector: usize, noise: &Noise) -> Scalar {
+        let term = |(i, weight)| weight * noise.evaluate(&self.params, i, self.point);
+        self.weights[vector].iter().enumerate().map(term).sum()
+    }
+
+    /// This party's share of a folded vector times a scalar.
+    pub fn vole(&self, vector: usize, key: &VoleKey) -> Scalar {
+        let polynomial = |(i, weight)| {
+            weight
+                * self
+                    .probe
+                    .evaluate(key.0.side, key.product(&self.params, i))
+        };
+        self.weights[vector]
+            .par_iter()
+            .enumerate()
+            .map(polynomial)
+            .sum()
+    }
+
+    /// Its share of the product of two folded vectors.
+    pub fn ole(&self, [first, second]: [usize; 2], key: &OleKey) -> Scalar {
+        let c = self.params.c();
+        let polynomial = |pair| {
+            let (i, j) = (pair / c, pair % c);
+            let product = self
+                .probe
+                .evaluate(key.0.side, key.product(&self.params, i, j));
+            self.weights[first][i] * self.weights[second][j] * product
+        };
+        (0..c * c).into_par_iter().map(polynomial).sum()
     }
 
     pub fn noise(&self, noise: &PartyNoise) -> Folded {
-        let factors = self.factor_weights.iter().zip(&noise.factors);
+        let factors = (1..).zip(&noise.factors);
         Folded {
-            a: self.vector(&self.a_weights, &noise.a),
+            a: self.vector(0, &noise.a),
             b: factors
-                .map(|(weights, factor)| self.vector(weights, factor))
+                .map(|(vector, factor)| self.vector(vector, factor))
                 .sum(),
         }
     }
 
     /// This party's share of A·(B + μ·sk), where A is one party's and B and sk are the other's.
     pub fn keys(&self, keys: &CrossKeys, mu: Scalar) -> Scalar {
-        let params = &self.params;
-        let c = params.c();
-
-        let a_times_sk = (0..c).into_par_iter().map(|i| {
-            let product = self
-                .probe
-                .evaluate(keys.vole.0.side, keys.vole.product(params, i));
-            self.a_weights[i] * product
-        });
-        let a_times_b =
-            keys.oles
-                .par_iter()
-                .zip(&self.factor_weights)
-                .flat_map(|(key, weights)| {
-                    (0..c * c).into_par_iter().map(move |pair| {
-                        let i = pair / c;
-                        let j = pair % c;
-                        let product = self.probe.evaluate(key.0.side, key.product(params, i, j));
-                        self.a_weights[i] * weights[j] * product
-                    })
-                });
-        a_times_b.sum::<Scalar>() + mu * a_times_sk.sum::<Scalar>()
-    }
-
-    fn vector(&self, weights: &[Scalar], noise: &Noise) -> Scalar {
-        let term = |(i, weight)| weight * noise.evaluate(&self.params, i, self.point);
-        weights.iter().enumerate().map(term).sum()
+        let a_times_b = (1..)
+            .zip(&keys.oles)
+            .map(|(vector, key)| self.ole([0, vector], key));
+        a_times_b.sum::<Scalar>() + mu * self.vole(0, &keys.vole)
     }
 }

@@ -22,9 +22,9 @@ pub const CARRIES: Tag = Stage::Positions.tag("carries");
 pub const PADS: &str = "adder pads";
 
 message! {
-    struct Carries {
-        /// For each tree: pad_0 ⊕ pad_1 ⊕ what the peer's bit is to multiply.
-        corrections: Vec<bool>,
+    pub struct Carries {
+        /// For each product: pad_0 ⊕ pad_1 ⊕ what the peer's bit is to multiply.
+        pub corrections: Vec<bool>,
     }
 }
 

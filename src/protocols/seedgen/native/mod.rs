@@ -9,13 +9,14 @@ pub mod adder;
 mod all_but_one;
 pub mod outer;
 pub mod random_ot;
+pub mod retrace;
 pub mod softspoken;
 pub mod summand;
-mod transfers;
+pub mod transfers;
 pub mod tree;
 
 use super::{
-    batch::PairInput,
+    batch::{Meeting, PairInput},
     computation::{CorrectionWord, LevelShare, PairComputation},
     generator::Pair,
 };
@@ -59,7 +60,19 @@ impl<'a> Native<'a> {
         pair.probe(Probed::RandomOts(&ots));
         let mut transfers = Transfers::new(pair, ots);
 
-        let mut payloads = outer::multiply(pair, &mut transfers, input).await?;
+        let (a, factors) = (&input.vector.payloads, &input.factors.payloads);
+        let shares = outer::multiply(pair, &mut transfers, a, factors).await?;
+        let payload = |tree| {
+            let Meeting { own_a, k, l } = input.meeting(tree);
+            let shares = if own_a {
+                &shares.of_own_rows
+            } else {
+                &shares.of_own_entries
+            };
+            shares[k * factors.len() + l]
+        };
+        let mut payloads: Zeroizing<Vec<_>> =
+            Zeroizing::new((0..input.trees()).map(payload).collect());
         pair.probe(Probed::PayloadShares(&mut payloads));
         Ok(Self {
             pair,
@@ -95,17 +108,11 @@ impl PairComputation for Native<'_> {
     /// Steps 15 to 17.
     async fn correct_leaves(
         &mut self,
-        input: &PairInput,
+        _: &PairInput,
         sums: &[LeafSums],
     ) -> Result<Vec<Scalar>, Abort> {
-        tree::correct_leaves(
-            self.pair,
-            &mut self.transfers,
-            input.side,
-            &self.payloads,
-            sums,
-        )
-        .await
+        let lanes = vec![1; sums.len()];
+        tree::correct_leaves(self.pair, &mut self.transfers, &lanes, &self.payloads, sums).await
     }
 }
 

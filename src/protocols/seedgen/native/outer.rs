@@ -1,6 +1,7 @@
-//! Steps 5 to 9: shares of a ⊗ y, where one party has the payloads a of its vector a, and the other
-//! the payloads y of its factors. Each tree's payload is one entry of that product.
+//! Steps 5 to 9: shares of a ⊗ y, where one party has the rows a and the other the entries y. Each
+//! tree's payload is one value of such a product.
 //!
+
 //! A lie in the multiplication is a guess at a digit of what is multiplied. So the owner of a first
 //! multiplies random rows, checks the result, and only then brings a in.
 
@@ -22,16 +23,13 @@ use crate::{
     protocols::{
         draws::Draw,
         interfaces::{Cause, Stage},
-        seedgen::{
-            batch::{Meeting, PairInput},
-            generator::Pair,
-            probe::Probed,
-        },
+        seedgen::{generator::Pair, probe::Probed},
     },
     uc::{Abort, Tag},
 };
 use blstrs::Scalar;
 use ff::Field;
+use itertools::iproduct;
 use rayon::prelude::*;
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
@@ -77,9 +75,17 @@ message! {
     }
 }
 
-/// The OTs each way, for a vector with this many terms.
-pub fn transfers(terms: usize) -> usize {
-    (terms + 1) * DIGITS * BITS
+/// One party's shares of both directions, row by row.
+pub struct CrossShares {
+    /// Of its rows times the peer's entries.
+    pub of_own_rows: Vector,
+    /// Of the peer's rows times its entries.
+    pub of_own_entries: Vector,
+}
+
+/// The OTs each way, for this many rows.
+pub fn transfers(rows: usize) -> usize {
+    (rows + 1) * DIGITS * BITS
 }
 
 /// After step 6: this party's end of w + v = Δ·y for every digit Δ, in each direction.
@@ -87,21 +93,21 @@ struct Products {
     /// Its rows x, digit by digit, and the spare one last.
     digits: Zeroizing<Vec<u8>>,
     w: Vec<Vector>,
-    /// Its factors' payloads, and the mask last.
+    /// Its entries, and the mask last.
     y: Vector,
     v: Vec<Vector>,
 }
 
-/// This party's share of each tree's payload.
+/// The peer has as many rows and entries.
 pub async fn multiply(
     pair: Pair<'_>,
     transfers: &mut Transfers<'_>,
-    input: &PairInput,
-) -> Result<Zeroizing<Vec<Scalar>>, Abort> {
-    // Step 5: choose by the digits of one random row for each term of a, and of a spare one.
-    let terms = input.vector.payloads.len();
+    a: &[Scalar],
+    entries: &[Scalar],
+) -> Result<CrossShares, Abort> {
+    // Step 5: choose by the digits of one random row for each of a, and of a spare one.
     let rows =
-        random_scalars(pair, Draw::Rows, terms).chain(random_scalars(pair, Draw::SpareRow, 1));
+        random_scalars(pair, Draw::Rows, a.len()).chain(random_scalars(pair, Draw::SpareRow, 1));
     let mut digits: Zeroizing<Vec<u8>> =
         Zeroizing::new(rows.flat_map(|x| x.to_bytes_be()).collect());
     pair.probe(Probed::Rows(&mut digits));
@@ -112,11 +118,16 @@ pub async fn multiply(
         .collect();
     let pads = transfers.choose(CHOICES, choices).await?;
 
-    let factors = input.factors.payloads.iter().copied();
-    let y = Zeroizing::new(factors.chain(random_scalars(pair, Draw::Mask, 1)).collect());
+    let y = Zeroizing::new(
+        entries
+            .iter()
+            .copied()
+            .chain(random_scalars(pair, Draw::Mask, 1))
+            .collect(),
+    );
     let products = multiply_digits(pair, &pads, digits, y).await?;
     check(pair, &products).await?;
-    combine(pair, &products, input).await
+    combine(pair, &products, a).await
 }
 
 fn random_scalars(
@@ -228,9 +239,8 @@ async fn check(pair: Pair<'_>, Products { digits, w, y, v }: &Products) -> Resul
 async fn combine(
     pair: Pair<'_>,
     Products { digits, w, y, v }: &Products,
-    input: &PairInput,
-) -> Result<Zeroizing<Vec<Scalar>>, Abort> {
-    let a = &input.vector.payloads;
+    a: &[Scalar],
+) -> Result<CrossShares, Abort> {
     let spare = a.len();
     let rho = |context: Oracle, seed| -> Vec<Scalar> {
         expand(&context, b"rho", seed).take(a.len()).collect()
@@ -261,11 +271,14 @@ async fn combine(
             .map(digits::join)
             .collect::<Vec<_>>()
     });
-    let share = |tree| match input.meeting(tree) {
-        Meeting { own_a: true, k, l } => w[k][l] + our_rho[k] * w[spare][l],
-        Meeting { own_a: false, k, l } => {
-            v[k][l] + their_rho[k] * v[spare][l] + received.deltas[k] * y[l]
-        }
+    let each = |share: &dyn Fn(usize, usize) -> Scalar| {
+        let places = iproduct!(0..a.len(), 0..y.len() - 1);
+        Zeroizing::new(places.map(|(k, l)| share(k, l)).collect())
     };
-    Ok(Zeroizing::new((0..input.trees()).map(share).collect()))
+    Ok(CrossShares {
+        of_own_rows: each(&|k, l| w[k][l] + our_rho[k] * w[spare][l]),
+        of_own_entries: each(&|k, l| {
+            v[k][l] + their_rho[k] * v[spare][l] + received.deltas[k] * y[l]
+        }),
+    })
 }

@@ -15,16 +15,16 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 pub const SUMMANDS: &str = "OT summands";
 
 message! {
-    struct Choices {
+    pub struct Choices {
         /// Each true choice ⊕ the random OT's.
-        flips: Vec<bool>,
+        pub flips: Vec<bool>,
     }
 }
 
 message! {
-    struct Corrections<Values> {
+    pub struct Corrections<Values> {
         /// For each OT, what turns the pad for 1 into the pad for 0 plus the sender's value.
-        values: Values,
+        pub values: Values,
     }
 }
 
@@ -52,34 +52,34 @@ impl Pads {
         }
     }
 
-    /// Shares of (our choice · their value) + (their choice · our value), entry by entry.
+    /// Shares of (our choice · their value) + (their choice · our value). `values` has each value with
+    /// its OT. Only scalars may share an OT, since a block's summand is the pad itself.
     pub async fn cross_products<T: Summand>(
         &self,
         pair: Pair<'_>,
         tag: Tag,
-        values: &[T],
+        values: impl Iterator<Item = (usize, T)>,
     ) -> Result<Vec<T>, Abort> {
         let [ours, theirs] =
             [pair.ours(SUMMANDS), pair.theirs(SUMMANDS)].map(|oracle| oracle.indexed());
-        let our_pads = |(i, pads): (usize, &[Block; 2])| {
-            pads.map(|pad| T::from_pad(&ours, self.first + i, pad))
-        };
-        let offered: Zeroizing<Vec<[T; 2]>> =
-            Zeroizing::new(self.offered.iter().enumerate().map(our_pads).collect());
+        let index = |ot, entry| self.first + (pair.party.rules.summand_index)(ot, entry);
 
-        let correction = |(&[zero, one], &value): (&[T; 2], &T)| zero.plus(value).minus(one);
-        let values: Vec<T> = offered.iter().zip(values).map(correction).collect();
+        let mut kept = Zeroizing::new(Vec::with_capacity(values.size_hint().0));
+        let correction = |(entry, (ot, value)): (usize, (usize, T))| {
+            let [zero, one] = self.offered[ot].map(|pad| T::from_pad(&ours, index(ot, entry), pad));
+            kept.push((ot, zero));
+            zero.plus(value).minus(one)
+        };
+        let values: Vec<T> = values.enumerate().map(correction).collect();
         let received = pair.link.exchange(tag, &Corrections { values }).await?;
 
         // A receiver ends with pad_0 + choice·value, so the sender's share is −pad_0.
-        let share = |i: usize| {
-            let chosen = T::from_pad(&theirs, self.first + i, self.chosen[i]);
-            let [zero, _] = offered[i];
-            chosen
-                .plus(received.values[i].times(self.choices[i]))
+        let share = |(entry, &(ot, zero)): (usize, &(usize, T))| {
+            T::from_pad(&theirs, index(ot, entry), self.chosen[ot])
+                .plus(received.values[entry].times(self.choices[ot]))
                 .minus(zero)
         };
-        Ok((0..offered.len()).map(share).collect())
+        Ok(kept.iter().enumerate().map(share).collect())
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     crypto::{
-        dpf::{Block, LeafSums, Side},
+        dpf::{Block, LeafSums},
         fields::message,
     },
     protocols::{
@@ -20,6 +20,8 @@ use crate::{
 };
 use blstrs::Scalar;
 use ff::Field;
+use itertools::Itertools;
+use std::iter::repeat_n;
 use zeroize::Zeroizing;
 
 pub const POSITION_CHOICES: Tag = Stage::Tree.tag("position-choices");
@@ -29,16 +31,16 @@ pub const SIGNED_SHARES: Tag = Stage::Payloads.tag("signed-shares");
 
 message! {
     /// One party's shares of a level's correction words.
-    struct WordShares {
-        left: Vec<Block>,
-        right_control: Vec<bool>,
+    pub struct WordShares {
+        pub left: Vec<Block>,
+        pub right_control: Vec<bool>,
     }
 }
 
 message! {
     /// One party's shares of the last corrections.
-    struct LastShares {
-        shares: Vec<Scalar>,
+    pub struct LastShares {
+        pub shares: Vec<Scalar>,
     }
 }
 
@@ -68,7 +70,11 @@ pub async fn correct_level(
     let differences: Zeroizing<Vec<Block>> =
         Zeroizing::new(shares.iter().map(|share| share.difference).collect());
     let cross = pads
-        .cross_products(pair, SELECTIONS.nth(level), &differences)
+        .cross_products(
+            pair,
+            SELECTIONS.nth(level),
+            differences.iter().copied().enumerate(),
+        )
         .await?;
 
     // Step 14: open base ⊕ α·difference, and right ⊕ α.
@@ -94,27 +100,33 @@ pub async fn correct_level(
 
 /// The sign is σ = σ0·σ1, where side b knows σ_b. With W_b a share of β − S0 + S1 and
 /// V_b = σ_b·W_b, the last correction is σ1·V0 + σ0·V1.
+///
+/// `lanes` says how many payloads each tree carries. `beta` and `sums` have an entry for each of those.
 pub async fn correct_leaves(
     pair: Pair<'_>,
     transfers: &mut Transfers<'_>,
-    side: Side,
+    lanes: &[usize],
     beta: &[Scalar],
     sums: &[LeafSums],
 ) -> Result<Vec<Scalar>, Abort> {
-    // Step 15: choose by the own factor of σ, which is 1 − 2·negative.
-    let negative = sums
-        .iter()
-        .map(|sums| sums.sign_is_negative(side))
+    let side = pair.side();
+    let trees: Vec<usize> = (lanes.iter().enumerate())
+        .flat_map(|(tree, &count)| repeat_n(tree, count))
         .collect();
-    let pads = transfers.choose(SIGN_CHOICES, negative).await?;
+
+    // Step 15: choose by the own factor of σ, which is 1 − 2·negative. A tree's lanes share it.
+    let by_tree = trees.iter().zip(sums).dedup_by(|a, b| a.0 == b.0);
+    let negative = by_tree.map(|(_, sums)| sums.sign_is_negative(side));
+    let pads = transfers.choose(SIGN_CHOICES, negative.collect()).await?;
 
     // Step 16: shares of negative·V, across the parties.
-    let signed = |tree: usize| {
-        let w = beta[tree] - side.signed(sums[tree].values);
-        w - w.times(pads.choices[tree]).double()
+    let signed = |lane: usize| {
+        let w = beta[lane] - side.signed(sums[lane].values);
+        w - w.times(pads.choices[trees[lane]]).double()
     };
     let v: Zeroizing<Vec<Scalar>> = Zeroizing::new((0..sums.len()).map(signed).collect());
-    let cross = pads.cross_products(pair, SIGNED_SHARES, &v).await?;
+    let values = trees.iter().copied().zip(v.iter().copied());
+    let cross = pads.cross_products(pair, SIGNED_SHARES, values).await?;
 
     // Step 17.
     let shares = v

@@ -2,36 +2,20 @@
 
 use crate::{
     crypto::{
-        dpf::Block,
         fields::{Atom, Encoded},
         hash::Oracle,
     },
     protocols::{
         interfaces::{RandomOts, Session},
-        seedgen::PairInput,
+        seedgen::{
+            PairInput,
+            native::retrace::{Both, Ot},
+        },
     },
     uc::{Packet, PartyId, Tag},
 };
 use blstrs::Scalar;
 use std::collections::BTreeMap;
-
-/// One value from each direction of a round.
-#[derive(Clone, Default)]
-pub struct Both<T> {
-    pub honest: T,
-    pub corrupt: T,
-}
-
-/// One OT each way, as the corrupt party holds them once both have sent their choices.
-#[derive(Clone, Copy)]
-pub struct Ot {
-    /// Among all of the pair's OTs.
-    pub index: usize,
-    pub choice: bool,
-    pub chosen: Block,
-    /// What the honest party gets for the choices 0 and 1.
-    pub offered: [Block; 2],
-}
 
 /// The state of the simulator's copy of the honest party, whose inputs are dummies.
 #[derive(Default)]
@@ -101,20 +85,11 @@ impl Encounter {
 
     /// The OTs that the choices `tag` spend, from the one with index `first` on.
     pub fn spent(&self, tag: Tag, first: usize) -> Option<Vec<Ot>> {
-        let ots = self.ots.as_ref()?;
-        let flips = self.bits(tag, "flips")?;
-        let ot = |(index, (&honest, &corrupt)): (usize, (&bool, &bool))| Ot {
-            index,
-            choice: corrupt ^ ots.choices[index],
-            chosen: ots.chosen[index],
-            offered: [honest, !honest].map(|side| ots.offered[2 * index + usize::from(side)]),
-        };
-        Some(
-            (first..)
-                .zip(flips.honest.iter().zip(&flips.corrupt))
-                .map(ot)
-                .collect(),
-        )
+        Some(Ot::spent(
+            self.ots.as_ref()?,
+            first,
+            &self.bits(tag, "flips")?,
+        ))
     }
 
     /// The oracle for this purpose, by who is the sender.

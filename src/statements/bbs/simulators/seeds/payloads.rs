@@ -1,6 +1,6 @@
 //! Steps 5 to 9, read backwards: which payloads a corrupt party has fed the outer product.
 
-use super::link::{Dummy, Encounter, Ot};
+use super::link::{Dummy, Encounter};
 use crate::{
     crypto::{
         hash::Digest,
@@ -9,7 +9,10 @@ use crate::{
             punctured::{self, BITS, Openings, Tree},
         },
     },
-    protocols::seedgen::native::outer::{self, CHALLENGE, COMBINATION, OFFERS, PRODUCT, RESPONSE},
+    protocols::seedgen::native::{
+        outer::{self, CHALLENGE, COMBINATION, OFFERS, PRODUCT, RESPONSE},
+        retrace::Ot,
+    },
 };
 use blstrs::Scalar;
 use ff::Field;

@@ -4,7 +4,7 @@
 
 use super::{
     equation::{Claim, Equation},
-    link::{Both, Encounter},
+    link::Encounter,
     stage::{Backstage, PlayedZero, Reader},
     trees::Trees,
 };
@@ -25,7 +25,7 @@ use crate::{
         seedgen::{
             Backend,
             checks::Fold,
-            native::{self, random_ot},
+            native::{self, random_ot, retrace::Both},
         },
     },
     statements::bbs::simulators::{

@@ -5,10 +5,7 @@
 //! the victim's offset alone. So whether the key checks pass is a predicate on offsets, and tells nothing
 //! of a payload. [`Trees`] computes the two, and the real protocol runs beside it.
 
-use super::{
-    link::{Both, Encounter},
-    trees::Trees,
-};
+use super::{link::Encounter, trees::Trees};
 use crate::{
     crypto::{
         dpf::{Block, DpfKey, Side},
@@ -23,7 +20,7 @@ use crate::{
         },
         seedgen::{
             CORRECTION_WORDS, Generator, LAST_CORRECTIONS, PairInput, SeedRules,
-            native::{self, adder, tree},
+            native::{self, adder, retrace::Both, tree},
         },
     },
     sim::parallel::in_parallel,

@@ -1,29 +1,25 @@
 //! Steps 10 to 17, read backwards: what the honest party's trees would be for a given offset.
-//!
-//! Given that offset, the corrupt party's view fixes every node of an honest tree but the seed on
-//! one path. So whatever it has sent, the honest share of the tree is the product of the two payloads
-//! at that path's leaf, less a vector that depends on nothing else of the honest party's.
 
 use super::{
-    link::{Both, Dummy, Encounter, Ot},
+    link::{Dummy, Encounter},
     payloads,
 };
 use crate::{
     crypto::{
-        dpf::{
-            Block, LeafSums, Point, Prg, Side,
-            kernel::{CHILD_KEYS, LEAF_KEYS},
-        },
-        hash::Indexed,
-        wide,
+        dpf::{Block, Point, Prg, Side},
+        hash::{Indexed, Oracle},
     },
     protocols::seedgen::{
         CORRECTION_WORDS, DPF_PRG, LAST_CORRECTIONS, Meeting, PairInput, SeedRules,
-        native::{SUMMANDS, adder, outer, summand::Summand, tree},
+        native::{
+            SUMMANDS, adder, outer,
+            retrace::{self, Both, Lane, Ot, Retraced},
+            tree,
+        },
     },
 };
 use blstrs::Scalar;
-use ff::Field;
+
 use std::sync::Arc;
 
 /// The messages of steps 13 and 14 for one level, by tree.
@@ -99,13 +95,7 @@ impl Trees {
                 right_control: link.bits(words, "right_control")?,
             })
         };
-        let indexed = |purpose| {
-            let Both { honest, corrupt } = link.oracles(purpose);
-            Both {
-                honest: honest.indexed(),
-                corrupt: corrupt.indexed(),
-            }
-        };
+        let indexed = |purpose| link.oracles(purpose).map(Oracle::indexed);
         let lower_first = match (layout.side, link.oracles(DPF_PRG)) {
             (Side::Zero, oracles) => oracles.honest,
             (Side::One, oracles) => oracles.corrupt,
@@ -200,100 +190,29 @@ impl Trees {
         })
     }
 
-    /// Steps 12 to 14. Of the leaf on the path, only the control bit is right.
-    fn leaves(&self, tree: usize, offset: usize) -> Vec<Block> {
-        let is_side_zero = self.layout.side == Side::Zero;
-        let mut nodes = vec![Block::from(!is_side_zero)];
-        let mut path = 0;
-        for (level, h) in self.position_shares(tree, offset).into_iter().enumerate() {
-            let Level {
-                selections,
-                left,
-                right_control,
-            } = &self.levels[level];
-            let ot = self.position_ot(tree, level);
-            let alpha = h ^ ot.choice;
-
-            // Without its pads, the honest share of the word is base ⊕ α·difference.
-            let pads = ot.offered[usize::from(h)]
-                ^ selections.corrupt[tree].times(h)
-                ^ ot.chosen
-                ^ selections.honest[tree].times(ot.choice);
-            let selected = left.honest[tree] ^ pads;
-
-            // That gives the level's sums, as far as they were opened, and so the hidden node's children.
-            let seed = selected & !1;
-            let sums = [
-                seed.times(alpha) | (selected & 1) ^ Block::from(is_side_zero && !alpha),
-                seed.times(!alpha) | Block::from(right_control.honest[tree] ^ h),
-            ];
-            let mut children = CHILD_KEYS.map(|key| self.prgs[tree].hash_seeds(key, &nodes));
-            for (children, sum) in children.iter_mut().zip(sums) {
-                children[path] ^= children.iter().fold(sum, |rest, child| rest ^ child);
-            }
-
-            let word = left.honest[tree] ^ left.corrupt[tree];
-            let words = [
-                word,
-                word & !1 | Block::from(right_control.honest[tree] ^ right_control.corrupt[tree]),
-            ];
-            let corrected = |(index, node): (usize, &Block)| {
-                [0, 1].map(|side| children[side][index] ^ words[side].times(node & 1 == 1))
-            };
-            nodes = nodes.iter().enumerate().flat_map(corrected).collect();
-            path = 2 * path + usize::from(alpha);
-        }
-        nodes
-    }
-
-    /// Steps 15 to 17: the share of the tree that the corrupt party must hold, leaf by leaf.
+    /// Steps 12 to 17: the share of the tree that the corrupt party must hold, leaf by leaf.
     pub fn share(&self, tree: usize, offset: usize) -> Vec<Scalar> {
-        let side = self.layout.side;
-        let leaves = self.leaves(tree, offset);
-        let controls = leaves.iter().filter(|&leaf| leaf & 1 == 1).count() as u64;
-        let negative = LeafSums {
-            values: Scalar::ZERO,
-            controls,
-        }
-        .sign_is_negative(side);
-
-        // Without its pads, the honest share of the last correction is ±(β_H − S), with its leaf sum S.
-        let ot = &self.sign_ots[tree];
-        let chosen = Scalar::from_pad(
-            &self.summands.corrupt,
-            ot.index,
-            ot.offered[usize::from(negative)],
-        ) + self.signed_shares.corrupt[tree].times(negative);
-        let offered = Scalar::from_pad(&self.summands.honest, ot.index, ot.chosen)
-            + self.signed_shares.honest[tree].times(ot.choice);
-        let signed = self.last_shares.honest[tree] + (chosen - offered).double();
-        let beta_less_sum = if negative ^ ot.choice {
-            -signed
-        } else {
-            signed
+        let level = |(level, (share, sent)): (usize, (bool, &Level))| retrace::Level {
+            share,
+            is_public: false,
+            ot: *self.position_ot(tree, level),
+            selection: sent.selections.at(tree),
+            left: sent.left.at(tree),
+            right_control: sent.right_control.at(tree),
         };
-
-        // So the hidden leaf is the product of the payloads, less the corrupt share of it and all else.
-        let [low, middle, high] = LEAF_KEYS.map(|key| self.prgs[tree].hash_seeds(key, &leaves));
-        let convert = |leaf: usize| {
-            side.signed(wide::scalar_from_blocks([
-                low[leaf],
-                middle[leaf],
-                high[leaf],
-            ]))
+        let levels = self
+            .position_shares(tree, offset)
+            .into_iter()
+            .zip(&self.levels);
+        let (prg, ot) = (&self.prgs[tree], self.sign_ots[tree]);
+        let lane = Lane {
+            prg,
+            ot,
+            summands: (&self.summands, ot.index),
+            signed: self.signed_shares.at(tree),
+            last: self.last_shares.at(tree),
         };
-        let mut values: Vec<Scalar> = (0..leaves.len()).map(convert).collect();
-        let excess = values.iter().sum::<Scalar>() + self.payload_shares[tree] + beta_less_sum;
-        values[self.position(tree, offset)] -= excess;
-
-        let last = side.signed(self.last_shares.honest[tree] + self.last_shares.corrupt[tree]);
-        for (value, leaf) in values.iter_mut().zip(leaves) {
-            *value = if leaf & 1 == 1 {
-                -(*value + last)
-            } else {
-                -*value
-            };
-        }
-        values
+        Retraced::new(self.layout.side, prg, levels.enumerate().map(level))
+            .corrupt_share(&lane, self.payload_shares[tree])
     }
 }
