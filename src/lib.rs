@@ -82,6 +82,44 @@ pub mod primitives {
     };
 }
 
+/// Authenticated multiplication triples over the scalar field of BLS12-381, for an online phase of your
+/// own. Two parties make them with traffic that grows with the logarithm of their number.
+///
+/// ```
+/// use std::{io, sync::mpsc::channel, thread};
+/// use tbbs::{PartyId, Preset, triples::{Config, generate}};
+///
+/// let mut config = Config::new(16);
+/// config.preset = Preset::Toy; // insecure, and quick
+///
+/// // Two threads stand in for two hosts.
+/// let ((to_2, from_1), (to_1, from_2)) = (channel(), channel());
+/// let [one, two] = [(1, to_2, from_2), (2, to_1, from_1)]
+///     .map(|(me, outbox, inbox)| {
+///         let config = config.clone();
+///         thread::spawn(move || {
+///             generate(&config, PartyId::new(me).unwrap(), |message| {
+///                 outbox.send(message).map_err(io::Error::other)?;
+///                 inbox.recv().map_err(io::Error::other)
+///             })
+///         })
+///     })
+///     .map(|party| party.join().unwrap().unwrap());
+///
+/// let [x, y, z] = [0, 1, 2].map(|i| one.triples()[0][i].value + two.triples()[0][i].value);
+/// assert_eq!(x * y, z);
+/// let key = one.key_share() + two.key_share();
+/// assert_eq!(one.triples()[0][2].mac + two.triples()[0][2].mac, key * z);
+/// ```
+///
+/// The protocol is built against an active peer, but there is no proof. docs/triples.md has its limits.
+pub mod triples {
+    pub use crate::{
+        protocols::triples::{Batch, Share},
+        runtime::triples::{Config, Error, generate},
+    };
+}
+
 /// For this package's own macros, benchmarks and fuzz targets. It may change in any release.
 #[doc(hidden)]
 pub mod unstable {

@@ -12,4 +12,5 @@ pub mod record;
 pub mod seedgen;
 mod support;
 pub mod table;
+pub mod triples;
 pub mod wire;

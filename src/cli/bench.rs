@@ -96,7 +96,7 @@ impl Flags {
         let mut sessions = Vec::new();
         for (flags, committee, slots, attributes) in points {
             let suite = Suite::new(flags.scheme, attributes).map_err(usage)?;
-            let pcg = flags.params(preset, slots.unwrap_or(usual_slots))?;
+            let pcg = flags.noise.params(preset, slots.unwrap_or(usual_slots))?;
             let session = Session::new([0; 32], committee, suite, pcg);
             estimate(&session)
                 .within(Limits::MEASUREMENT)

@@ -1,7 +1,7 @@
 //! The lists that `seedgen` and `bench` take. Every combination is run.
 
 use super::{
-    options::PcgFlags,
+    options::{NoiseFlags, PcgFlags},
     status::{Stop, usage},
     units::{self, Numbers, flat},
 };
@@ -89,9 +89,7 @@ impl Lists {
         let all = iproduct!(&self.scheme, each(&self.preset), pairs);
         bounded(all.map(|(&scheme, preset, (c, tau))| PcgFlags {
             scheme,
-            preset,
-            c,
-            tau,
+            noise: NoiseFlags { preset, c, tau },
         }))
     }
 }

@@ -26,6 +26,7 @@ mod seedgen;
 mod source;
 mod status;
 mod sweep;
+mod triples;
 mod units;
 mod verify;
 
@@ -93,6 +94,8 @@ enum Command {
     Committee(committee::Args),
     /// Be one party of a `seedgen` run, on this host
     Party(party::Args),
+    /// Make authenticated triples for two parties of MP-SPDZ
+    Triples(triples::Args),
     /// Measure this machine
     #[command(subcommand)]
     Bench(bench::Command),
@@ -148,6 +151,7 @@ fn main(catalogue: &Catalogue) -> ExitCode {
         Command::Seedgen(args) => seedgen::main(args, json),
         Command::Committee(args) => committee::main(args, json),
         Command::Party(args) => party::main(args, json),
+        Command::Triples(args) => triples::main(args, json),
         Command::Bench(command) => bench::main(command, json),
     });
     ExitCode::from(match status.unwrap_or_else(Stop::report) {

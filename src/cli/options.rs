@@ -206,6 +206,12 @@ pub struct PcgFlags {
     /// The kind of signature
     #[arg(long, default_value = "bbs+")]
     pub scheme: Scheme,
+    #[command(flatten)]
+    pub noise: NoiseFlags,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct NoiseFlags {
     /// The PCG's parameters [default: regular]
     #[arg(long)]
     pub preset: Option<Preset>,
@@ -217,7 +223,7 @@ pub struct PcgFlags {
     pub tau: Option<u64>,
 }
 
-impl PcgFlags {
+impl NoiseFlags {
     pub fn params(&self, default: Preset, slots: u64) -> Result<PcgParams, Stop> {
         let params = PcgParams::new(self.preset.unwrap_or(default), slots, self.c, self.tau)
             .map_err(usage)?;

@@ -94,7 +94,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         [0; 32],
         roster.committee,
         suite,
-        args.pcg.params(Preset::Regular, args.slots)?,
+        args.pcg.noise.params(Preset::Regular, args.slots)?,
     );
     let estimate = Estimate::generation(&session, 1)
         + Estimate::expansion(&session, usize::from(!args.no_expand));

@@ -250,7 +250,7 @@ fn points(args: &Args) -> Result<Vec<Point>, Stop> {
             committee,
             scheme: flags.scheme,
             slots,
-            pcg: flags.params(Preset::Regular, nearest)?,
+            pcg: flags.noise.params(Preset::Regular, nearest)?,
         };
         estimate(args, &setting)?;
         settings.push(setting);

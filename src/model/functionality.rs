@@ -28,6 +28,10 @@ pub trait Functionality: 'static {
     /// Whether it has two phases, as a commitment has. The first fixes all inputs and reveals nothing.
     /// The second starts when an honest party goes on from [`Party::pause`](super::Party::pause).
     const PAUSES: bool = false;
+    /// Whether every run's outputs are held to [`Self::allows`], with those that the corrupt parties' code
+    /// returns. Set it if right outputs have a relation that is not linear, which no other test would
+    /// find. Every attack must then return its party's true output.
+    const CHECKS_OUTPUTS: bool = false;
 
     /// One party's input. Where parties have different roles, each leaves the others' lists empty.
     type Input: Data;
@@ -135,6 +139,7 @@ pub struct Blueprint {
     pub parties: RangeInclusive<usize>,
     pub has_threshold: bool,
     pub pauses: bool,
+    pub checks_outputs: bool,
     pub parameters: Arc<[Parameter]>,
     pub rules: Arc<dyn Rules>,
 }
@@ -147,6 +152,7 @@ impl Blueprint {
             parties: F::PARTIES,
             has_threshold: F::HAS_THRESHOLD,
             pauses: F::PAUSES,
+            checks_outputs: F::CHECKS_OUTPUTS,
             parameters: F::PARAMETERS.into(),
             rules: Arc::new(Typed::<F>(PhantomData)),
         }

@@ -24,6 +24,13 @@ impl fmt::Display for Abort {
 
 impl std::error::Error for Abort {}
 
+#[doc(hidden)]
+impl From<Abort> for uc::Abort {
+    fn from(abort: Abort) -> Self {
+        abort.0
+    }
+}
+
 /// One party's access to its channels, its coins, the random oracle and the hybrids.
 /// Channels are private and authenticated.
 #[derive(Clone)]
@@ -69,6 +76,11 @@ pub type Task<T> = Pin<Box<dyn Future<Output = Result<T, Abort>>>>;
 /// through this alone.
 pub trait Code: Send + Sync + RefUnwindSafe {
     fn tolerates(&self, session: &Session, corrupt: PartySet) -> bool;
+
+    /// Without a simulator there is an ideal world only if nobody is corrupt.
+    fn has_simulator(&self) -> bool {
+        true
+    }
 
     fn party(&self, party: Party, input: Encoded) -> Task<Encoded>;
 

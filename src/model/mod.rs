@@ -2,6 +2,7 @@
 //! [`Catalogue`](crate::Catalogue). docs/modelling.md walks through an example.
 
 mod call;
+mod channel;
 mod coins;
 mod data;
 mod functionality;

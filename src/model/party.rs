@@ -171,7 +171,11 @@ impl Party {
             self.me()
         );
         let tag = self.actor.sent.next(to, self.tag(name));
-        let (packet, helper) = (Packet { tag, content }, self.scope.helper);
+        self.post_packet(to, Packet { tag, content });
+    }
+
+    pub(super) fn post_packet(&self, to: PartyId, packet: Packet) {
+        let helper = self.scope.helper;
         self.actor
             .outbox
             .borrow_mut()
@@ -190,6 +194,13 @@ impl Party {
             self.me()
         );
         let tag = self.actor.awaited.next(from, self.tag(name));
+        let content = self.arrival(from, tag).await;
+        let content = content.ok_or(Abort(uc::Abort::silence(from, tag)))?;
+        decode(&content).ok_or(Abort(uc::Abort::caught(from, Grounds::MALFORMED, tag)))
+    }
+
+    /// `None` if the message has not come by its deadline.
+    pub(super) async fn arrival(&self, from: PartyId, tag: Tag) -> Option<Encoded> {
         let deadline = match self.network.setup.corrupt.contains(from) && !self.is_corrupt() {
             true => Deadline::ForACorruptParty,
             false => Deadline::Last,
@@ -197,21 +208,31 @@ impl Party {
         let arrived = || self.actor.inbox.borrow_mut().remove(&(from, tag));
         let content = self.network.wait(deadline, arrived).await;
         self.actor.latest.set(Some(tag));
-        let content = content.ok_or(Abort(uc::Abort::silence(from, tag)))?;
-        decode(&content).ok_or(Abort(uc::Abort::caught(from, Grounds::MALFORMED, tag)))
+        content
     }
 
-    fn require(
+    /// Records a check, and says whether the party goes on after it.
+    pub(super) fn proceeds(&self, holds: bool, grounds: Grounds) -> bool {
+        if holds {
+            self.network.passed.borrow_mut().insert(grounds.code);
+        } else if self.is_corrupt() {
+            self.actor.overlooked.borrow_mut().push(grounds.code);
+        }
+        holds || self.is_corrupt()
+    }
+
+    /// Whether the scenario's `protocols` has this name.
+    pub(crate) fn has_protocol(&self, name: &str) -> bool {
+        self.network.setup.protocols.contains(&name)
+    }
+
+    pub(crate) fn require(
         &self,
         holds: bool,
         grounds: Grounds,
         culprit: Option<PartyId>,
     ) -> Result<(), Abort> {
-        if holds {
-            self.network.passed.borrow_mut().insert(grounds.code);
-            Ok(())
-        } else if self.is_corrupt() {
-            self.actor.overlooked.borrow_mut().push(grounds.code);
+        if self.proceeds(holds, grounds) {
             Ok(())
         } else {
             let at = self.actor.latest.get().unwrap_or(self.tag("start"));

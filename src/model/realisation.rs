@@ -99,6 +99,43 @@ impl Hybrid {
     pub fn realised_by<R: Realisation>() -> Self {
         Statement::of::<R>().into_hybrid()
     }
+
+    /// A functionality that the caller does without if a scenario's `protocols` has `name`. It then runs
+    /// steps of its own, which have no simulator.
+    pub(crate) fn inlined<F: Functionality>(name: &'static str) -> Self {
+        Statement {
+            name,
+            description: "",
+            is_passive: false,
+            file: None,
+            functionality: Blueprint::of::<F>(),
+            hybrids: Vec::new(),
+            flaws: Vec::new(),
+            attacks: Vec::new(),
+            code: Arc::new(Inlined),
+        }
+        .into_hybrid()
+    }
+}
+
+struct Inlined;
+
+impl Code for Inlined {
+    fn tolerates(&self, _: &Session, _: PartySet) -> bool {
+        true
+    }
+
+    fn has_simulator(&self) -> bool {
+        false
+    }
+
+    fn party(&self, _: Party, _: Encoded) -> Task<Encoded> {
+        unreachable!("the caller runs these steps itself")
+    }
+
+    fn simulate(&self, _: Party) -> Task<()> {
+        unreachable!("there is no ideal world")
+    }
 }
 
 impl Statement {

@@ -1,4 +1,5 @@
-//! The real protocols, as sans-IO machines: the paper's two, and those that replace F_KG and F_Setup.
+//! The real protocols, as sans-IO machines: the paper's two, those that replace F_KG and F_Setup, and
+//! the generator of triples that shares their steps.
 
 pub mod dkg;
 pub mod draws;
@@ -9,3 +10,4 @@ pub mod prep;
 pub mod schedule;
 pub mod seedgen;
 pub mod signing;
+pub mod triples;

@@ -14,4 +14,5 @@ pub mod relay;
 pub mod relays;
 pub mod signals;
 pub mod tcp;
+pub mod triples;
 mod tripwire;

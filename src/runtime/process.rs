@@ -52,14 +52,15 @@ pub struct Scratch(tempfile::TempDir);
 
 impl Scratch {
     pub fn new() -> Result<Self, Fault> {
+        Self::within(&std::env::temp_dir()).doing("cannot make a temporary folder")
+    }
+
+    pub fn within(parent: &Path) -> std::io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let mut leftovers = lock(&LEFTOVERS);
-        let folder = builder
-            .prefix("tbbs-")
-            .tempdir()
-            .doing("cannot make a temporary folder")?;
+        let folder = builder.prefix("tbbs-").tempdir_in(parent)?;
         leftovers.folders.push(folder.path().into());
         Ok(Self(folder))
     }

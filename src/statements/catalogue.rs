@@ -10,6 +10,7 @@ use super::{
     commitment::Commitment,
     corpus,
     ot::Ot,
+    triples::Triples,
 };
 use crate::{
     input::{
@@ -53,7 +54,11 @@ impl Catalogue {
         };
         Self {
             latest: None,
-            ..bbs.with::<Commitment>().with::<CoinToss>().with::<Ot>()
+            ..bbs
+                .with::<Commitment>()
+                .with::<CoinToss>()
+                .with::<Ot>()
+                .with::<Triples>()
         }
     }
 

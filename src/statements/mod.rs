@@ -8,3 +8,4 @@ pub mod commitment;
 pub mod corpus;
 pub mod exercise;
 pub mod ot;
+pub mod triples;

@@ -2,7 +2,7 @@
 
 mod estimates;
 mod figures;
-mod prediction;
+pub mod prediction;
 mod run;
 mod tables;
 

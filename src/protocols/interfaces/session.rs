@@ -2,7 +2,7 @@
 
 use crate::{
     crypto::{
-        bbs::Suite,
+        bbs::{Scheme, Suite},
         dpf::Side,
         hash::{Digest, Oracle},
         pcg::PcgParams,
@@ -64,6 +64,13 @@ impl Session {
         }
     }
 
+    /// Of two parties that sign nothing, so that no step reads the suite.
+    pub fn of_a_pair(id: Digest, pcg: PcgParams) -> Self {
+        let committee = Committee::new(2, 2).expect("two parties are a committee");
+        let suite = Suite::new(Scheme::Bbs, 1).expect("one attribute is allowed");
+        Self::new(id, committee, suite, pcg)
+    }
+
     pub fn watched_by(&self, watch: &Watch) -> Self {
         Self {
             watch: Some(watch.clone()),
@@ -93,7 +100,7 @@ impl Session {
 impl Session {
     /// Four slots, and one attribute of the scheme without s.
     pub fn toy(threshold: u64, parties: u64) -> Self {
-        use crate::crypto::{bbs::Scheme, pcg::Preset};
+        use crate::crypto::pcg::Preset;
         Self::new(
             [0; 32],
             Committee::new(parties, threshold).unwrap(),

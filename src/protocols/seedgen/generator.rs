@@ -24,6 +24,18 @@ pub struct Generator {
 }
 
 impl Generator {
+    /// One that follows the protocol.
+    pub fn honest(channel: Channel, session: Session, tape: Tape) -> Self {
+        Self {
+            channel,
+            session,
+            rules: SeedRules::safe(),
+            draws: Draws::fair(),
+            probes: Probes::new(),
+            tape,
+        }
+    }
+
     /// For a draw that holds toward all peers.
     pub fn rng(&self, draw: Draw) -> Stream {
         self.draws.stream(draw, self.tape.numbered(&draw.label()))

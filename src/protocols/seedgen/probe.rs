@@ -7,9 +7,10 @@ use crate::{
         dpf::{Block, LeafSums, Prg},
         hash::Oracle,
         ot::{digits::Vector, extension::Column, punctured::Seeds},
+        pcg::Noise,
     },
     protocols::interfaces::RandomOts,
-    uc::PartyId,
+    uc::{PartyId, Tag},
 };
 use blstrs::{G1Projective, Scalar};
 use std::rc::Rc;
@@ -76,6 +77,23 @@ pub enum Probed<'a> {
         a: &'a mut Scalar,
         b: &'a mut Scalar,
     },
-    /// Step 18: its Z.
+    /// Step 18: its Z, or for triples its L.
     FoldedKeys(&'a mut Scalar),
+
+    // The rest are for triples alone.
+    /// Its noise for x, y and its masks.
+    Noise(&'a mut [Noise; 3]),
+    /// What it feeds an outer product, or if `is_local`, what it multiplies by itself.
+    Factors {
+        is_second: bool,
+        is_local: bool,
+        rows: &'a mut [Scalar],
+        entries: &'a mut [Scalar],
+    },
+    /// After step 17, for each lane of each tree.
+    LastCorrections(&'a [Scalar]),
+    /// Step 18: its X, Y, Z and R, with the coin in view.
+    Claims(&'a Oracle, &'a mut [Scalar; 4]),
+    /// Its shares of what this message opens.
+    Opening(Tag, &'a mut [Scalar]),
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     crypto::hash::{Digest, Oracle},
     protocols::interfaces::End,
-    uc::{ByParty, Doing, Fault, PartyId, Tape},
+    uc::{ByParty, Doing, Fault, Packet, PartyId, Tape},
 };
 use frames::Connections;
 pub use peers::Exposure;
@@ -195,6 +195,22 @@ impl Tcp {
             ))
         };
         incoming.into_iter().map(decode).collect()
+    }
+
+    /// One round of a protocol of two parties. The peer's message may have up to `largest` bytes.
+    pub fn exchange(
+        &mut self,
+        Packet { tag, content }: Packet,
+        largest: usize,
+    ) -> Result<Vec<u8>, Fault> {
+        let peers = self.roster.committee.all().minus(self.me);
+        let outgoing = peers.iter().zip([content.bytes]).collect();
+        let incoming = reactor().block_on(self.connections.exchange(
+            outgoing,
+            largest,
+            &tag.to_string(),
+        ))?;
+        Ok(incoming.into_values().next().unwrap_or_default())
     }
 
     /// Ends the connections, with the reason if the run failed.

@@ -10,7 +10,7 @@ use crate::{
         seedgen::checks::encrypted::PUZZLE,
     },
     runtime::reactor::reactor,
-    uc::{ByParty, Fault, Opponent, Packet, PartyId, PartySet, Seat},
+    uc::{ByParty, Fault, Opponent, Packet, PartyId, PartySet, Seat, Tag},
 };
 use std::sync::{
     Arc,
@@ -23,6 +23,11 @@ use std::sync::{
 pub struct Exposure(Arc<AtomicBool>);
 
 impl Exposure {
+    /// Of each message that the party sends.
+    pub fn note(&self, sent: Tag) {
+        self.0.fetch_or(sent == PUZZLE, Ordering::SeqCst);
+    }
+
     /// What any stop must add to its cause.
     pub fn warning(&self) -> Option<&'static str> {
         self.0.load(Ordering::SeqCst).then_some(
@@ -117,7 +122,7 @@ impl Opponent<Body> for Peers<'_> {
         let (bytes, empty, rounds_left) = match body {
             Body::Packet(Packet { tag, content }) => {
                 self.what = tag.to_string();
-                self.exposure.0.fetch_or(tag == PUZZLE, Ordering::SeqCst);
+                self.exposure.note(tag);
                 (
                     content.bytes,
                     Body::Packet(Packet::opaque(tag, Vec::new())),

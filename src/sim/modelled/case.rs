@@ -320,20 +320,9 @@ pub fn keys(how: How) -> &'static [&'static str] {
 }
 
 /// The named attacks on the statement, and on the protocols that are swapped in.
-pub fn attacks(
-    Stage {
-        statement, setup, ..
-    }: &Stage,
-) -> impl Iterator<Item = &'static str> {
-    let is_swapped_in = |name: &str| setup.protocols.contains(&name);
-    let protocols = statement
-        .hybrids_within(&is_swapped_in)
-        .into_iter()
-        .filter_map(|hybrid| hybrid.protocol.as_ref());
-    let running = [statement]
-        .into_iter()
-        .chain(protocols.filter(move |protocol| is_swapped_in(protocol.name)));
-    running
+pub fn attacks(stage: &Stage) -> impl Iterator<Item = &'static str> {
+    stage
+        .running()
         .flat_map(|protocol| &protocol.attacks)
         .map(|&(name, _)| name)
 }

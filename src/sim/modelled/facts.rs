@@ -389,7 +389,13 @@ impl Suggestions {
             .iter()
             .filter(|(_, test)| test(&seen))
             .map(|(fact, _)| fact.clone());
+        let allowed = record.is_allowed.filter(|&is_allowed| is_allowed).map(|_| {
+            let clause =
+                "the box allows the outputs, with those that the corrupt parties' code returns";
+            plain(Subject::Fit, clause.into())
+        });
         aborts
+            .chain(allowed)
             .chain(overlooked)
             .chain(messages)
             .chain(outputs)

@@ -44,7 +44,9 @@ impl Trial {
 
     fn judged(case: &Case) -> Result<Self, Fault> {
         let mut case = case.clone();
-        case.stage.reference_strings = reference_strings(&case.stage)?;
+        if case.stage.unsimulated().is_none() {
+            case.stage.reference_strings = reference_strings(&case.stage)?;
+        }
         let judge = Judge {
             stage: &case.stage,
             judgement: RefCell::default(),
@@ -124,36 +126,26 @@ fn reference_strings(stage: &Stage) -> Result<Vec<Digest>, Fault> {
     Ok(first)
 }
 
-fn lack_of_ideal_world(
-    Stage {
-        statement, setup, ..
-    }: &Stage,
-    real: &Record,
-) -> Option<NoIdealWorld> {
-    let hybrids = statement.hybrids_within(&|name| setup.protocols.contains(&name));
-    let protocols = hybrids.iter().filter_map(|hybrid| hybrid.protocol.as_ref());
-    let running = protocols
-        .filter(|protocol| setup.protocols.contains(&protocol.name))
-        .chain([statement]);
+fn lack_of_ideal_world(stage: &Stage, real: &Record) -> Option<NoIdealWorld> {
+    let setup = &stage.setup;
     let is_overrun =
         |protocol: &&Statement| !protocol.code.tolerates(&setup.session, setup.corrupt);
-    if let Some(overrun) = running.clone().find(is_overrun) {
-        let why = format!(
+    let passive = stage.running().find(|protocol| protocol.is_passive);
+    let why = if let Some(overrun) = stage.running().find(is_overrun) {
+        format!(
             "`{}` claims no security against these corrupt parties",
             overrun.name
-        );
-        return Some(NoIdealWorld {
-            in_general: why.clone(),
-            why,
-        });
-    }
-    let why = match running.clone().find(|protocol| protocol.is_passive) {
-        _ if real.crash.is_some() => "The real run has crashed".into(),
-        Some(passive) if real.has_tampered => format!(
+        )
+    } else if let Some(protocol) = stage.unsimulated() {
+        format!("`{}` has no simulator", protocol.name)
+    } else if real.crash.is_some() {
+        "The real run has crashed".into()
+    } else {
+        let passive = passive.filter(|_| real.has_tampered)?;
+        format!(
             "`{}` claims security only against parties that follow it",
             passive.name
-        ),
-        _ => return None,
+        )
     };
     Some(NoIdealWorld {
         in_general: why.clone(),
@@ -199,6 +191,13 @@ impl Judge<'_> {
             "honest",
             framed.map(|(party, abort)| format!("{party} blames an honest party: {abort}.")),
         );
+        // After a changed message, the corrupt code need not know its party's true output.
+        if let Some(is_allowed) = record.is_allowed.filter(|_| !record.has_changed_a_message) {
+            let name = self.stage.statement.functionality.name;
+            let fault =
+                (!is_allowed).then(|| format!("{name} does not allow the parties' outputs."));
+            self.check(Check::Correlation, "outputs", fault);
+        }
         if !record.has_tampered {
             let abort = record.telling_abort().map(|abort| {
                 format!("Every party follows the protocol, and yet one aborts: {abort}.")

@@ -65,6 +65,9 @@ pub struct Record {
     pub crash: Option<(PartyId, String)>,
     pub passed_checks: BTreeSet<&'static str>,
     pub has_tampered: bool,
+    pub has_changed_a_message: bool,
+    /// Whether the box allows all parties' outputs, if it checks them and all are there.
+    pub is_allowed: Option<bool>,
     pub complaints: Vec<String>,
     pub bit: Option<bool>,
 }
@@ -116,6 +119,36 @@ impl Stage {
             .functionality
             .rules
             .input(&self.setup.session, party, coins)
+    }
+
+    fn is_allowed(&self, record: &Record, corrupt_outputs: &ByParty<Encoded>) -> Option<bool> {
+        let (functionality, session) = (&self.statement.functionality, &self.setup.session);
+        let mut outputs = functionality
+            .checks_outputs
+            .then(|| corrupt_outputs.clone())?;
+        outputs.extend(
+            record
+                .outputs()
+                .filter_map(|(party, output)| Some((party, output?.clone()))),
+        );
+        (outputs.len() == session.parties().len())
+            .then(|| functionality.rules.allows(session, &self.inputs, &outputs))
+    }
+
+    /// The statement and the protocols that are swapped in.
+    pub fn running(&self) -> impl Iterator<Item = &Statement> + Clone {
+        let is_swapped_in = |name: &str| self.setup.protocols.contains(&name);
+        let hybrids = self.statement.hybrids_within(&is_swapped_in).into_iter();
+        let protocols = hybrids.filter_map(|hybrid| hybrid.protocol.as_ref());
+        [&self.statement]
+            .into_iter()
+            .chain(protocols.filter(move |protocol| is_swapped_in(protocol.name)))
+    }
+
+    /// A protocol that would need a simulator, and has none.
+    pub fn unsimulated(&self) -> Option<&Statement> {
+        self.running()
+            .find(|protocol| !protocol.code.has_simulator() && !self.setup.corrupt.is_empty())
     }
 
     /// `coins` are the honest parties', the simulator's and the functionalities'.
@@ -255,6 +288,8 @@ impl Stage {
             })
         };
         Ok(Record {
+            is_allowed: self.is_allowed(&record, &outputs),
+            has_changed_a_message: adversary.has_changed_a_message,
             messages,
             corrupt_outputs: outputs,
             programmed_at_once,

@@ -121,6 +121,7 @@ impl Script {
             parties: settings.parties.clone(),
             has_threshold: settings.has_threshold,
             pauses: settings.pauses,
+            checks_outputs: false,
             parameters: settings.parameters[..].into(),
             rules: Arc::new(rules),
         })

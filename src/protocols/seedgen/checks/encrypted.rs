@@ -24,7 +24,7 @@ use crate::{
         interfaces::{Cause, Challenges, SetupInput, Stage},
         seedgen::generator::{Generator, Pair},
     },
-    uc::{Abort, Tag},
+    uc::{Abort, Grounds, Tag},
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
@@ -120,6 +120,7 @@ impl ZeroTest for Encrypted {
             theirs,
             weights: &*weights,
             z,
+            cause: Cause::KeyCheck.into(),
         };
         claims.require(pair, &claims.transcript, equation).await
     }
@@ -138,6 +139,8 @@ pub struct Equation<'a> {
     pub theirs: Vec<Ciphertext>,
     pub weights: &'a [Scalar],
     pub z: &'a Scalar,
+    /// What it means if the equation fails.
+    pub cause: Grounds,
 }
 
 impl<const N: usize> Claims<N> {
@@ -152,6 +155,7 @@ impl<const N: usize> Claims<N> {
             mut theirs,
             weights,
             z,
+            cause,
         }: Equation<'_>,
     ) -> Result<(), Abort> {
         let (i, j) = (pair.link.me(), pair.peer());
@@ -199,13 +203,12 @@ impl<const N: usize> Claims<N> {
         pair.link.require(holds, Cause::BadProof, PUZZLE)?;
         let solved = asked.blinded.ciphertext.decrypt(&self.secret_key);
         let fits = pair.theirs(HINT).with(&solved).digest() == asked.hint;
-        pair.link.require(fits, Cause::KeyCheck, PUZZLE)?;
+        pair.link.require(fits, cause, PUZZLE)?;
 
         let answer = pair
             .link
             .exchange(SOLUTION, &Solution { point: solved })
             .await?;
-        pair.link
-            .require(answer.point == point, Cause::KeyCheck, SOLUTION)
+        pair.link.require(answer.point == point, cause, SOLUTION)
     }
 }
