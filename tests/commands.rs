@@ -11,8 +11,9 @@ fn the_corpus_passes_with_the_same_json_at_any_thread_count_from_any_folder() {
         let line = format!("run --json --threads {threads} {}", files.join(" "));
         Folder::new().tbbs(&line).exits(0).scenarios()
     };
-    // .ci/run has these three, in the page of the whole corpus.
+    // .ci/run has these, in the page of the whole corpus.
     let files = corpus_without(&[
+        "scenarios/triples/",
         "many-slots",
         "secret-seeds-at-size",
         "secret-transfers-three-parties",

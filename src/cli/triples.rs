@@ -17,7 +17,10 @@ use crate::{
     runtime::{
         network::Network,
         process::peak_memory,
-        tcp::{Tcp, roster::Roster},
+        tcp::{
+            Tcp,
+            roster::{Identity, Roster},
+        },
         triples::{
             self, Error, Exchange,
             files::{Destination, Format},
@@ -121,12 +124,13 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
 
     if let Some(out) = args.out.as_deref().filter(|_| !args.estimate_only) {
         estimate.within(Limits::MEASUREMENT).map_err(usage)?;
+        let member = member.map(read_member).transpose()?;
         let destination = Destination::claim(out, args.format).map_err(usage)?;
         let shares = match member {
-            Some(files) => vec![over_tcp(
+            Some(member) => vec![over_tcp(
                 &args,
                 &order,
-                files,
+                member,
                 run.predicted_bytes as usize,
             )?],
             None => in_this_process(&order)?,
@@ -254,16 +258,20 @@ fn in_this_process(order: &Order) -> Result<Vec<Made>, Error> {
     })
 }
 
-fn over_tcp(
-    args: &Args,
-    order: &Order,
-    (committee, identity): (&Path, &Path),
-    largest: usize,
-) -> Result<Made, Stop> {
+fn read_member((committee, identity): (&Path, &Path)) -> Result<(Roster, Identity), Stop> {
     let roster = Roster::read(committee)
         .map_err(|error| usage(format_args!("not a committee file: {error}")))?;
     require_two(roster.committee.size() as u64)?;
     let identity = roster.identity(identity).map_err(usage)?;
+    Ok((roster, identity))
+}
+
+fn over_tcp(
+    args: &Args,
+    order: &Order,
+    (roster, identity): (Roster, Identity),
+    largest: usize,
+) -> Result<Made, Stop> {
     let (me, estimate) = (identity.me, order.estimate(1));
     let limit = args
         .timeout

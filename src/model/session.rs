@@ -9,12 +9,24 @@ pub struct Parameter {
     pub(crate) name: &'static str,
     pub(crate) default: usize,
     pub(crate) max: usize,
+    /// The search goes above the default in one run of this many.
+    pub(crate) rarity: u64,
 }
 
 impl Parameter {
     /// A scenario that asks for more than `max` is refused.
     pub const fn new(name: &'static str, default: usize, max: usize) -> Self {
-        Self { name, default, max }
+        Self {
+            name,
+            default,
+            max,
+            rarity: 2,
+        }
+    }
+
+    /// For one whose every step up multiplies the time of a run.
+    pub(crate) const fn costly(self) -> Self {
+        Self { rarity: 10, ..self }
     }
 }
 

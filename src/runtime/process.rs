@@ -68,6 +68,12 @@ impl Scratch {
     pub fn path(&self) -> &Path {
         self.0.path()
     }
+
+    /// Renames the folder, so that it stays. The lock keeps an interrupt from emptying it meanwhile.
+    pub fn keep_as(&self, path: &Path) -> std::io::Result<()> {
+        let _leftovers = lock(&LEFTOVERS);
+        std::fs::rename(self.path(), path)
+    }
 }
 
 impl Drop for Scratch {

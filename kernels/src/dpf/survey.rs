@@ -41,24 +41,30 @@ impl LeafSums {
     }
 }
 
-pub fn leaf_sums(kernel: Kernel, key: &DpfKey) -> LeafSums {
-    let lanes = 1 << key.tree().top_levels();
-    let mut sum = RowSum::default();
+/// For each key of one tree: the first, and its [second lane](DpfKey::second_lane). They share the walk.
+pub fn leaf_sums(kernel: Kernel, lanes: &[DpfKey]) -> Vec<LeafSums> {
+    let width = 1 << lanes[0].tree().top_levels();
+    let mut sums = vec![RowSum::default(); lanes.len()];
     let mut controls = 0;
-    for_deepest_rows(kernel, key, &mut |row| {
-        kernel.absorb(&key.prg, row, &[0; 2], &mut sum);
-        controls += row.0[..lanes]
+    for_deepest_rows(kernel, &lanes[0], &mut |row| {
+        for (key, sum) in lanes.iter().zip(&mut sums) {
+            kernel.absorb(&key.prg, row, &[0; 2], sum);
+        }
+        controls += row.0[..width]
             .iter()
             .map(|&leaf| leaf as u64 & 1)
             .sum::<u64>();
     });
-    let total = (0..lanes)
-        .map(|lane| sum.limbs(lane))
-        .fold([0; 6], |a, b| std::array::from_fn(|i| a[i] + b[i]));
-    LeafSums {
-        values: wide::reduce(total),
-        controls,
-    }
+    let reduced = |sum: &RowSum| {
+        let total = (0..width)
+            .map(|place| sum.limbs(place))
+            .fold([0; 6], |a, b| std::array::from_fn(|i| a[i] + b[i]));
+        LeafSums {
+            values: wide::reduce(total),
+            controls,
+        }
+    };
+    sums.iter().map(reduced).collect()
 }
 
 fn for_deepest_rows(kernel: Kernel, key: &DpfKey, visit: &mut impl FnMut(&Row)) {

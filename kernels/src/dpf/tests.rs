@@ -99,7 +99,7 @@ proptest! {
     #[test]
     fn leaf_sums_give_the_last_correction(depth in 1..9usize, position: usize, seed: u64) {
         let (keys, point) = random_keys(depth, position, seed);
-        let [zero, one] = [0, 1].map(|side| leaf_sums(Kernel::best(), &keys[side]));
+        let [zero, one] = [0, 1].map(|side| leaf_sums(Kernel::best(), &keys[side..=side])[0]);
         let negative = zero.sign_is_negative(Side::Zero) ^ one.sign_is_negative(Side::One);
         prop_assert_eq!(negative, zero.controls < one.controls);
         let gap = point.payload - zero.values + one.values;

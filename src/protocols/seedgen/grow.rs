@@ -33,7 +33,7 @@ pub async fn grow(
     let mut trees = grow_levels(pair, input.trees(), correct).await?;
 
     // The last correction makes the leaves on the path differ by the payload.
-    let sums = sum_leaves(pair, &trees);
+    let sums = sum_leaves(pair, trees.par_chunks(1));
     let corrections = computation.correct_leaves(input, &sums).await?;
     for (tree, last) in trees.iter_mut().zip(corrections) {
         tree.finish(last);
@@ -74,10 +74,12 @@ pub async fn grow_levels(
     Ok(trees)
 }
 
-pub fn sum_leaves(pair: Pair<'_>, trees: &[DpfKey]) -> Zeroizing<Vec<LeafSums>> {
-    let sums = trees
-        .par_iter()
-        .map(|tree| dpf::leaf_sums(Kernel::best(), tree));
+/// `trees` has each tree's lanes.
+pub fn sum_leaves<'a>(
+    pair: Pair<'_>,
+    trees: impl ParallelIterator<Item = &'a [DpfKey]>,
+) -> Zeroizing<Vec<LeafSums>> {
+    let sums = trees.flat_map_iter(|lanes| dpf::leaf_sums(Kernel::best(), lanes));
     let mut sums: Zeroizing<Vec<_>> = Zeroizing::new(sums.collect());
     pair.probe(Probed::LeafSums(&mut sums));
     sums

@@ -80,7 +80,7 @@ impl Order {
         // A lane is walked to be summed, to be checked and to be expanded.
         let walks = u128::from(lanes) * ((3 << pcg.depth()) + LEAVES_A_LANE);
         // The triples, the ring's tables and the polynomials that are being transformed.
-        let bytes_a_slot = 192 + 112 * pcg.c() as u64 + 128;
+        let bytes_a_slot = 192 + 64 * pcg.c() as u64 + 128;
         let extras = 128 * (self.masks + 2 * self.spent()) as u64;
         Estimate {
             work: hosted as u128 * (walks + self.bits as u128 * LEAVES_A_BIT),

@@ -26,7 +26,8 @@ use crate::{
 };
 use blstrs::Scalar;
 use ff::Field;
-use itertools::Itertools;
+use itertools::{Itertools, izip};
+use rayon::prelude::*;
 use std::sync::Arc;
 use zeroize::Zeroizing;
 
@@ -75,7 +76,9 @@ pub async fn generate<H: Helpers>(
         .require_equation(pair, &bound, &weights, &left_side)
         .await?;
 
-    let ring = ring.open(pair.party, with_claims.digest()).await?;
+    let ring = ring
+        .open(pair.party, coin.with(&weights.mu[0]).digest())
+        .await?;
     let mask_noise = secrets[Vector::Mask].clone();
     Ok((
         Seeds {
@@ -121,25 +124,31 @@ async fn grow(
     })
     .await?;
 
+    // Keys are cloned and never moved, since a move would leave a root behind unwiped.
     let counts = trees.iter().map(|tree| tree.lanes().len()).collect_vec();
-    let mut lanes: Vec<DpfKey> = Vec::with_capacity(payloads.len());
-    for ((key, prg), &count) in keys.into_iter().zip(mac_prgs(pair, rules)).zip(&counts) {
-        let second = key.second_lane(prg);
-        lanes.extend([key, second].into_iter().take(count));
-    }
-    let sums = sum_leaves(pair, &lanes);
+    let mut lanes = Vec::with_capacity(keys.len());
+    lanes.extend(
+        izip!(&keys, mac_prgs(pair, rules)).map(|(key, prg)| [key.clone(), key.second_lane(prg)]),
+    );
+    let sums = sum_leaves(
+        pair,
+        lanes
+            .par_iter()
+            .zip(&counts)
+            .map(|(keys, &count)| &keys[..count]),
+    );
     let corrections = tree::correct_leaves(pair, transfers, &counts, payloads, &sums).await?;
     pair.probe(Probed::LastCorrections(&corrections));
 
-    let mut sorted = Lanes::<Vec<DpfKey>>::default();
-    let names = trees.iter().flat_map(|tree| tree.lanes());
-    for ((&lane, mut key), last) in names.zip(lanes).zip(corrections) {
+    let mut sorted = Lanes::<Vec<&DpfKey>>::default();
+    let named = izip!(&trees, &mut lanes).flat_map(|(tree, keys)| izip!(tree.lanes(), keys));
+    for ((&lane, key), last) in named.zip(corrections) {
         key.finish(last);
         sorted[lane].push(key);
     }
     Ok(Lanes::new(|lane| Forest {
         side: pair.side(),
-        trees: std::mem::take(&mut sorted[lane]).into(),
+        trees: sorted[lane].iter().copied().cloned().collect(),
     }))
 }
 

@@ -109,7 +109,7 @@ impl Destination {
         }
         File::open(staging.path())?.sync_all()?;
         // A rename replaces no file, and no folder that has anything in it.
-        fs::rename(staging.path(), &self.folder)?;
+        staging.keep_as(&self.folder)?;
         self.lock.sync_all()
     }
 }

@@ -70,7 +70,8 @@ impl Hunt {
             .filter_map(|hybrid| Some(hybrid.protocol.as_ref()?.name.to_owned()))
             .unique();
         let parameters = functionality.parameters.iter().map(|parameter| {
-            let value = (parameter.default + dice.below(2) as usize).min(parameter.max);
+            let is_raised = dice.below(parameter.rarity) == 1;
+            let value = (parameter.default + usize::from(is_raised)).min(parameter.max);
             (parameter.name.into(), value as u64)
         });
         ModelFile {

@@ -61,18 +61,18 @@ pub fn abridged(entry: &str) -> String {
     }
 }
 
-/// Such as `nonce = 5f01c3a2…, value = 7`.
+/// Such as `nonce = 5f01c3a2…, value = 7`. Of a long list it has the start.
 pub fn in_words(content: &Encoded) -> String {
+    const MOST_SHOWN: usize = 8;
     let field = |field: &Field| {
         let entries = entries(content, field);
-        format!(
-            "{} = {}",
-            field.name,
-            entries
-                .iter()
-                .map(|entry| abridged(&entry_in_words(entry)))
-                .join(" ")
-        )
+        let shown = entries
+            .iter()
+            .take(MOST_SHOWN)
+            .map(|entry| abridged(&entry_in_words(entry)));
+        let rest = (entries.len() > MOST_SHOWN)
+            .then(|| format!("and {} more", entries.len() - MOST_SHOWN));
+        format!("{} = {}", field.name, shown.chain(rest).join(" "))
     };
     used_fields(content).map(field).join(", ")
 }

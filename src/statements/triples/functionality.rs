@@ -11,19 +11,23 @@ use itertools::izip;
 use std::ops::RangeInclusive;
 
 /// The terms of each of the two noise polynomials. A term has a block of four slots.
-pub const TAU: Parameter = Parameter::new("tau", 1, 2);
+pub const TAU: Parameter = Parameter::new("tau", 1, 2).costly();
+/// The second stage makes a bit and an inverse. Its MAC check also stops some cheats, so a test of the
+/// key check is sharper without it.
+pub const STAGES: Parameter = Parameter::new("stages", 1, 2);
 /// They all have one MAC key.
-pub const BATCHES: Parameter = Parameter::new("batches", 1, 2);
+pub const BATCHES: Parameter = Parameter::new("batches", 1, 2).costly();
 
 pub fn order(session: &Session) -> Order {
     let tau = session.get(TAU) as u64;
     let pcg = PcgParams::new(Preset::Regular, 4 * tau, Some(2), Some(tau)).expect("τ is 1 or 2");
+    let each = session.get(STAGES) as u64 - 1;
     Order::new(
         pcg,
         Extras {
             masks: 4 * tau,
-            bits: 1,
-            inverses: 1,
+            bits: each,
+            inverses: each,
         },
     )
     .expect("the slots suffice")
@@ -158,7 +162,7 @@ impl Functionality for FTriples {
     const NAME: &'static str = "F_Triples";
     const DEFINITION: &'static str = "Each party gives its share of the MAC key α. The box draws triples x, y and x·y, masks for each party, bits, and values with their inverses. It gives out additive shares of each value and of α times it. A mask is all in its owner's share. A corrupt party chooses its own shares and its own masks. The adversary may make an honest party abort.";
     const PARTIES: RangeInclusive<usize> = 2..=2;
-    const PARAMETERS: &'static [Parameter] = &[TAU, BATCHES];
+    const PARAMETERS: &'static [Parameter] = &[TAU, STAGES, BATCHES];
     const CHECKS_OUTPUTS: bool = true;
 
     type Input = Input;

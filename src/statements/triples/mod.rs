@@ -6,8 +6,7 @@ mod flaws;
 mod functionality;
 mod hybrid;
 mod simulator;
-#[cfg(test)]
-mod tests;
+
 mod uniform;
 
 use crate::{

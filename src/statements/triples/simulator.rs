@@ -92,14 +92,20 @@ pub async fn batch(
     test.set_output(pair.peer(), &holds);
     call.finish().await?;
     party.require(holds, Cause::KeyCheck.into(), Some(pair.peer()))?;
-    let ring = Ring::new(*params, ring.open(pair.party, with_claims.digest()).await?);
+    let ring = Ring::new(
+        *params,
+        ring.open(pair.party, coin.with(&weights.mu[0]).digest())
+            .await?,
+    );
     let mut batch = expand(&order, &ring, side, &key_share, &trees, &masks);
 
     // The spent triples are in no output, so the simulator may draw them itself.
-    let honest = counterpart(party, &batch, boxes.key_share());
-    openings::open(pair, boxes, &bound, &order, &honest)
-        .await?
-        .spend(&mut batch, rules);
+    if order.spent() > 0 {
+        let honest = counterpart(party, &batch, boxes.key_share());
+        openings::open(pair, boxes, &bound, &order, &honest)
+            .await?
+            .spend(&mut batch, rules);
+    }
     Ok(batch)
 }
 

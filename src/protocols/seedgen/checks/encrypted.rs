@@ -28,7 +28,7 @@ use crate::{
 };
 use blstrs::{G2Projective, Scalar};
 use ff::Field;
-use zeroize::Zeroizing;
+use zeroize::{Zeroize, Zeroizing};
 
 pub const FOLDED_KEYS: Tag = Stage::Checks.tag("folded-keys");
 pub const PUZZLE: Tag = Stage::Checks.tag("puzzle");
@@ -183,13 +183,14 @@ impl<const N: usize> Claims<N> {
             .iter()
             .map(|weight| *blind * weight)
             .chain([-*blind]);
-        let terms: Vec<_> = theirs.into_iter().zip(weights).collect();
+        let mut terms: Vec<_> = theirs.into_iter().zip(weights).collect();
         let known = Zeroizing::new(*mask - *blind * z);
         let point = G2.times_secret(&mask);
         let hint = pair.ours(HINT).with(&point).digest();
         let Hint { hint } = pair.party.channel.settle(PUZZLE, Hint { hint });
         let coins = &mut pair.rng(Draw::PuzzleCoins);
         let blinded = Proven::new(their_key, &known, &terms, to_peer.with(&hint), coins);
+        terms.iter_mut().for_each(|(_, weight)| weight.zeroize());
         let asked = pair
             .link
             .exchange(PUZZLE, &Puzzle { blinded, hint })
