@@ -28,6 +28,13 @@ macro_rules! traits {
 }
 
 functions! {
+    triples::Config::new => fn(u64) -> triples::Config;
+    triples::generate => fn(&triples::Config, PartyId, fn(Vec<u8>) -> std::io::Result<Vec<u8>>) -> Result<triples::Batch, triples::Error>;
+    triples::Batch::key_share => fn(&triples::Batch) -> &Scalar;
+    triples::Batch::triples => fn(&triples::Batch) -> &[[triples::Share; 3]];
+    triples::Batch::masks => fn(&triples::Batch, PartyId) -> &[triples::Share];
+    triples::Batch::bits => fn(&triples::Batch) -> &[triples::Share];
+    triples::Batch::inverses => fn(&triples::Batch) -> &[[triples::Share; 2]];
     Scenario::from_json => fn(&str) -> Result<Scenario, ScenarioError>;
     Scenario::load => fn(String) -> Result<Scenario, ScenarioError>;
     Scenario::built_in => fn(&str) -> Option<Scenario>;

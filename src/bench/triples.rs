@@ -131,13 +131,12 @@ impl Run {
             ),
         ];
         if self.spare_records > 0 {
-            rows.push((
-                "",
-                format!(
-                    "MP-SPDZ cannot use the last {} of each kind",
-                    self.spare_records
-                ),
-            ));
+            let usable = (*triples as u64).saturating_sub(self.spare_records);
+            let note = format!(
+                "the last {} of each kind are spare, so MP-SPDZ can count on {usable} triples",
+                self.spare_records
+            );
+            rows.push(("", note));
         }
         rows.push((
             "predicted",
@@ -172,7 +171,7 @@ impl Run {
                     .map(|[own, _]| ("peak memory", bytes(own))),
             );
             rows.push(("folder", run.folder.clone()));
-            closing = "\nThe files are secret, and the folder serves one run. Delete it afterwards, however that run ends.\n";
+            closing = "\nThe files are secret, and the folder serves one run. However that run ends, delete the\nfolder and what the run has left beside it.\n";
         }
         let rows = rows
             .into_iter()

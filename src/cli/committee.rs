@@ -63,8 +63,13 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
             .zip(&args.addresses)
             .map(command)
             .collect();
+        let alternative = if parties == 2 {
+            "`tbbs triples` takes the same flags.\n"
+        } else {
+            ""
+        };
         print(&format!(
-            "Made a {committee} committee. Give each host the committee file and its own identity alone, and run:\n{commands}"
+            "Made a {committee} committee. Give each host the committee file and its own identity alone, and run:\n{commands}{alternative}"
         ))?;
     }
     Ok(Status::Good)

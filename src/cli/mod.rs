@@ -90,7 +90,7 @@ enum Command {
     Verify(verify::Args),
     /// Generate keys and seeds with no trusted party, sign, and report the traffic
     Seedgen(seedgen::Args),
-    /// Make a committee file and the identities for `party`
+    /// Make a committee file and the identities for `party` or `triples`
     Committee(committee::Args),
     /// Be one party of a `seedgen` run, on this host
     Party(party::Args),

@@ -30,7 +30,7 @@ use crate::{
     statements::bbs::terms::Engine,
     uc::{Limits, PartyId, Tape},
 };
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde_json::json;
 use std::{
     io,
@@ -96,6 +96,23 @@ pub struct Args {
     bandwidth: Option<f64>,
 }
 
+impl Args {
+    /// Each flag with its count.
+    fn extras(&self) -> [(&'static str, u64); 3] {
+        [
+            ("--masks", self.masks),
+            ("--bits", self.bits),
+            ("--inverses", self.inverses),
+        ]
+        .map(|(name, flag)| {
+            (
+                name,
+                flag.map_or(0, |count| count.unwrap_or(self.slots.div_ceil(16))),
+            )
+        })
+    }
+}
+
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         let status = match error {
@@ -126,7 +143,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         estimate.within(Limits::MEASUREMENT).map_err(usage)?;
         let member = member.map(read_member).transpose()?;
         let destination = Destination::claim(out, args.format).map_err(usage)?;
-        let shares = match member {
+        let made = match member {
             Some(member) => vec![over_tcp(
                 &args,
                 &order,
@@ -135,7 +152,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
             )?],
             None => in_this_process(&order)?,
         };
-        run = run.measured(save(&destination, shares)?);
+        run = run.measured(save(&destination, made)?);
     } else {
         tell(&format!("estimate: {estimate}"));
     }
@@ -162,17 +179,9 @@ fn order(args: &Args) -> Result<Order, Stop> {
             name_of(&args.engine)
         )));
     }
+    Order::check_slots(args.slots).map_err(usage)?;
     let pcg = args.noise.params(Preset::Regular, args.slots)?;
-    let spare = args.format.spare_records();
-    let [masks, bits, inverses] = [args.masks, args.bits, args.inverses]
-        .map(|flag| flag.map_or(0, |count| count.unwrap_or(args.slots.div_ceil(16))));
-    let with_spares = |count: u64| {
-        if count > 0 {
-            count.saturating_add(spare)
-        } else {
-            0
-        }
-    };
+    let [masks, bits, inverses] = args.extras().map(|(_, count)| count);
     Order::new(
         pcg,
         Extras {
@@ -182,15 +191,12 @@ fn order(args: &Args) -> Result<Order, Stop> {
         },
     )
     .map_err(usage)?;
-    let extras = Extras {
-        masks: with_spares(masks).min(args.slots),
-        bits: with_spares(bits),
-        inverses: with_spares(inverses),
-    };
-    Order::new(pcg, extras).map_err(|cause| {
-        usage(format_args!(
-            "with the {spare} spare records that MP-SPDZ needs of each kind, {cause}"
-        ))
+
+    let spare = args.format.spare_records();
+    let [masks, bits, inverses] =
+        [masks, bits, inverses].map(|count| count + spare * u64::from(count > 0));
+    Order::new(pcg, Extras { masks, bits, inverses }).map_err(|cause| {
+        usage(format_args!("with the {spare} spare records that MP-SPDZ needs of each kind, {cause}; use more slots"))
     })
 }
 
@@ -277,13 +283,21 @@ fn over_tcp(
         .timeout
         .unwrap_or(Duration::from_secs(60 + estimate.duration().as_secs()));
     let notify = |news: String| tell(&format!("{me}: {news}"));
+    notify(format!(
+        "waiting up to {} s for its peer",
+        limit.as_secs_f64()
+    ));
     let mut tcp = Tcp::connect(roster, &identity, args.listen, limit, &notify)?;
     notify("connected to its peer".into());
 
-    let settings = triples::settings(order).map(|(name, value)| (name.into(), json!(value)));
-    let parameters = [("--format".into(), json!(args.format))]
-        .into_iter()
-        .chain(settings);
+    // The flags come first, so that a difference is named as the user has typed it.
+    let flags = [
+        ("protocol version", json!("triples")),
+        ("--format", json!(args.format)),
+    ];
+    let extras = args.extras().map(|(flag, count)| (flag, json!(count)));
+    let settings = triples::settings(order).map(|(name, value)| (name, json!(value)));
+    let parameters = chain!(flags, extras, settings).map(|(name, value)| (name.into(), value));
     let run = || {
         tcp.agree(parameters.collect(), &Tape::from_os()?)?;
         let exchange = &mut |packet| tcp.exchange(packet, largest).map_err(io::Error::other);
@@ -304,9 +318,9 @@ fn over_tcp(
     result
 }
 
-fn save(destination: &Destination, shares: Vec<Made>) -> Result<Measurement, Stop> {
+fn save(destination: &Destination, parties: Vec<Made>) -> Result<Measurement, Stop> {
     let longest = |time: fn(&Made) -> Duration| {
-        shares
+        parties
             .iter()
             .map(time)
             .max()
@@ -315,15 +329,15 @@ fn save(destination: &Destination, shares: Vec<Made>) -> Result<Measurement, Sto
     };
     let folder = destination.folder.display().to_string();
     let start = Instant::now();
-    let written = destination.write(shares.iter().map(|made| &made.batch));
+    let written = destination.write(parties.iter().map(|made| &made.batch));
     written.map_err(|error| usage(format_args!("cannot write {folder}: {error}")))?;
     Ok(Measurement {
         folder,
-        bytes_sent: shares
+        bytes_sent: parties
             .iter()
             .map(|made| (made.me.number(), made.bytes))
             .collect(),
-        rounds: shares[0].rounds,
+        rounds: parties[0].rounds,
         seconds_generation: longest(|made| made.generation),
         seconds_expansion: longest(|made| made.expansion),
         seconds_writing: start.elapsed().as_secs_f64(),

@@ -59,7 +59,7 @@ fn entries(folder: &Path) -> usize {
 fn every_record_in_mp_spdzs_files_is_right_and_private() {
     let folder = Folder::new();
     let report = folder
-        .tbbs("triples --slots 2^12 --masks 50 --bits --inverses 3 --out out --json")
+        .tbbs("triples --slots 2^10 --masks 50 --bits --inverses 3 --out out --json")
         .exits(0)
         .json();
     let (run, files) = (&report["runs"][0], folder.path("out").join(FILES));
@@ -175,6 +175,7 @@ fn what_cannot_be_made_is_refused_at_once() {
         ("--slots 2^24", "at most 2^23"),
         ("--slots 256 --masks 257", "at most 256 masks"),
         ("--slots 256 --bits 200", "spare records"),
+        ("--slots 256 --masks 200", "spare records"),
         ("--bits 2^63 --inverses 2^63", "one slot each"),
         ("--slots 2^20 --c 16 --tau 256", "the limit is"),
     ] {
@@ -211,7 +212,7 @@ fn parties_that_ask_for_different_things_say_so() {
         start(&folder, 1, TOY),
         start(&folder, 2, &format!("{TOY} --bits 7")),
     ] {
-        end(party).exits(3).complains("number of bits");
+        end(party).exits(3).complains("its --bits is");
     }
 }
 
@@ -242,7 +243,7 @@ fn compute_with_mp_spdz(spoil: impl Fn(&Path)) -> Ran {
     .unwrap();
     let (folder, port) = (committee(2), free_port());
     for party in
-        [1, 2].map(|party| start(&folder, party, "triples --slots 2^12 --masks 5 --bits 300"))
+        [1, 2].map(|party| start(&folder, party, "triples --slots 2^12 --masks 5 --bits 193"))
     {
         end(party).exits(0);
     }

@@ -24,6 +24,12 @@ impl Order {
     /// MP-SPDZ's offsets into a file have 32 bits.
     const MAX_SLOTS: u64 = 1 << 23;
 
+    pub fn check_slots(slots: u64) -> Result<(), String> {
+        (slots.is_power_of_two() && slots <= Self::MAX_SLOTS)
+            .then_some(())
+            .ok_or_else(|| format!("slots must be a power of two, and at most 2^23, not {slots}"))
+    }
+
     pub fn new(
         pcg: PcgParams,
         Extras {
@@ -33,9 +39,7 @@ impl Order {
         }: Extras,
     ) -> Result<Self, String> {
         let slots = pcg.slots() as u64;
-        if slots > Self::MAX_SLOTS {
-            Err(format!("a run has at most 2^23 slots, not {slots}"))
-        } else if masks > slots {
+        if masks > slots {
             Err(format!(
                 "{slots} slots give each party at most {slots} masks, not {masks}"
             ))

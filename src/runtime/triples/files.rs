@@ -14,8 +14,10 @@ use std::{
 };
 use zeroize::Zeroizing;
 
-/// A batch's files have this many shares in each write.
-const CHUNK: usize = 1 << 12;
+type Element = [u8; 32];
+
+/// The elements in one write.
+const BUFFERED: usize = 1 << 13;
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -30,17 +32,6 @@ impl Format {
     /// MP-SPDZ reads ahead, and fails at the end of a file. So it cannot use a file's last records.
     pub fn spare_records(self) -> u64 {
         if self == Self::MpSpdz { 101 } else { 0 }
-    }
-
-    fn element(self, value: &Scalar) -> [u8; 32] {
-        match self {
-            // value·2^256, which is how blst holds it too.
-            Self::MpSpdz => {
-                let limbs = blst::blst_fr::from(*value).l.map(u64::to_le_bytes);
-                std::array::from_fn(|byte| limbs[byte / 8][byte % 8])
-            }
-            Self::Plain => value.to_bytes_be(),
-        }
     }
 }
 
@@ -88,23 +79,19 @@ impl Destination {
     /// The folder appears with all its files, or not at all.
     pub fn write<'a>(&self, batches: impl Iterator<Item = &'a Batch>) -> io::Result<()> {
         let staging = Scratch::within(&self.parent)?;
-        let writer = Writer {
-            folder: staging.path(),
-            format: self.format,
-        };
         if self.format == Format::MpSpdz {
             // The 1 stands for Montgomery form.
-            writer.file(
-                "Params-Data",
-                format!("{}\n1\n", modulus()).as_bytes(),
-                &[],
-                false,
+            let parameters = format!("{}\n1\n", modulus());
+            create(
+                &staging.path().join("Params-Data"),
+                parameters.as_bytes(),
+                [],
             )?;
         }
         for batch in batches {
             match self.format {
-                Format::MpSpdz => writer.for_mp_spdz(batch)?,
-                Format::Plain => writer.plain(batch)?,
+                Format::MpSpdz => write_for_mp_spdz(staging.path(), batch)?,
+                Format::Plain => write_plain(staging.path(), batch)?,
             }
         }
         File::open(staging.path())?.sync_all()?;
@@ -122,104 +109,105 @@ fn modulus() -> BigUint {
     number(&-Scalar::ONE) + 1u8
 }
 
-struct Writer<'a> {
-    folder: &'a Path,
-    format: Format,
+/// One file of shares.
+#[derive(Clone, Copy, PartialEq)]
+enum List {
+    Triples,
+    /// Of the party with this index, from 0.
+    Masks(usize),
+    Bits,
+    Inverses,
 }
 
-impl Writer<'_> {
-    /// `repeats_values` writes each value once more, after its MAC.
-    fn file(
-        &self,
-        name: &str,
-        header: &[u8],
-        shares: &[Share],
-        repeats_values: bool,
-    ) -> io::Result<()> {
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let mut file = options
-            .write(true)
-            .create_new(true)
-            .open(self.folder.join(name))?;
-        file.write_all(header)?;
-        let mut elements = Zeroizing::new(Vec::with_capacity(3 * CHUNK));
-        for chunk in shares.chunks(CHUNK) {
-            elements.clear();
-            for Share { value, mac } in chunk {
-                elements.extend(
-                    [value, mac]
-                        .into_iter()
-                        .chain(repeats_values.then_some(value))
-                        .map(|each| self.format.element(each)),
-                );
-            }
-            file.write_all(elements.as_flattened())?;
-        }
-        file.sync_all()
-    }
-
-    fn for_mp_spdz(&self, batch: &Batch) -> io::Result<()> {
-        let me = batch.side as usize;
-        let key = Zeroizing::new(format!("2 {}\n", number(batch.key_share())));
-        self.file(
-            &format!("Player-MAC-Keys-p-P{me}"),
-            key.as_bytes(),
-            &[],
-            false,
-        )?;
-
-        let signature: [&[u8]; 7] = [
-            &81u64.to_le_bytes(), // the length of what follows
-            b"SPDZ gfp",
-            &[0], // the sign of the modulus
-            &32u32.to_le_bytes(),
-            &modulus().to_bytes_be(),
-            &1u32.to_le_bytes(), // Montgomery form
-            &self.format.element(batch.key_share()),
-        ];
-        let header = Zeroizing::new(signature.concat());
-        let names = [
-            format!("Triples-p-P{me}"),
-            format!("Inputs-p-P{me}-0"),
-            format!("Inputs-p-P{me}-1"),
-            format!("Bits-p-P{me}"),
-            format!("Inverses-p-P{me}"),
-        ];
-        // An input's owner also gets the mask in the clear.
-        let is_own_masks = |index| index == 1 + me;
-        lists(batch).try_for_each(|(index, shares)| {
-            self.file(&names[index], &header, shares, is_own_masks(index))
-        })
-    }
-
-    fn plain(&self, batch: &Batch) -> io::Result<()> {
-        let name = |what: &str| format!("P{}-{what}", batch.side as usize + 1);
-        self.file(
-            &name("key"),
-            &self.format.element(batch.key_share()),
-            &[],
-            false,
-        )?;
-        let names = ["triples", "masks-of-P1", "masks-of-P2", "bits", "inverses"];
-        lists(batch)
-            .try_for_each(|(index, shares)| self.file(&name(names[index]), &[], shares, false))
-    }
-}
-
-/// Those that are not empty, with their places among: triples, P1's masks, P2's masks, bits and inverses.
-fn lists(batch: &Batch) -> impl Iterator<Item = (usize, &[Share])> {
-    let [first, second] = &batch.masks;
+/// Those that are not empty.
+fn lists(batch: &Batch) -> impl Iterator<Item = (List, &[Share])> {
     let lists = [
-        batch.triples().as_flattened(),
-        first,
-        second,
-        batch.bits(),
-        batch.inverses().as_flattened(),
+        (List::Triples, batch.triples().as_flattened()),
+        (List::Masks(0), &batch.masks[0]),
+        (List::Masks(1), &batch.masks[1]),
+        (List::Bits, batch.bits()),
+        (List::Inverses, batch.inverses().as_flattened()),
     ];
-    lists
-        .into_iter()
-        .enumerate()
-        .filter(|(_, shares)| !shares.is_empty())
+    lists.into_iter().filter(|(_, shares)| !shares.is_empty())
+}
+
+/// A new file that only this user can read, with `header` and then the elements.
+fn create(
+    path: &Path,
+    header: &[u8],
+    elements: impl IntoIterator<Item = Element>,
+) -> io::Result<()> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut file = options.write(true).create_new(true).open(path)?;
+    file.write_all(header)?;
+
+    // A `BufWriter` would not wipe its buffer.
+    let (mut elements, mut buffer) = (
+        elements.into_iter().peekable(),
+        Zeroizing::new(Vec::with_capacity(BUFFERED)),
+    );
+    while elements.peek().is_some() {
+        buffer.clear();
+        buffer.extend(elements.by_ref().take(BUFFERED));
+        file.write_all(buffer.as_flattened())?;
+    }
+    file.sync_all()
+}
+
+/// value·2^256, which is how blst holds it too.
+fn montgomery(value: &Scalar) -> Element {
+    let limbs = blst::blst_fr::from(*value).l.map(u64::to_le_bytes);
+    std::array::from_fn(|byte| limbs[byte / 8][byte % 8])
+}
+
+fn write_for_mp_spdz(folder: &Path, batch: &Batch) -> io::Result<()> {
+    let me = batch.side as usize;
+    let key = Zeroizing::new(format!("2 {}\n", number(batch.key_share())));
+    create(
+        &folder.join(format!("Player-MAC-Keys-p-P{me}")),
+        key.as_bytes(),
+        [],
+    )?;
+
+    let header: [&[u8]; 7] = [
+        &81u64.to_le_bytes(), // the length of what follows
+        b"SPDZ gfp",
+        &[0], // the sign of the modulus
+        &32u32.to_le_bytes(),
+        &modulus().to_bytes_be(),
+        &1u32.to_le_bytes(), // Montgomery form
+        &montgomery(batch.key_share()),
+    ];
+    let header = Zeroizing::new(header.concat());
+    lists(batch).try_for_each(|(list, shares)| {
+        let name = match list {
+            List::Triples => format!("Triples-p-P{me}"),
+            List::Masks(owner) => format!("Inputs-p-P{me}-{owner}"),
+            List::Bits => format!("Bits-p-P{me}"),
+            List::Inverses => format!("Inverses-p-P{me}"),
+        };
+        // A mask's owner also gets it in the clear.
+        let width = if list == List::Masks(me) { 3 } else { 2 };
+        let values = shares
+            .iter()
+            .flat_map(|Share { value, mac }| [value, mac, value].into_iter().take(width));
+        create(&folder.join(name), &header, values.map(montgomery))
+    })
+}
+
+fn write_plain(folder: &Path, batch: &Batch) -> io::Result<()> {
+    let path = |name: &str| folder.join(format!("P{}-{name}", batch.side as usize + 1));
+    create(&path("key"), &[], [batch.key_share().to_bytes_be()])?;
+    lists(batch).try_for_each(|(list, shares)| {
+        let name = match list {
+            List::Triples => "triples",
+            List::Masks(owner) => ["masks-of-P1", "masks-of-P2"][owner],
+            List::Bits => "bits",
+            List::Inverses => "inverses",
+        };
+        let values = shares.iter().flat_map(|Share { value, mac }| [value, mac]);
+        create(&path(name), &[], values.map(Scalar::to_bytes_be))
+    })
 }

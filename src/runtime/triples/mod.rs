@@ -90,6 +90,7 @@ pub fn generate(
         bits,
         inverses,
     } = config;
+    Order::check_slots(slots).map_err(Error::Refused)?;
     let pcg = PcgParams::new(preset, slots, None, None)
         .map_err(|error| Error::Refused(error.to_string()))?;
     let order = Order::new(
