@@ -59,7 +59,7 @@ fn entries(folder: &Path) -> usize {
 fn every_record_in_mp_spdzs_files_is_right_and_private() {
     let folder = Folder::new();
     let report = folder
-        .tbbs("triples --slots 2^10 --masks 50 --bits --inverses 3 --out out --json")
+        .tbbs("triples --slots 2^12 --masks 50 --bits --inverses 3 --out out --json")
         .exits(0)
         .json();
     let (run, files) = (&report["runs"][0], folder.path("out").join(FILES));
@@ -243,7 +243,7 @@ fn compute_with_mp_spdz(spoil: impl Fn(&Path)) -> Ran {
     .unwrap();
     let (folder, port) = (committee(2), free_port());
     for party in
-        [1, 2].map(|party| start(&folder, party, "triples --slots 2^12 --masks 5 --bits 193"))
+        [1, 2].map(|party| start(&folder, party, "triples --slots 2^10 --masks 5 --bits 193"))
     {
         end(party).exits(0);
     }

@@ -9,7 +9,7 @@ use crate::{
     protocols::{
         interfaces::Session,
         seedgen::native::{self, outer},
-        triples::{Order, Tree, payloads, seeds},
+        triples::{Order, Tree, seeds, shapes},
     },
     runtime::triples::settings,
 };
@@ -44,7 +44,7 @@ pub fn rounds(session: &Session) -> Vec<usize> {
 /// The same for triples, from the greeting on.
 pub fn rounds_of_triples(order: &Order) -> Vec<usize> {
     let pcg = &order.pcg;
-    let (terms, depth, shapes) = (pcg.terms(), pcg.depth(), payloads::shapes(pcg));
+    let (terms, depth, shapes) = (pcg.terms(), pcg.depth(), shapes(pcg));
     let lanes = Tree::all(pcg).map(|tree| tree.lanes().len()).sum();
     let for_products: usize = shapes.iter().map(|&(rows, _)| outer::transfers(rows)).sum();
     let openings = [

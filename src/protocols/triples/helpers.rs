@@ -1,12 +1,8 @@
 //! The subroutines that a simulation replaces with boxes, and the protocols for them.
 
-use super::{
-    equation::{Claimed, Weights, partners},
-    openings::WRONG_OPENING,
-    payloads::{Factors, shapes},
-};
+use super::equation::{Claimed, Weights, partners};
 use crate::{
-    crypto::{elgamal::Ciphertext, hash::Oracle},
+    crypto::{elgamal::Ciphertext, hash::Oracle, pcg::PcgParams},
     protocols::{
         interfaces::{Cause, RandomOts},
         seedgen::{
@@ -22,10 +18,28 @@ use crate::{
             },
         },
     },
-    uc::Abort,
+    uc::{Abort, Grounds},
 };
 use blstrs::{G2Projective, Scalar};
-use zeroize::Zeroizing;
+use zeroize::{ZeroizeOnDrop, Zeroizing};
+
+pub const WRONG_OPENING: Grounds = Grounds {
+    code: "mac-check",
+    words: "failed the MAC check of the values that were opened for bits and inverses",
+};
+
+/// One party's shares of the two sides of an outer product.
+#[derive(Clone, PartialEq, ZeroizeOnDrop)]
+pub struct Factors {
+    pub rows: Vec<Scalar>,
+    pub entries: Vec<Scalar>,
+}
+
+/// The number of rows and of entries, in the first product and in the second.
+pub fn shapes(params: &PcgParams) -> [(usize, usize); 2] {
+    let terms = params.terms();
+    [(1, 3 * terms), (terms, 2 * terms)]
+}
 
 pub trait Helpers {
     /// What a party holds once both are bound to their claims.

@@ -19,7 +19,7 @@ use super::seedgen::Pair;
 use crate::uc::Abort;
 pub use batch::{Batch, Share};
 use blstrs::Scalar;
-pub use helpers::{Helpers, Native};
+pub use helpers::{Factors, Helpers, Native, WRONG_OPENING, shapes};
 pub use order::{Extras, Order};
 pub use rules::TripleRules;
 pub use trees::{Lanes, Secrets, Tree, Vector};

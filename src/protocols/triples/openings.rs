@@ -5,14 +5,14 @@
 
 use super::{
     batch::{Batch, Share, Triple},
-    helpers::Helpers,
+    helpers::{Helpers, WRONG_OPENING},
     order::Order,
     rules::TripleRules,
 };
 use crate::{
     crypto::{codec::encode_all, dpf::Side, fields::message},
     protocols::seedgen::{Pair, Probed},
-    uc::{Abort, Grounds, Tag, Topic},
+    uc::{Abort, Tag, Topic},
 };
 use blstrs::Scalar;
 use ff::{Field, PrimeField};
@@ -26,11 +26,6 @@ const OPENINGS: Topic = Topic {
 /// Each bit's δ, and then each inverse's z.
 pub const DIFFERENCES: Tag = OPENINGS.tag("differences-and-products");
 pub const SQUARES: Tag = OPENINGS.tag("squares");
-
-pub const WRONG_OPENING: Grounds = Grounds {
-    code: "mac-check",
-    words: "failed the MAC check of the values that were opened for bits and inverses",
-};
 
 message! {
     struct Opening {

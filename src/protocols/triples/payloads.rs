@@ -2,7 +2,7 @@
 //! masks, the first product is α times (u, v, r), and the second v times (u, α·u).
 
 use super::{
-    helpers::Helpers,
+    helpers::{Factors, Helpers},
     trees::{Secrets, Tree},
 };
 use crate::{
@@ -14,20 +14,7 @@ use crate::{
     uc::Abort,
 };
 use blstrs::Scalar;
-use zeroize::{ZeroizeOnDrop, Zeroizing};
-
-/// One party's shares of the two sides of an outer product.
-#[derive(Clone, PartialEq, ZeroizeOnDrop)]
-pub struct Factors {
-    pub rows: Vec<Scalar>,
-    pub entries: Vec<Scalar>,
-}
-
-/// The number of rows and of entries, in the first product and in the second.
-pub fn shapes(params: &PcgParams) -> [(usize, usize); 2] {
-    let terms = params.terms();
-    [(1, 3 * terms), (terms, 2 * terms)]
-}
+use zeroize::Zeroizing;
 
 /// One party's end of an outer product.
 pub struct Product {

@@ -9,8 +9,7 @@ use crate::{
         seedgen::native::outer::CrossShares,
         triples::{
             equation::{Weights, partners},
-            payloads::shapes,
-            seeds,
+            seeds, shapes,
         },
     },
     uc::PartyId,

@@ -17,10 +17,8 @@ use crate::{
             native::{outer::CrossShares, transfers::Transfers},
         },
         triples::{
-            Helpers,
+            Factors, Helpers, WRONG_OPENING,
             equation::{Claimed, Weights},
-            openings::WRONG_OPENING,
-            payloads::Factors,
         },
     },
     uc::Abort,

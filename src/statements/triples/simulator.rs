@@ -26,8 +26,8 @@ use crate::{
             checks::{Fold, coin},
         },
         triples::{
-            Batch, Helpers, Lanes, Order, Tree, TripleRules, Vector, equation, openings,
-            payloads::{self, Factors, Product},
+            Batch, Factors, Helpers, Lanes, Order, Tree, TripleRules, Vector, equation, openings,
+            payloads::{self, Product},
         },
     },
     uc::Abort,
