@@ -25,13 +25,17 @@ const FLAWS: [(&str, &str, Check); 7] = [
         "compensated-factor",
         Check::Correlation,
     ),
-    ("unfolded-lane", "shifted-mac", Check::Correlation),
+    (
+        "unfolded-lane",
+        "other-mac-in-second-product",
+        Check::Correlation,
+    ),
     (
         "one-pad-for-both-lanes",
         "zero-signed-shares",
         Check::SameMessages,
     ),
-    ("spent-triple-kept", "behaving", Check::SameRelations),
+    ("spent-triple-kept", "behaving", Check::SameOutcomes),
     ("key-kept-after-mac-check", "wrong-opening", Check::Secrecy),
 ];
 

@@ -3,7 +3,8 @@
 //! It draws offsets for the honest party, and sends uniform messages in steps 10 to 17. Reading those
 //! backwards gives the shares that the corrupt party must hold. The key check then passes only if the
 //! corrupt party has kept to one noise, and has claimed exactly those shares. The simulator never
-//! evaluates the key equation, so a cheat that gets past the equation makes the worlds differ.
+//! evaluates the key equation, so two noises that get past it make the worlds differ. A wrong share that
+//! gets past it is left to the check `correlation`.
 //!
 //! That the box's x and y look like those of the drawn offsets is ring-LPN, with the abort as its leak.
 
