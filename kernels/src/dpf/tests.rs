@@ -92,8 +92,18 @@ proptest! {
         for kernel in Kernel::available() {
             prop_assert_eq!(&moments(kernel, &prg, &seeds).nth(3).unwrap(), &expected, "{}", kernel.name());
         }
-        let expected: Vec<_> = seeds[..40].iter().flat_map(|&node| children(&prg, node)).collect();
-        prop_assert_eq!(prg.next_level(&seeds[..40]), expected);
+    }
+
+    #[test]
+    fn every_kernel_sweeps_as_the_reference_does(keys: [[u8; 16]; 5], keep: Block, blocks in prop::collection::vec(any::<Block>(), 0..80)) {
+        let prg = Prg::new(keys);
+        let expected: Vec<_> = blocks.iter().map(|block| reference_hash(&prg, 3, block & keep)).collect();
+        for kernel in Kernel::available() {
+            let mut swept = blocks.clone();
+            let sum = kernel.sweep(&prg, 3, keep, &mut swept);
+            prop_assert_eq!(&swept, &expected, "{}", kernel.name());
+            prop_assert_eq!(sum, expected.iter().fold(0, |sum, block| sum ^ block));
+        }
     }
 
     #[test]

@@ -39,30 +39,10 @@ impl Prg {
         CHILD_KEYS.map(|key| Kernel::best().hash_block(self, key, node & !1))
     }
 
-    /// The children of all nodes, in order, likewise.
-    pub fn next_level(&self, nodes: &[Block]) -> Vec<Block> {
-        let [mut parents, mut left, mut right] = [Row::default(); 3];
-        let mut children = Vec::with_capacity(2 * nodes.len());
-        for nodes in nodes.chunks(LANES) {
-            parents.0[..nodes.len()].copy_from_slice(nodes);
-            Kernel::best().split(self, &parents, &[0; 2], &mut left, &mut right);
-            children.extend((0..nodes.len()).flat_map(|lane| [left.0[lane], right.0[lane]]));
-        }
-        children
-    }
-
     /// H_key of each node's seed.
     pub fn hash_seeds(&self, key: usize, nodes: &[Block]) -> Vec<Block> {
-        let row = |nodes: &[Block]| {
-            Row(std::array::from_fn(|lane| {
-                nodes.get(lane).map_or(0, |node| node & !1)
-            }))
-        };
-        let mut rows: Vec<Row> = nodes.chunks(LANES).map(row).collect();
-        Kernel::best().hash(self, key, &mut rows);
-        rows.iter()
-            .flat_map(|row| row.0)
-            .take(nodes.len())
-            .collect()
+        let mut hashes = nodes.to_vec();
+        Kernel::best().sweep(self, key, !1, &mut hashes);
+        hashes
     }
 }

@@ -10,6 +10,7 @@ use aes::cipher::BlockCipherEncrypt;
 pub const KERNEL: Kernel = Kernel {
     name: "portable",
     hash,
+    sweep,
     hash_block,
     split,
     absorb,
@@ -31,6 +32,15 @@ fn hash(prg: &Prg, key: usize, rows: &mut [Row]) {
             *block ^= Block::from_le_bytes(bytes.into());
         }
     }
+}
+
+fn sweep(prg: &Prg, key: usize, keep: Block, runs: &mut [[Block; LANES]]) -> Block {
+    for run in &mut *runs {
+        let mut rows = [Row(run.map(|block| block & keep))];
+        hash(prg, key, &mut rows);
+        *run = rows[0].0;
+    }
+    runs.as_flattened().iter().fold(0, |sum, block| sum ^ block)
 }
 
 fn hash_seeds(prg: &Prg, key: usize, nodes: &Row) -> [Block; LANES] {

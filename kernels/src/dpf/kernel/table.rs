@@ -2,7 +2,7 @@
 
 use super::{
     prg::Prg,
-    row::{Block, Limbs, Row, RowSum},
+    row::{Block, LANES, Limbs, Row, RowSum},
 };
 
 /// One implementation of the inner loops. All of them give the same bytes.
@@ -12,6 +12,7 @@ use super::{
 pub struct Kernel {
     pub(super) name: &'static str,
     pub(super) hash: unsafe fn(&Prg, usize, &mut [Row]),
+    pub(super) sweep: unsafe fn(&Prg, usize, Block, &mut [[Block; LANES]]) -> Block,
     pub(super) hash_block: unsafe fn(&Prg, usize, Block) -> Block,
     pub(super) split: unsafe fn(&Prg, &Row, &[Block; 2], &mut Row, &mut Row),
     pub(super) absorb: unsafe fn(&Prg, &Row, &[Block; 2], &mut RowSum),
@@ -29,6 +30,20 @@ impl Kernel {
     pub fn hash(&self, prg: &Prg, key: usize, rows: &mut [Row]) {
         // SAFETY: `available` checked the processor's features before it made this kernel.
         unsafe { (self.hash)(prg, key, rows) }
+    }
+
+    /// Replaces every block s by H_key(s & `keep`), and returns the XOR of the results.
+    pub fn sweep(&self, prg: &Prg, key: usize, keep: Block, blocks: &mut [Block]) -> Block {
+        // SAFETY: as in `hash`.
+        let sweep = |runs: &mut [[Block; LANES]]| unsafe { (self.sweep)(prg, key, keep, runs) };
+        let (runs, rest) = blocks.as_chunks_mut();
+        if !rest.is_empty() {
+            let mut padded = [[0; LANES]];
+            padded[0][..rest.len()].copy_from_slice(rest);
+            sweep(&mut padded);
+            rest.copy_from_slice(&padded[0][..rest.len()]);
+        }
+        rest.iter().fold(sweep(runs), |sum, block| sum ^ block)
     }
 
     /// H_key of one block.

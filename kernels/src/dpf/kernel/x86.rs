@@ -75,6 +75,7 @@ macro_rules! kernel {
             pub const KERNEL: Kernel = Kernel {
                 name: $name,
                 hash,
+                sweep,
                 hash_block,
                 split,
                 absorb,
@@ -139,6 +140,21 @@ macro_rules! kernel {
                 for batch in rows.iter_mut().flat_map(batches_mut) {
                     *batch = hashed(keys, batch, !0);
                 }
+            }
+
+            #[target_feature(enable = $features)]
+            fn sweep(prg: &Prg, key: usize, keep: Block, runs: &mut [[Block; LANES]]) -> Block {
+                const BLOCKS: usize = size_of::<$vector>() / size_of::<Block>();
+                let (keys, mut sum) = (&schedules(prg)[key], $splat(vector(0)));
+                for blocks in runs.as_flattened_mut().as_chunks_mut::<{ 8 * BLOCKS }>().0 {
+                    let batch = hashed(keys, &bytemuck::cast(*blocks), keep);
+                    *blocks = bytemuck::cast(batch);
+                    for blocks in batch {
+                        sum = $xor(sum, blocks);
+                    }
+                }
+                let sums: [Block; BLOCKS] = bytemuck::cast(sum);
+                sums.iter().fold(0, |sum, block| sum ^ block)
             }
 
             #[target_feature(enable = $features)]
