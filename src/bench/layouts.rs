@@ -218,6 +218,7 @@ impl Layout for Statement {
             ("rounds", "rounds", Plain),
             ("seconds", "seconds", Seconds),
             ("outputs", "checked", Verdict),
+            ("security", "security", Plain),
         ];
         settings.chain(Column::all(&results)).collect()
     }

@@ -10,6 +10,7 @@ pub mod online;
 mod plot;
 pub mod record;
 pub mod seedgen;
+pub mod silent;
 mod support;
 pub mod table;
 pub mod triples;

@@ -7,18 +7,22 @@ use super::{
     units::{self, Numbers, flat},
 };
 use crate::{
-    bench::{expansion::Expansion, layout::Layout, layouts, online::Online, record::Record},
+    bench::{
+        expansion::Expansion, layout::Layout, layouts, online::Online, record::Record, silent,
+    },
     crypto::{
         bbs::Suite,
         dpf::Kernel,
         pcg::{FieldKernel, Preset},
+        silent::{Params, Security},
     },
     protocols::interfaces::Session,
     sim::terms::{Object, members},
-    uc::{Estimate, Limits},
+    uc::{Estimate, Fault, Limits, Tape},
 };
 use itertools::iproduct;
 use serde_json::json;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -41,6 +45,26 @@ pub enum Command {
         #[arg(long, default_value = "phases", requires = "svg")]
         figure: layouts::Online,
     },
+    /// Time both parties of silent OT, without the 128 base OTs, and check every OT
+    SilentOt {
+        /// How many random OTs, at most 2^24
+        #[arg(long, default_value = "2^21", value_delimiter = ',', value_parser = units::numbers)]
+        transfers: Vec<Numbers>,
+        /// Whom the protocol is built against
+        #[arg(long, default_value = "passive,malicious", value_delimiter = ',')]
+        security: Vec<Security>,
+        /// A program that takes turns with ours. It gets the security and the number, and prints its seconds
+        #[arg(long, value_name = "PROGRAM")]
+        peer: Option<PathBuf>,
+        #[command(flatten)]
+        outputs: Outputs,
+    },
+}
+
+impl Command {
+    pub fn times_one_party(&self) -> bool {
+        !matches!(self, Self::SilentOt { .. })
+    }
 }
 
 #[derive(clap::Args)]
@@ -165,6 +189,18 @@ pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
         )
     };
     match command {
+        Command::SilentOt {
+            transfers,
+            security,
+            peer,
+            outputs,
+        } => silent_ot(
+            &flat(&transfers),
+            &security,
+            peer.as_deref(),
+            &outputs,
+            as_json,
+        ),
         Command::Expand { flags, aes, field } => {
             let points = bounded(iproduct!(
                 flags.sessions(Preset::Regular, 1 << 14)?,
@@ -211,4 +247,61 @@ pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
             )
         }
     }
+}
+
+fn silent_ot(
+    transfers: &[u64],
+    security: &[Security],
+    peer: Option<&Path>,
+    outputs: &Outputs,
+    as_json: bool,
+) -> Result<Status, Stop> {
+    if let Some(count) = transfers
+        .iter()
+        .find(|count| !(1..=Params::MOST as u64).contains(count))
+    {
+        return Err(usage(format_args!(
+            "--transfers must be from 1 to 2^24, not {count}"
+        )));
+    }
+    let measure = |&(count, security): &(u64, Security)| {
+        let seconds_peer = peer
+            .map(|peer| seconds_of(peer, security, count))
+            .transpose()?;
+        let mut record = members(silent::time(
+            count as usize,
+            security,
+            seconds_peer,
+            &Tape::from_os()?,
+        ));
+        silent::Timings.settle(&mut record);
+        Ok(record)
+    };
+    let sweep = Sweep {
+        points: &bounded(iproduct!(
+            transfers.iter().copied(),
+            security.iter().copied()
+        ))?,
+        estimate: Estimate::default(),
+        measure: &measure,
+        saved: (Vec::new(), &[]),
+        layout: &silent::Timings,
+        document: Document::List(Object::new()),
+    };
+    outputs.run(sweep, as_json)
+}
+
+fn seconds_of(peer: &Path, security: Security, count: u64) -> Result<f64, Fault> {
+    let failed = |cause: String| Fault(format!("the peer {} {cause}", peer.display()));
+    let mut command = std::process::Command::new(peer);
+    command
+        .args([security.to_string(), count.to_string()])
+        .stderr(std::process::Stdio::inherit());
+    let output = command
+        .output()
+        .map_err(|error| failed(format!("cannot be started: {error}")))?;
+    let seconds = String::from_utf8_lossy(&output.stdout).trim().parse().ok();
+    seconds
+        .filter(|_| output.status.success())
+        .ok_or_else(|| failed(format!("has printed no seconds ({})", output.status)))
 }

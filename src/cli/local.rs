@@ -81,6 +81,7 @@ fn flags(run: &Run, network: Network) -> Vec<String> {
     words([
         ("--engine", Some(name_of(&run.engine))),
         ("--protocol", run.protocol.as_ref().map(name_of)),
+        ("--ot", run.ot.as_ref().map(name_of)),
         ("--scheme", Some(name_of(&run.scheme))),
         ("--preset", Some(name_of(&run.preset))),
         ("--slots", Some(run.slots.to_string())),

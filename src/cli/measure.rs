@@ -19,6 +19,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
+const COMMITTEE: [&str; 2] = ["parties", "threshold"];
 const MAX_RUNS: usize = 1000;
 /// A shorter run is made again, since the first in a process builds tables that later ones use.
 const WORTH_WARMING_UP: Duration = Duration::from_secs(1);
@@ -37,17 +38,33 @@ pub struct Args {
 #[derive(Clone)]
 struct Assignment {
     name: String,
-    values: Vec<u64>,
+    values: Vec<Value>,
 }
 
 fn assignment(text: &str) -> Result<Assignment, String> {
     let (name, values) = text
         .split_once('=')
         .ok_or("expected NAME=VALUES, such as parties=2,3")?;
-    let values: Vec<_> = values.split(',').map(units::numbers).try_collect()?;
+    let name = name.trim();
+    let entry = |text: &str| -> Result<Vec<Value>, String> {
+        let is_word = text.starts_with(char::is_alphabetic) && !COMMITTEE.contains(&name);
+        Ok(match is_word {
+            true => vec![text.into()],
+            false => flat(&[units::numbers(text)?])
+                .into_iter()
+                .map(Value::from)
+                .collect(),
+        })
+    };
+    let values = values
+        .split(',')
+        .map(str::trim)
+        .map(entry)
+        .flatten_ok()
+        .try_collect()?;
     Ok(Assignment {
-        name: name.trim().into(),
-        values: flat(&values),
+        name: name.into(),
+        values,
     })
 }
 
@@ -58,7 +75,7 @@ fn settings(family: &dyn Family, statement: &str) -> Vec<String> {
         .into_iter()
         .filter(|known| known.name == statement || is_rhai(statement));
     let parameters = own.flat_map(|known| known.parameters).map(|(name, _)| name);
-    ["parties", "threshold"]
+    COMMITTEE
         .map(String::from)
         .into_iter()
         .chain(parameters)
@@ -81,9 +98,7 @@ fn points(settings: &[String], Args { statement, set, .. }: &Args) -> Result<Vec
         ));
     }
     let axes = set.iter().map(|Assignment { name, values }| {
-        values
-            .iter()
-            .map(|&value| (name.clone(), Value::from(value)))
+        values.iter().map(|value| (name.clone(), value.clone()))
     });
     let points: Vec<_> = axes
         .multi_cartesian_product()
@@ -96,8 +111,17 @@ fn points(settings: &[String], Args { statement, set, .. }: &Args) -> Result<Vec
     Ok(points)
 }
 
-pub fn main(catalogue: &Catalogue, args: Args, as_json: bool) -> Result<Status, Stop> {
+pub fn main(catalogue: &Catalogue, mut args: Args, as_json: bool) -> Result<Status, Stop> {
     let family = catalogue.family(Some(&args.statement)).map_err(usage)?;
+    if let Some(model) = family.model().filter(|_| args.set.is_empty()) {
+        args.set = model
+            .sweep
+            .iter()
+            .copied()
+            .map(assignment)
+            .try_collect()
+            .map_err(usage)?;
+    }
     let settings = settings(&*family, &args.statement);
     let points = points(&settings, &args).map_err(usage)?;
     let measurement = |point: &Object| family.measurement(&args.statement, point).map_err(usage);

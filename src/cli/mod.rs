@@ -13,6 +13,7 @@ mod measure;
 mod measured_run;
 mod messages;
 mod new;
+mod nisc;
 mod options;
 mod output;
 mod party;
@@ -50,7 +51,7 @@ struct Cli {
     /// Print the result as JSON
     #[arg(long, global = true)]
     json: bool,
-    /// Worker threads [default: all cores; 1 for `bench`]
+    /// Worker threads [default: all cores; 1 for `bench expand` and `bench online`]
     #[arg(long, global = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
@@ -96,6 +97,9 @@ enum Command {
     Party(party::Args),
     /// Make authenticated triples for two parties of MP-SPDZ
     Triples(triples::Args),
+    /// Learn which of your serial numbers are on a private revocation list
+    #[command(subcommand)]
+    Nisc(nisc::Command),
     /// Measure this machine
     #[command(subcommand)]
     Bench(bench::Command),
@@ -129,7 +133,8 @@ fn main(catalogue: &Catalogue) -> ExitCode {
     ) {
         memo::turn_on();
     }
-    let threads = threads.or(matches!(command, Command::Bench(_)).then_some(1));
+    let threads = threads
+        .or(matches!(&command, Command::Bench(bench) if bench.times_one_party()).then_some(1));
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads.unwrap_or(0).into())
         .build_global()
@@ -152,6 +157,7 @@ fn main(catalogue: &Catalogue) -> ExitCode {
         Command::Committee(args) => committee::main(args, json),
         Command::Party(args) => party::main(args, json),
         Command::Triples(args) => triples::main(args, json),
+        Command::Nisc(command) => nisc::main(command, json),
         Command::Bench(command) => bench::main(command, json),
     });
     ExitCode::from(match status.unwrap_or_else(Stop::report) {

@@ -15,7 +15,7 @@ use crate::{
     input::{is_rhai, stem},
     protocols::{
         interfaces::Primitive,
-        seedgen::{Backend, MpcProtocol},
+        seedgen::{Backend, MpcProtocol, OtProtocol},
     },
     runtime::program::{Feature, Installation, Outside},
     sim::terms::{Label, Object, members},
@@ -29,7 +29,11 @@ use std::{
     time::Duration,
 };
 
-pub fn backend(engine: Engine, protocol: Option<MpcProtocol>) -> Result<Backend, Stop> {
+pub fn backend(
+    engine: Engine,
+    protocol: Option<MpcProtocol>,
+    ot: Option<OtProtocol>,
+) -> Result<Backend, Stop> {
     match (engine, protocol) {
         (Engine::Ideal, _) => Err(usage(
             "the `ideal` engine is a trusted party and sends nothing to measure; use `native` or \
@@ -39,7 +43,8 @@ pub fn backend(engine: Engine, protocol: Option<MpcProtocol>) -> Result<Backend,
             "the `hybrid` engine has trusted parties for OT and the key check; use `native` or `mp-spdz`",
         )),
         (Engine::Native, Some(_)) => Err(usage("--protocol needs --engine mp-spdz")),
-        (Engine::Native, None) => Ok(Backend::Native),
+        (Engine::Native, None) => Ok(Backend::Native(ot.unwrap_or_default())),
+        (Engine::MpSpdz, _) if ot.is_some() => Err(usage("--ot needs --engine native")),
         (Engine::MpSpdz, protocol) => Ok(Backend::MpSpdz(protocol.unwrap_or_default())),
     }
 }
@@ -61,6 +66,9 @@ pub struct OverrideFlags {
     /// Replace the MP-SPDZ protocol
     #[arg(long)]
     protocol: Option<MpcProtocol>,
+    /// Replace the native engine's OT
+    #[arg(long, conflicts_with = "black_box")]
+    ot: Option<OtProtocol>,
     /// Replace the model
     #[arg(long, conflicts_with = "black_box")]
     model: Option<Model>,

@@ -17,7 +17,7 @@ use crate::{
     },
     protocols::{
         interfaces::{Session, Tables},
-        seedgen::{self, Backend, MpcProtocol},
+        seedgen::{self, Backend, MpcProtocol, OtProtocol},
     },
     runtime::{
         ceremony::Ceremony,
@@ -49,6 +49,9 @@ pub struct Args {
     /// MP-SPDZ's protocol [default: semi]
     #[arg(long)]
     protocol: Option<MpcProtocol>,
+    /// The native engine's OT [default: softspoken]
+    #[arg(long)]
+    ot: Option<OtProtocol>,
     /// N, such as 65536 or 2^16
     #[arg(long, default_value = "2^16", value_parser = units::slots)]
     slots: u64,
@@ -79,7 +82,7 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
         .map_err(|error| usage(format_args!("not a committee file: {error}")))?;
     let identity = roster.identity(&args.identity).map_err(usage)?;
     let me = identity.me;
-    let backend = options::backend(args.engine, args.protocol)?;
+    let backend = options::backend(args.engine, args.protocol, args.ot)?;
 
     let suite = Suite::new(args.pcg.scheme, args.attribute.len() as u64).map_err(usage)?;
     let attributes: Vec<_> = args
@@ -102,14 +105,12 @@ pub fn main(args: Args, as_json: bool) -> Result<Status, Stop> {
 
     let installation = args.programs.installation();
     let compiled = match backend {
-        Backend::Native | Backend::Hybrid => None,
         Backend::MpSpdz(protocol) => Some(installation.compile(&session, protocol)?),
+        _ => None,
     };
     let limit = match backend {
-        Backend::Native | Backend::Hybrid => {
-            args.programs.timeout.unwrap_or(Duration::from_secs(60))
-        }
         Backend::MpSpdz(_) => installation.timeout,
+        _ => args.programs.timeout.unwrap_or(Duration::from_secs(60)),
     };
     let network = Network {
         latency: args.latency,

@@ -14,6 +14,7 @@ use crate::{
     crypto::bbs::Scheme,
     input::is_rhai,
     protocols::interfaces::Primitive,
+    protocols::seedgen::OtProtocol,
     report::text::{plain, wrap},
     sim::{
         search::{Brief, Budget, Finding, Results, Search},
@@ -76,6 +77,9 @@ struct Subject {
     /// Attack only this engine [default: all but mp-spdz; with --flaw, the fastest that has the flaw]
     #[arg(long, conflicts_with = "black_box")]
     engine: Option<Engine>,
+    /// The OT of the native engine [default: softspoken]
+    #[arg(long, conflicts_with = "black_box")]
+    ot: Option<OtProtocol>,
     /// Attack only this source of presignatures [default: both]
     #[arg(long)]
     preprocessing: Option<Primitive>,

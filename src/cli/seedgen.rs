@@ -21,7 +21,7 @@ use crate::{
     input::Text,
     protocols::{
         interfaces::{Session, Tables},
-        seedgen::{Backend, MpcProtocol},
+        seedgen::{Backend, MpcProtocol, OtProtocol},
     },
     report::text::bytes,
     runtime::{
@@ -64,6 +64,9 @@ pub struct Args {
     /// MP-SPDZ's protocol [default: semi]
     #[arg(long, value_delimiter = ',')]
     protocol: Vec<MpcProtocol>,
+    /// The native engine's OT [default: softspoken]
+    #[arg(long, value_delimiter = ',')]
+    ot: Vec<OtProtocol>,
     /// N, such as 65536 or 2^16; a power of two, except with --estimate-only
     #[arg(long, default_value = "2^16", value_delimiter = ',', value_parser = units::numbers)]
     slots: Vec<Numbers>,
@@ -88,7 +91,7 @@ pub struct Args {
     #[arg(long)]
     estimate_only: bool,
     /// Run nothing, and report the runs in these earlier --json results together, on any --latency and --bandwidth
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["engine", "protocol", "slots", "Lists", "transport",  "no_expand", "estimate_only"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["engine", "protocol", "ot", "slots", "Lists", "transport",  "no_expand", "estimate_only"])]
     from: Vec<PathBuf>,
     #[command(flatten)]
     outputs: Outputs,
@@ -215,13 +218,25 @@ fn estimate(args: &Args, setting: &Setting) -> Result<Estimate, Stop> {
     .map_err(usage)
 }
 
-/// A list of protocols belongs to `mp-spdz` alone, if that is among the engines.
+/// A list of protocols belongs to `mp-spdz` alone, and one of OTs to `native`, if that is among the engines.
 fn backends(args: &Args) -> Result<Vec<Backend>, Stop> {
     let mut backends = Vec::new();
     for &engine in &args.engine {
-        let is_apart = engine != Engine::MpSpdz && args.engine.contains(&Engine::MpSpdz);
-        for protocol in each(if is_apart { &[] } else { &args.protocol }) {
-            backends.push(options::backend(engine, protocol)?);
+        let is_apart = |owner| engine != owner && args.engine.contains(&owner);
+        let protocols = each(if is_apart(Engine::MpSpdz) {
+            &[]
+        } else {
+            &args.protocol
+        });
+        for (protocol, ot) in iproduct!(
+            protocols,
+            each(if is_apart(Engine::Native) {
+                &[]
+            } else {
+                &args.ot
+            })
+        ) {
+            backends.push(options::backend(engine, protocol, ot)?);
         }
     }
     Ok(backends)

@@ -65,10 +65,12 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 pub fn slots(text: &str) -> Result<u64, String> {
-    let count = text.strip_prefix("2^").map_or_else(
-        || text.parse().ok(),
-        |log| 1u64.checked_shl(log.parse().ok()?),
-    );
+    let (base, exponent) = text.split_once('^').unwrap_or((text, "1"));
+    let count = base
+        .parse()
+        .ok()
+        .zip(exponent.parse().ok())
+        .and_then(|(base, exponent)| u64::checked_pow(base, exponent));
     count.ok_or_else(|| "expected a number such as 65536 or 2^16".into())
 }
 
@@ -95,7 +97,9 @@ pub fn numbers(text: &str) -> Result<Numbers, String> {
         [true, true] => Ok(Numbers(
             (first.ilog2()..=last.ilog2()).map(|log| 1 << log).collect(),
         )),
-        [false, false] if last - first < LONGEST_RANGE => Ok(Numbers((first..=last).collect())),
+        [false, false] if !text.contains('^') && last - first < LONGEST_RANGE => {
+            Ok(Numbers((first..=last).collect()))
+        }
         [false, false] => Err(format!(
             "a range has at most {LONGEST_RANGE} numbers; for powers of two, write 2^10..2^16"
         )),

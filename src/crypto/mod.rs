@@ -15,11 +15,12 @@ pub mod point;
 pub mod replay;
 pub mod shake;
 pub mod shamir;
+pub mod silent;
 pub mod watch;
 
 #[cfg(target_arch = "x86_64")]
 pub use tbbs_kernels::ifma;
-pub use tbbs_kernels::{arithmetic, dpf, ntt, wide};
+pub use tbbs_kernels::{arithmetic, binary, buffer::Buffer, dpf, ggm, ntt, wide};
 
 #[cfg(test)]
 pub mod testing;

@@ -28,6 +28,19 @@ impl FRandomOt {
         })
     }
 
+    /// What an honest party gets if its corrupt peer has proposed this. The key is the one that a
+    /// corrupt party has seen before it proposes.
+    pub fn against(proposed: &RandomOts, tape: &Tape) -> RandomOts {
+        let (mut own, mut peers) = (
+            RandomOts::random(proposed.choices.len(), &mut tape.rng()),
+            proposed.clone(),
+        );
+        Self::connect(&mut own, &mut peers, true);
+        Self::connect(&mut peers, &mut own, false);
+        own.prf_key = proposed.prf_key;
+        own
+    }
+
     /// Makes the receiver's pads those that its choices pick.
     fn connect(sender: &mut RandomOts, receiver: &mut RandomOts, receiver_decides: bool) {
         let (offered, _) = sender.offered.as_chunks_mut::<2>();

@@ -2,11 +2,12 @@
 //! functionality's place, the ideal world runs the functionality with that protocol's simulator.
 
 use super::{
-    data::{decode_own, encode},
+    data::{Data, decode_own, encode},
     functionality::{Blueprint, Functionality},
     handles::{Abort, Hybrid, Party, Phase, Scope, Statement, Task},
     ideal::Ideal,
     network::{Actor, Deadline, Network},
+    session::Session,
 };
 use crate::{crypto::fields::Encoded, uc::Helper};
 use std::{
@@ -56,6 +57,11 @@ impl Party {
         self.begin_at(hybrid, encode(input)).await
     }
 
+    /// For an attack: the output to choose at its next call of a corruptible box.
+    pub(crate) fn wish(&self, output: &impl Data) {
+        self.actor.wish.set(Some(encode(output)));
+    }
+
     pub(crate) fn hybrids(&self) -> &[Hybrid] {
         &self.scope.hybrids
     }
@@ -65,10 +71,16 @@ impl Party {
         hybrid: &Hybrid,
         input: Encoded,
     ) -> Result<Call<F>, Abort> {
-        let setup = &self.network.setup;
-        let is_valid = hybrid
-            .functionality
-            .accepts(&setup.session, self.me(), &input);
+        let (setup, mut session) = (&self.network.setup, self.session().clone());
+        let settings = hybrid
+            .settings
+            .map_or(Vec::new(), |settings| settings(&session));
+        session.parameters.extend(
+            settings
+                .into_iter()
+                .map(|(parameter, value)| (parameter.name, value.into())),
+        );
+        let is_valid = hybrid.functionality.accepts(&session, self.me(), &input);
         assert!(
             is_valid || self.is_corrupt(),
             "{} is called with lists of other lengths than it takes",
@@ -78,6 +90,7 @@ impl Party {
         let number = self.scope.calls.replace(self.scope.calls.get() + 1);
         let callee = Callee {
             path: format!("{}/{number}", self.scope.path),
+            session,
             is_outermost: false,
             functionality: &hybrid.functionality,
             protocol: hybrid
@@ -116,6 +129,7 @@ pub fn start(
 ) -> Task<Encoded> {
     let callee = Callee {
         path: statement.name.into(),
+        session: network.setup.session.clone(),
         is_outermost: true,
         functionality: &statement.functionality,
         protocol: Some(statement),
@@ -142,6 +156,7 @@ pub fn start(
 
 struct Callee<'a> {
     path: String,
+    session: Session,
     is_outermost: bool,
     functionality: &'a Blueprint,
     /// `None` for a box in both worlds.
@@ -157,6 +172,7 @@ impl Callee<'_> {
     ) -> (Rc<Scope>, Task<Encoded>) {
         let Self {
             path,
+            session,
             is_outermost,
             functionality,
             protocol,
@@ -165,13 +181,14 @@ impl Callee<'_> {
         // With nobody corrupt, a simulator has no view to make up.
         let protocol = protocol.filter(|_| !(network.is_ideal && corrupt.is_empty()));
         let is_honest = !corrupt.contains(actor.me);
-        let is_passive = protocol.is_some_and(|protocol| protocol.is_passive);
+        let is_passive = protocol.is_some_and(|protocol| protocol.is_passive_in(&session));
 
         let mut ideal = None;
         if network.is_ideal || protocol.is_none() {
             let new = || {
                 Rc::new(Ideal::new(
                     functionality.clone(),
+                    session.clone(),
                     network.setup.corrupt,
                     network.tape.at(&path),
                 ))
@@ -191,6 +208,7 @@ impl Callee<'_> {
         }
         let scope = Rc::new(Scope {
             path,
+            session,
             is_outermost,
             topic: protocol.map_or(functionality.name, |protocol| protocol.name),
             helper: protocol.is_none().then_some(Helper(functionality.name)),
@@ -206,7 +224,7 @@ impl Callee<'_> {
         };
         let task = match (ideal, protocol) {
             (None, Some(protocol)) => protocol.code.party(party, input),
-            (None, None) => Box::pin(use_box(party, input)),
+            (None, None) => Box::pin(use_box(party, functionality.clone(), input)),
             (Some(ideal), _) => {
                 let opponent = match protocol {
                     Some(protocol) => protocol.code.simulate(party.clone()),
@@ -235,7 +253,7 @@ async fn await_output(
     party.network.is_stirred.set(true);
     verdict?;
     party.pause().await?;
-    Ok(ideal.outputs(party.session())[&party.me()].clone())
+    Ok(ideal.outputs()[&party.me()].clone())
 }
 
 /// A hybrid's dealings with the corrupt parties are messages, so that an adversary can change them like
@@ -250,15 +268,25 @@ async fn serve_box(party: Party, ideal: Rc<Ideal>) -> Result<(), Abort> {
                 .then(|| input.clone())
         };
         ideal.give(sender, party.collect(sender, "input", valid).await?);
+        if ideal.functionality.is_corruptible {
+            let shape = ideal
+                .functionality
+                .sample_output(session, sender, &mut party.coins());
+            let valid = |output: &Encoded| {
+                ideal
+                    .functionality
+                    .rules
+                    .is_output(output, &shape)
+                    .then(|| output.clone())
+            };
+            let chosen = party.collect(sender, "choice", valid).await?;
+            ideal.chosen.borrow_mut().entry(sender).or_insert(chosen);
+        }
         party.network.is_stirred.set(true);
     }
     party.pause().await?;
     for recipient in corrupt.iter() {
-        party.post(
-            recipient,
-            "output",
-            ideal.outputs(session)[&recipient].clone(),
-        );
+        party.post(recipient, "output", ideal.outputs()[&recipient].clone());
     }
     for sender in corrupt.iter() {
         party.receive::<()>(sender, "deliver").await?;
@@ -267,11 +295,18 @@ async fn serve_box(party: Party, ideal: Rc<Ideal>) -> Result<(), Abort> {
 }
 
 /// A corrupt party's side of [`serve_box`].
-async fn use_box(party: Party, input: Encoded) -> Result<Encoded, Abort> {
+async fn use_box(party: Party, functionality: Blueprint, input: Encoded) -> Result<Encoded, Abort> {
     let honest = party.network.setup.honest();
-    honest
-        .iter()
-        .for_each(|peer| party.post(peer, "input", input.clone()));
+    let choice = functionality.is_corruptible.then(|| {
+        let any = || functionality.sample_output(party.session(), party.me(), &mut party.coins());
+        party.actor.wish.take().unwrap_or_else(any)
+    });
+    for peer in honest.iter() {
+        party.post(peer, "input", input.clone());
+        choice
+            .iter()
+            .for_each(|choice| party.post(peer, "choice", choice.clone()));
+    }
     party.pause().await?;
     let mut outputs = Vec::new();
     for peer in honest.iter() {

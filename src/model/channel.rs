@@ -4,6 +4,7 @@ use super::{
     handles::{Abort, Party},
     network::Numbering,
 };
+use crate::crypto::{codec::decode_with, fields::Fields};
 use crate::uc::{self, Channel, Conduct, Desk, Packet, PartyId, Tag, Tape};
 use std::{cell::RefCell, future::poll_fn, pin::pin, rc::Rc, task::Poll};
 
@@ -49,6 +50,24 @@ impl Party {
                     .extend(content.map(|content| (peer, content.bytes)));
             }
         }
+    }
+
+    /// For a message that a protocol outside the models has too.
+    pub(crate) fn send_fields(&self, to: PartyId, name: &'static str, message: &impl Fields) {
+        self.post(to, name, message.encoded());
+    }
+
+    /// Likewise. Its lists must be as long as those of `shape`.
+    pub(crate) async fn receive_like<M: Fields>(
+        &self,
+        from: PartyId,
+        name: &'static str,
+        shape: &M,
+    ) -> Result<M, Abort> {
+        self.collect(from, name, |sent| {
+            decode_with(&sent.bytes, |reader| shape.read_like(reader)).ok()
+        })
+        .await
     }
 
     /// Fresh coins, for a protocol that addresses its draws by label.

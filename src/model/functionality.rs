@@ -33,6 +33,10 @@ pub trait Functionality: 'static {
     /// find. Every attack must then return its party's true output.
     const CHECKS_OUTPUTS: bool = false;
 
+    /// Whether a corrupt party chooses its own output, as in a box that deals correlated randomness.
+    /// [`Self::evaluate_around`] then makes the others fit.
+    const CORRUPTIBLE: bool = false;
+
     /// One party's input. Where parties have different roles, each leaves the others' lists empty.
     type Input: Data;
     /// One party's output.
@@ -59,6 +63,17 @@ pub trait Functionality: 'static {
         Self::evaluate(session, inputs, coins)
     }
 
+    /// Every party's output, when the corrupt parties of a [`CORRUPTIBLE`](Self::CORRUPTIBLE) box have
+    /// `chosen` theirs.
+    fn evaluate_around(
+        session: &Session,
+        inputs: &ByParty<Self::Input>,
+        _chosen: &ByParty<Self::Output>,
+        coins: &mut Coins,
+    ) -> ByParty<Self::Output> {
+        Self::evaluate(session, inputs, coins)
+    }
+
     /// Whether [`Self::evaluate`] can give these outputs, which `tbbs measure` asks of an honest run.
     /// Replace it if `evaluate` uses its coins.
     fn allows(
@@ -78,11 +93,17 @@ pub trait Rules: Send + Sync + RefUnwindSafe {
 
     fn is_input(&self, input: &Encoded) -> bool;
 
+    /// Whether a corrupt party may choose it, where `shape` is an output that it could get.
+    fn is_output(&self, _output: &Encoded, _shape: &Encoded) -> bool {
+        false
+    }
+
     fn evaluate(
         &self,
         session: &Session,
         corrupt: PartySet,
         inputs: &ByParty<Encoded>,
+        chosen: &ByParty<Encoded>,
         coins: &mut Coins,
     ) -> ByParty<Encoded>;
 
@@ -106,14 +127,22 @@ impl<F: Functionality> Rules for Typed<F> {
         decode::<F::Input>(input).is_some()
     }
 
+    fn is_output(&self, output: &Encoded, shape: &Encoded) -> bool {
+        output.fields == shape.fields && decode::<F::Output>(output).is_some()
+    }
+
     fn evaluate(
         &self,
         session: &Session,
         corrupt: PartySet,
         inputs: &ByParty<Encoded>,
+        chosen: &ByParty<Encoded>,
         coins: &mut Coins,
     ) -> ByParty<Encoded> {
-        let outputs = F::evaluate_against(session, corrupt, &typed(inputs), coins);
+        let outputs = match chosen.is_empty() {
+            true => F::evaluate_against(session, corrupt, &typed(inputs), coins),
+            false => F::evaluate_around(session, &typed(inputs), &typed(chosen), coins),
+        };
         let each = |party| match outputs.get(&party) {
             Some(output) => (party, encode(output)),
             None => panic!("{} gives {party} no output", F::NAME),
@@ -140,6 +169,7 @@ pub struct Blueprint {
     pub has_threshold: bool,
     pub pauses: bool,
     pub checks_outputs: bool,
+    pub is_corruptible: bool,
     pub parameters: Arc<[Parameter]>,
     pub rules: Arc<dyn Rules>,
 }
@@ -153,6 +183,7 @@ impl Blueprint {
             has_threshold: F::HAS_THRESHOLD,
             pauses: F::PAUSES,
             checks_outputs: F::CHECKS_OUTPUTS,
+            is_corruptible: F::CORRUPTIBLE,
             parameters: F::PARAMETERS.into(),
             rules: Arc::new(Typed::<F>(PhantomData)),
         }
@@ -162,6 +193,23 @@ impl Blueprint {
     pub fn sample(&self, session: &Session, party: PartyId) -> Encoded {
         self.rules
             .input(session, party, &mut Coins::new(&Tape::from_seed(0)))
+    }
+
+    /// An output that this party could get.
+    pub fn sample_output(&self, session: &Session, party: PartyId, coins: &mut Coins) -> Encoded {
+        let inputs = session
+            .parties()
+            .iter()
+            .map(|party| (party, self.sample(session, party)))
+            .collect();
+        self.rules.evaluate(
+            session,
+            PartySet::default(),
+            &inputs,
+            &ByParty::new(),
+            coins,
+        )[&party]
+            .clone()
     }
 
     pub fn accepts(&self, session: &Session, party: PartyId, input: &Encoded) -> bool {

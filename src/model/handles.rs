@@ -4,7 +4,7 @@ use super::{
     functionality::Blueprint,
     ideal::Ideal,
     network::{Actor, Network},
-    session::Session,
+    session::{Parameter, Session},
 };
 use crate::{
     crypto::fields::Encoded,
@@ -44,6 +44,7 @@ pub struct Party {
 pub struct Scope {
     /// Tells this call from all others, and is the same for every party.
     pub path: String,
+    pub session: Session,
     /// What its messages' tags start with.
     pub topic: &'static str,
     /// Whether the environment has made the call, and not another protocol.
@@ -68,6 +69,23 @@ pub enum Phase {
 pub struct Hybrid {
     pub(crate) functionality: Blueprint,
     pub(crate) protocol: Option<Statement>,
+    /// Its parameters, if the caller sets them and not the scenario.
+    pub(crate) settings: Option<Settings>,
+    /// Whether its protocol is too slow for the search to swap it in often.
+    pub(crate) is_costly: bool,
+}
+
+pub type Settings = fn(&Session) -> Vec<(Parameter, usize)>;
+
+impl Hybrid {
+    pub(crate) fn new(functionality: Blueprint, protocol: Option<Statement>) -> Self {
+        Self {
+            functionality,
+            protocol,
+            settings: None,
+            is_costly: false,
+        }
+    }
 }
 
 pub type Task<T> = Pin<Box<dyn Future<Output = Result<T, Abort>>>>;
@@ -76,6 +94,16 @@ pub type Task<T> = Pin<Box<dyn Future<Output = Result<T, Abort>>>>;
 /// through this alone.
 pub trait Code: Send + Sync + RefUnwindSafe {
     fn tolerates(&self, session: &Session, corrupt: PartySet) -> bool;
+
+    /// Whether these parameters lower the claim of a statement that is not passive throughout.
+    fn is_passive_with(&self, _: &Session) -> bool {
+        false
+    }
+
+    /// The security of these parameters in a few words, or why they do not fit together.
+    fn vet(&self, _: &Session) -> Result<Option<&'static str>, String> {
+        Ok(None)
+    }
 
     /// Without a simulator there is an ideal world only if nobody is corrupt.
     fn has_simulator(&self) -> bool {
@@ -97,6 +125,10 @@ pub struct Statement {
     pub file: Option<PathBuf>,
     pub functionality: Blueprint,
     pub hybrids: Vec<Hybrid>,
+    /// The protocol's own.
+    pub parameters: &'static [Parameter],
+    /// What `tbbs measure` sweeps unless it is told, as its `--set` is written.
+    pub sweep: &'static [&'static str],
     /// Names, with their descriptions.
     pub flaws: Vec<(&'static str, &'static str)>,
     pub attacks: Vec<(&'static str, &'static str)>,
@@ -105,10 +137,43 @@ pub struct Statement {
 
 impl Statement {
     pub fn into_hybrid(self) -> Hybrid {
-        Hybrid {
-            functionality: self.functionality.clone(),
-            protocol: Some(self),
+        Hybrid::new(self.functionality.clone(), Some(self))
+    }
+
+    pub fn is_passive_in(&self, session: &Session) -> bool {
+        self.is_passive || self.code.is_passive_with(session)
+    }
+
+    /// What a scenario can set. The statement's own come last, so that they hold for its hybrids too.
+    pub fn settable(&self, is_swapped_in: &impl Fn(&str) -> bool) -> Vec<Parameter> {
+        let mut all = Vec::new();
+        for hybrid in self
+            .hybrids
+            .iter()
+            .filter(|hybrid| hybrid.settings.is_none())
+        {
+            match hybrid
+                .protocol
+                .as_ref()
+                .filter(|protocol| is_swapped_in(protocol.name))
+            {
+                Some(protocol) => all.extend(protocol.settable(is_swapped_in)),
+                None => all.extend(hybrid.functionality.parameters.iter()),
+            }
         }
+        all.extend(self.own_parameters());
+        all
+    }
+
+    /// The box's, unless the protocol has one of the same name, and the protocol's.
+    pub fn own_parameters(&self) -> impl Iterator<Item = &Parameter> {
+        let is_kept =
+            |of_box: &&Parameter| self.parameters.iter().all(|own| own.name != of_box.name);
+        self.functionality
+            .parameters
+            .iter()
+            .filter(is_kept)
+            .chain(self.parameters)
     }
 
     /// Its hybrids, and those of the protocols that `is_swapped_in` accepts, however deep.

@@ -15,6 +15,9 @@ use std::{
 pub struct Ideal {
     pub functionality: Blueprint,
     pub inputs: RefCell<ByParty<Encoded>>,
+    /// The outputs that corrupt parties have chosen.
+    pub chosen: RefCell<ByParty<Encoded>>,
+    session: Session,
     /// Empty until somebody needs one.
     outputs: RefCell<ByParty<Encoded>>,
     tape: Tape,
@@ -28,9 +31,11 @@ pub struct Ideal {
 }
 
 impl Ideal {
-    pub fn new(functionality: Blueprint, corrupt: PartySet, tape: Tape) -> Self {
+    pub fn new(functionality: Blueprint, session: Session, corrupt: PartySet, tape: Tape) -> Self {
         Self {
             functionality,
+            session,
+            chosen: RefCell::default(),
             corrupt,
             tape,
             inputs: RefCell::default(),
@@ -46,9 +51,9 @@ impl Ideal {
         self.inputs.borrow_mut().entry(party).or_insert(input);
     }
 
-    pub fn lacks(&self, session: &Session) -> PartySet {
+    pub fn lacks(&self) -> PartySet {
         let inputs = self.inputs.borrow();
-        session
+        self.session
             .parties()
             .iter()
             .filter(|party| !inputs.contains_key(party))
@@ -60,14 +65,15 @@ impl Ideal {
     }
 
     /// All inputs must be there.
-    pub fn outputs(&self, session: &Session) -> RefMut<'_, ByParty<Encoded>> {
+    pub fn outputs(&self) -> RefMut<'_, ByParty<Encoded>> {
         let mut outputs = self.outputs.borrow_mut();
         if outputs.is_empty() {
             let coins = &mut Coins::new(&self.tape);
             *outputs = self.functionality.rules.evaluate(
-                session,
+                &self.session,
                 self.corrupt,
                 &self.inputs.borrow(),
+                &self.chosen.borrow(),
                 coins,
             );
         }

@@ -141,6 +141,8 @@ pub struct Actor {
     pub(super) awaited: Numbering,
     /// Where a failed check is said to be.
     pub(super) latest: Cell<Option<Tag>>,
+    /// The output that it is about to choose.
+    pub(super) wish: Cell<Option<Encoded>>,
     /// The checks that a corrupt party has failed, and has gone on after.
     pub overlooked: RefCell<Vec<&'static str>>,
     /// The first answers that a corrupt party has had from the oracle.
@@ -161,6 +163,7 @@ impl Actor {
             sent: Numbering::default(),
             awaited: Numbering::default(),
             latest: Cell::default(),
+            wish: Cell::default(),
             overlooked: RefCell::default(),
             answers: RefCell::default(),
             is_in_second_phase: Cell::default(),

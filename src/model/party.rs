@@ -27,7 +27,7 @@ impl Party {
 
     /// The parties and the parameters.
     pub fn session(&self) -> &Session {
-        &self.network.setup.session
+        &self.scope.session
     }
 
     /// Fresh coins, which nobody else sees.
@@ -110,7 +110,7 @@ impl Party {
     /// until the caller asks for the second. A simulator must by now have given every corrupt input.
     pub async fn pause(&self) -> Result<(), Abort> {
         if let Some(ideal) = &self.scope.ideal {
-            let lacking = || ideal.lacks(self.session());
+            let lacking = || ideal.lacks();
             self.network
                 .wait(Deadline::Last, || lacking().is_empty().then_some(()))
                 .await;

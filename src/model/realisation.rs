@@ -4,7 +4,7 @@ use super::{
     data::{decode_own, encode},
     functionality::{Blueprint, Functionality, Typed},
     handles::{Abort, Code, Hybrid, Party, Statement, Task},
-    session::Session,
+    session::{Parameter, Session},
     simulation::Simulation,
 };
 use crate::{crypto::fields::Encoded, uc::PartySet};
@@ -24,6 +24,10 @@ pub trait Realisation: Default + 'static {
     const DESCRIPTION: &'static str;
     /// Whether security is claimed only against corrupt parties that follow the protocol.
     const PASSIVE: bool = false;
+    /// What a scenario may set beside the box's parameters. One with the name of a box's replaces that.
+    const PARAMETERS: &'static [Parameter] = &[];
+    /// What `tbbs measure` sweeps if it has no `--set`, such as `&["length=10,100"]`.
+    const SWEEP: &'static [&'static str] = &[];
 
     /// What the protocol realises.
     type Functionality: Functionality;
@@ -45,6 +49,17 @@ pub trait Realisation: Default + 'static {
     /// search corrupts no others, and a scenario that does has no ideal world.
     fn tolerates(_session: &Session, _corrupt: PartySet) -> bool {
         true
+    }
+
+    /// Whether these parameters choose a form of the protocol whose claim is only [passive](Self::PASSIVE).
+    fn is_passive_with(_session: &Session) -> bool {
+        false
+    }
+
+    /// An error refuses parameters that do not fit together. Otherwise it may say in a few words how
+    /// secure they are, which `tbbs measure` then reports.
+    fn vet(_session: &Session) -> Result<Option<&'static str>, String> {
+        Ok(None)
     }
 
     /// The functionalities that the protocol calls.
@@ -89,15 +104,30 @@ impl<R> Variant<R> {
 impl Hybrid {
     /// A functionality that always stays a box.
     pub fn of<F: Functionality>() -> Self {
-        Self {
-            functionality: Blueprint::of::<F>(),
-            protocol: None,
-        }
+        Self::new(Blueprint::of::<F>(), None)
     }
 
     /// `R`'s functionality, which a scenario's `protocols` can replace with `R`'s protocol.
     pub fn realised_by<R: Realisation>() -> Self {
         Statement::of::<R>().into_hybrid()
+    }
+
+    /// Has the caller give it these numbers as its parameters, such as a size that follows from the
+    /// caller's own. A scenario then sets none of them.
+    #[must_use]
+    pub fn sized(self, settings: fn(&Session) -> Vec<(Parameter, usize)>) -> Self {
+        Self {
+            settings: Some(settings),
+            ..self
+        }
+    }
+
+    /// For one whose protocol takes many times as long as its caller's.
+    pub(crate) fn costly(self) -> Self {
+        Self {
+            is_costly: true,
+            ..self
+        }
     }
 
     /// A functionality that the caller does without if a scenario's `protocols` has `name`. It then runs
@@ -110,6 +140,8 @@ impl Hybrid {
             file: None,
             functionality: Blueprint::of::<F>(),
             hybrids: Vec::new(),
+            parameters: &[],
+            sweep: &[],
             flaws: Vec::new(),
             attacks: Vec::new(),
             code: Arc::new(Inlined),
@@ -153,6 +185,8 @@ impl Statement {
             file: None,
             functionality: Blueprint::of::<R::Functionality>(),
             hybrids: R::hybrids(),
+            parameters: R::PARAMETERS,
+            sweep: R::SWEEP,
             flaws: listed(R::flaws()),
             attacks: listed(R::default().attacks()),
             code: Arc::new(Typed::<R>(PhantomData)),
@@ -163,6 +197,14 @@ impl Statement {
 impl<R: Realisation> Code for Typed<R> {
     fn tolerates(&self, session: &Session, corrupt: PartySet) -> bool {
         R::tolerates(session, corrupt)
+    }
+
+    fn is_passive_with(&self, session: &Session) -> bool {
+        R::is_passive_with(session)
+    }
+
+    fn vet(&self, session: &Session) -> Result<Option<&'static str>, String> {
+        R::vet(session)
     }
 
     fn party(&self, party: Party, input: Encoded) -> Task<Encoded> {

@@ -1,15 +1,19 @@
 //! What everybody knows of a run before it starts.
 
 use crate::uc::{Committee, PartyId, PartySet};
+use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// A number from 1 up that a scenario can set under `parameters`.
+/// What a scenario can set under `parameters`: a number from 1 up, or one of a few words.
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
     pub(crate) name: &'static str,
     pub(crate) default: usize,
     pub(crate) max: usize,
-    /// The search goes above the default in one run of this many.
+    /// The limit of `tbbs measure`, which makes one run where a scenario makes hundreds.
+    pub(crate) most_measured: usize,
+    pub(crate) choices: &'static [&'static str],
+    /// The search tries the next value after the default in one run of this many.
     pub(crate) rarity: u64,
 }
 
@@ -20,7 +24,26 @@ impl Parameter {
             name,
             default,
             max,
+            most_measured: max,
+            choices: &[],
             rarity: 2,
+        }
+    }
+
+    /// The first choice is the default.
+    pub const fn choice(name: &'static str, choices: &'static [&'static str]) -> Self {
+        assert!(!choices.is_empty());
+        Self {
+            choices,
+            ..Self::new(name, 1, 1)
+        }
+    }
+
+    /// Lets `tbbs measure` go further than a scenario may.
+    pub const fn measured_up_to(self, most_measured: usize) -> Self {
+        Self {
+            most_measured,
+            ..self
         }
     }
 
@@ -28,13 +51,26 @@ impl Parameter {
     pub(crate) const fn costly(self) -> Self {
         Self { rarity: 10, ..self }
     }
+
+    /// For one that the search is to leave alone.
+    pub(crate) const fn unsearched(self) -> Self {
+        Self { rarity: 1, ..self }
+    }
+
+    /// The default, or the value this many steps after it.
+    pub(crate) fn step(&self, steps: usize) -> Value {
+        match self.choices.get(steps).or(self.choices.last()) {
+            Some(&word) => word.parse::<u64>().map_or(word.into(), Value::from),
+            None => (self.default + steps).min(self.max).into(),
+        }
+    }
 }
 
 /// The parties and the parameters of a run.
 #[derive(Clone, Debug)]
 pub struct Session {
     pub(crate) committee: Committee,
-    pub(crate) parameters: BTreeMap<&'static str, usize>,
+    pub(crate) parameters: BTreeMap<&'static str, Value>,
 }
 
 impl Session {
@@ -56,11 +92,26 @@ impl Session {
         self.committee.threshold()
     }
 
-    /// The value of one of the functionality's [`PARAMETERS`](super::Functionality::PARAMETERS).
+    /// The value of a parameter that is a number.
     pub fn get(&self, parameter: Parameter) -> usize {
+        self.value(parameter)
+            .as_u64()
+            .map_or(parameter.default, |value| value as usize)
+    }
+
+    /// Whether a parameter with choices has this one.
+    ///
+    /// # Panics
+    /// If that is not among its choices.
+    pub fn has(&self, parameter: Parameter, choice: &str) -> bool {
+        let steps = parameter.choices.iter().position(|&known| known == choice);
+        self.value(parameter) == parameter.step(steps.expect("the parameter has no such choice"))
+    }
+
+    fn value(&self, parameter: Parameter) -> Value {
         self.parameters
             .get(parameter.name)
-            .copied()
-            .unwrap_or(parameter.default)
+            .cloned()
+            .unwrap_or_else(|| parameter.step(0))
     }
 }

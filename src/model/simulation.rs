@@ -67,6 +67,27 @@ impl<F: Functionality> Simulation<F> {
         self.party.network.is_stirred.set(true);
     }
 
+    /// Chooses a corrupt party's output from a [`CORRUPTIBLE`](Functionality::CORRUPTIBLE) box, which must
+    /// not have computed any output yet.
+    #[track_caller]
+    pub fn choose(&self, corrupt: PartyId, output: &F::Output) {
+        self.assert_corrupt(corrupt);
+        assert!(
+            self.ideal.functionality.is_corruptible && !self.ideal.is_evaluated(),
+            "the simulator has chosen an output of {}, which does not allow that now",
+            self.ideal.functionality.name
+        );
+        self.party.note(format!(
+            "chooses {corrupt}'s output of {}",
+            self.ideal.functionality.name
+        ));
+        self.ideal
+            .chosen
+            .borrow_mut()
+            .entry(corrupt)
+            .or_insert(encode(output));
+    }
+
     /// The input that the functionality holds for a corrupt party. Under a
     /// [`PASSIVE`](super::Realisation::PASSIVE) claim, that is the party's true input from the start.
     #[track_caller]
@@ -85,7 +106,7 @@ impl<F: Functionality> Simulation<F> {
             self.ideal.functionality.name
         );
         self.party.pause().await?;
-        let output = self.ideal.outputs(self.party.session())[&corrupt].clone();
+        let output = self.ideal.outputs()[&corrupt].clone();
         self.tell(Deed::Got(corrupt, output.clone()));
         Ok(decode_own(&output))
     }
@@ -169,6 +190,22 @@ impl<F: Functionality> Simulation<F> {
     }
 }
 
+impl Party {
+    /// For steps that a protocol and its simulator share. Only a simulated party gets to play the hybrid.
+    pub(crate) async fn call_playing<H: Functionality>(
+        &self,
+        input: &H::Input,
+    ) -> Result<(H::Output, Option<Played<H>>), Abort> {
+        let call = self.begin::<H>(input).await?;
+        let played = self
+            .scope
+            .ideal
+            .is_some()
+            .then(|| Simulation::<H>::new(self).play(&call));
+        Ok((call.finish().await?, played))
+    }
+}
+
 /// A call of the hybrid `F`, whose inputs and outputs the simulator can read and change.
 pub struct Played<F> {
     ideal: Rc<Ideal>,
@@ -196,15 +233,13 @@ impl<F: Functionality> Played<F> {
 
     /// Every party's output, which is computed now if it has not been.
     pub fn outputs(&self) -> ByParty<F::Output> {
-        typed(&self.ideal.outputs(self.party.session()))
+        typed(&self.ideal.outputs())
     }
 
     /// Replaces a party's output.
     pub fn set_output(&self, party: PartyId, output: &F::Output) {
         self.tell("output", party);
-        self.ideal
-            .outputs(self.party.session())
-            .insert(party, encode(output));
+        self.ideal.outputs().insert(party, encode(output));
     }
 
     fn tell(&self, what: &str, party: PartyId) {

@@ -8,7 +8,7 @@ use super::{
         Admit, Guard, KeyGen, KeyShare, Layout, Router, Session, Setup, SetupInput, Tables, Task,
     },
     prep::{self, PrepRules, Preprocessing, Screen},
-    seedgen::{self, Backend, Generator, Probes, SeedRules},
+    seedgen::{self, Backend, Generator, Probes, SeedRules, native::RandomOt},
     signing::{Signer, SigningRules},
 };
 use crate::{
@@ -125,6 +125,11 @@ impl Generation {
 
     /// It takes the party's tape with it: OT pads that served two runs would open the key share.
     pub fn seeds(self, backend: Backend) -> Task<Setup> {
+        self.seeds_over(backend, backend.ot())
+    }
+
+    /// For a simulator, which has OTs of its own making.
+    pub fn seeds_over(self, backend: Backend, ot: impl RandomOt + 'static) -> Task<Setup> {
         let Self {
             me,
             session,
@@ -146,7 +151,7 @@ impl Generation {
                 probes,
                 tape,
             };
-            seedgen::run(&party, backend, &input).await
+            seedgen::run(&party, backend, &ot, &input).await
         };
         Task::new(me, all, conduct, run)
     }

@@ -3,10 +3,10 @@
 use super::{
     dkg,
     seedgen::{
-        Backend, CORRECTION_WORDS, LAST_CORRECTIONS, MpcProtocol,
+        Backend, CORRECTION_WORDS, LAST_CORRECTIONS, MpcProtocol, OtProtocol,
         checks::{self, claims, coin, encrypted, zero_test},
         mp_spdz,
-        native::{adder, outer, random_ot, softspoken, tree},
+        native::{adder, outer, random_ot, silent, softspoken, tree},
     },
 };
 use crate::uc::Tag;
@@ -24,21 +24,17 @@ pub fn is_settled(tag: Tag, field: &str) -> bool {
 /// Its calls to hybrids and programs included, for trees of this depth.
 pub fn seedgen(backend: Backend, depth: usize) -> Vec<Tag> {
     let computation = match backend {
-        Backend::Native => {
-            let ots = [
-                softspoken::BASE,
-                softspoken::COLUMNS,
-                softspoken::CHALLENGE,
-                softspoken::RESPONSE,
-            ];
-            [&ots[..], &OUTER_PRODUCT, &under_pads(depth)].concat()
-        }
-        Backend::Hybrid => [&[random_ot::CALL][..], &OUTER_PRODUCT, &under_pads(depth)].concat(),
         Backend::MpSpdz(protocol) => with_programs(protocol, depth),
+        _ => [
+            pairing(backend.ot()),
+            OUTER_PRODUCT.into(),
+            under_pads(depth),
+        ]
+        .concat(),
     };
-    let zero_test: &[Tag] = match backend {
-        Backend::Hybrid => &[zero_test::BIND, zero_test::TEST],
-        _ => &[
+    let zero_test: &[Tag] = match backend.calls_f_zero() {
+        true => &[zero_test::BIND, zero_test::TEST],
+        false => &[
             claims::CLAIM,
             claims::ECHO,
             encrypted::FOLDED_KEYS,
@@ -63,6 +59,20 @@ pub fn is_call(backend: Backend, depth: usize, tag: Tag) -> bool {
             tag.family() != mp_spdz::CONTROL_GAPS && with_programs(protocol, depth).contains(&tag)
         }
         _ => [random_ot::CALL, zero_test::BIND, zero_test::TEST].contains(&tag),
+    }
+}
+
+fn pairing(ot: Option<OtProtocol>) -> Vec<Tag> {
+    let extension = [
+        softspoken::BASE,
+        softspoken::COLUMNS,
+        softspoken::CHALLENGE,
+        softspoken::RESPONSE,
+    ];
+    match ot {
+        None => vec![random_ot::CALL],
+        Some(OtProtocol::SoftSpoken) => extension.into(),
+        Some(OtProtocol::Silent) => [&extension[..], &[silent::CHOICES, silent::REPLY]].concat(),
     }
 }
 

@@ -78,7 +78,7 @@ impl Issuer {
         let all = committee.all();
         let tables = Tables::new(&session);
         let mut ceremony =
-            Ceremony::new(&tables, all, Backend::Native, None, Nobody).map_err(refuse)?;
+            Ceremony::new(&tables, all, Backend::NATIVE, None, Nobody).map_err(refuse)?;
         let public_key = ceremony.generate().map_err(refuse)?.public_key;
         ceremony.expand(all).map_err(refuse)?;
         Ok(Self {

@@ -12,6 +12,7 @@ pub mod program;
 mod reactor;
 pub mod relay;
 pub mod relays;
+pub mod revocation;
 pub mod signals;
 pub mod tcp;
 pub mod triples;

@@ -77,4 +77,7 @@ pub struct Measured {
     pub seconds: f64,
     /// Whether the outputs are right.
     pub checked: bool,
+    /// Of the parameters, if the statement says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub security: Option<&'static str>,
 }

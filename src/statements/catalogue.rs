@@ -10,6 +10,8 @@ use super::{
     commitment::Commitment,
     corpus,
     ot::Ot,
+    silent::{self, Silent},
+    transfers::{BaseOt, SoftSpoken},
     triples::Triples,
 };
 use crate::{
@@ -59,6 +61,15 @@ impl Catalogue {
                 .with::<CoinToss>()
                 .with::<Ot>()
                 .with::<Triples>()
+                .with::<BaseOt>()
+                .with::<SoftSpoken>()
+                .with::<Silent<silent::Trees>>()
+                .with::<Silent<silent::SubfieldVole>>()
+                .with::<Silent<silent::RandomOts>>()
+                .with::<Silent<silent::ChosenOts>>()
+                .with::<Silent<silent::Nisc>>()
+                .with::<Silent<silent::ScalarVole>>()
+                .with::<silent::OtFromVole>()
         }
     }
 

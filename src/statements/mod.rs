@@ -7,5 +7,8 @@ pub mod coin_toss;
 pub mod commitment;
 pub mod corpus;
 pub mod exercise;
+pub mod extraction;
 pub mod ot;
+pub mod silent;
+pub mod transfers;
 pub mod triples;

@@ -1,8 +1,8 @@
 //! The base OT of Masny and Rindal, with its keys as one-time pads, realises F_OT.
 
+use super::extraction::base::{self, Trapdoor};
 use crate::{
     crypto::{
-        codec::Wire,
         hash::Oracle,
         ot::base::{Context, Receiver, Sender},
     },
@@ -13,7 +13,7 @@ use crate::{
     uc::{PartyId, Tape},
 };
 use blstrs::G1Projective;
-use group::Group;
+
 use itertools::izip;
 
 message! {
@@ -82,7 +82,7 @@ impl Functionality for OneOfTwo {
     }
 }
 
-fn select(zero: &[u128], one: &[u128], choices: &[bool]) -> Vec<u128> {
+pub fn select(zero: &[u128], one: &[u128], choices: &[bool]) -> Vec<u128> {
     izip!(zero, one, choices)
         .map(|(&zero, &one, &choice)| if choice { one } else { zero })
         .collect()
@@ -109,7 +109,7 @@ message! {
 
 type Pair = [G1Projective; 2];
 
-fn context(party: &Party) -> Context {
+pub fn context(party: &Party) -> Context {
     Context {
         oracle: party.hash("base OT").oracle,
         to_point: Oracle::point,
@@ -243,20 +243,9 @@ impl Realisation for Ot {
     }
 }
 
-/// The receiver can know only the key whose hash it has asked for first: the other point is fixed by then.
 async fn simulate_sender(party: &Party, simulation: &Simulation<OneOfTwo>) -> Result<(), Abort> {
     let (sender, answers) = offer(party).await?;
-    let context = context(party);
-    let extract = |(index, [r0, r1]): (usize, &Pair)| {
-        let asked = |b, other| {
-            context
-                .point_input(index, b, other)
-                .first_asked()
-                .unwrap_or(usize::MAX)
-        };
-        asked(1, r0) < asked(0, r1)
-    };
-    let choice: Vec<bool> = answers.iter().enumerate().map(extract).collect();
+    let choice = base::choices(&context(party), &answers);
     let receiver = party.session().party(RECEIVER);
     simulation.input(
         receiver,
@@ -292,39 +281,16 @@ async fn simulate_sender(party: &Party, simulation: &Simulation<OneOfTwo>) -> Re
 
 /// The simulator programs the oracle so that it knows the secrets of both public keys, and decrypts both.
 async fn simulate_receiver(party: &Party, simulation: &Simulation<OneOfTwo>) -> Result<(), Abort> {
-    let (context, g, mut coins) = (context(party), G1Projective::generator(), party.coins());
-    let transfers = 0..party.session().get(OneOfTwo::TRANSFERS);
-    let mut draw = || [coins.scalar(), coins.scalar()];
-    let (secrets, answers): (Vec<_>, Vec<Pair>) = transfers
-        .clone()
-        .map(|_| (draw(), draw().map(|log| g * log)))
-        .unzip();
-    for (index, secret, r) in izip!(transfers.clone(), &secrets, &answers) {
-        for b in [0, 1] {
-            let point = g * secret[b] - r[b];
-            context
-                .point_input(index, b as u8, &r[1 - b])
-                .fix(point.encode());
-        }
-    }
-
-    let (offer, sealed) = answer(party, &answers).await?;
-    let key = |index: usize, b: usize| {
-        context.key(
-            index,
-            b as u8,
-            &offer,
-            &answers[index],
-            &(offer * secrets[index][b]),
-        )
-    };
-    let (zero, one) = transfers
-        .map(|index| {
-            (
-                sealed.zero[index] ^ key(index, 0),
-                sealed.one[index] ^ key(index, 1),
-            )
-        })
+    let (context, dummies) = (
+        context(party),
+        vec![false; party.session().get(OneOfTwo::TRANSFERS)],
+    );
+    let receiver = Receiver::new(&context, dummies, [party.coins().0, party.coins().0]);
+    let trapdoor = Trapdoor::new(&context, &receiver, &mut party.coins().0);
+    let (offer, sealed) = answer(party, &receiver.answers).await?;
+    let keys = trapdoor.keys(&offer);
+    let (zero, one) = izip!(&*keys, sealed.zero, sealed.one)
+        .map(|([k0, k1], c0, c1)| (k0 ^ c0, k1 ^ c1))
         .unzip();
     simulation.input(
         party.session().party(SENDER),

@@ -19,6 +19,11 @@ impl Tape {
         Self(Oracle::new("tape from seed").with(&seed).digest())
     }
 
+    /// For a party that keeps its secret in a file between two steps.
+    pub fn from_secret(secret: &Digest) -> Self {
+        Self(*secret)
+    }
+
     pub fn from_os() -> Result<Self, Fault> {
         let mut tape = Self([0; 32]);
         getrandom::fill(&mut tape.0)

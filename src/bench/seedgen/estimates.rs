@@ -10,6 +10,7 @@ use crate::{
         pcg::PcgParams,
     },
     protocols::interfaces::{Session, ShareMessage},
+    protocols::seedgen::OtProtocol,
     uc::Committee,
 };
 use serde::{Deserialize, Serialize};
@@ -53,14 +54,12 @@ impl Setting {
     }
 
     /// What `native` sends each peer in each round.
-    pub fn native_rounds(&self) -> Option<Vec<usize>> {
+    pub fn native_rounds(&self, ot: OtProtocol) -> Option<Vec<usize>> {
         let suite = Suite::new(self.scheme, 1).ok().filter(|_| self.can_run())?;
-        Some(prediction::rounds(&Session::new(
-            [0; 32],
-            self.committee,
-            suite,
-            self.pcg,
-        )))
+        Some(prediction::rounds(
+            &Session::new([0; 32], self.committee, suite, self.pcg),
+            ot,
+        ))
     }
 
     fn can_run(&self) -> bool {

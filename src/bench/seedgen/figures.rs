@@ -33,7 +33,7 @@ fn typed(record: &Record) -> Run {
 
 fn size(source: String, path: &str, record: &Record) -> Reading {
     Reading {
-        blind_to: &["engine", "protocol", "transport", LATENCY, BANDWIDTH],
+        blind_to: &["engine", "protocol", "ot", "transport", LATENCY, BANDWIDTH],
         ..Reading::of(source, &Column::new("", path, Bytes), record)
     }
 }
@@ -44,6 +44,7 @@ fn formula(what: &str, path: &str, record: &Record) -> Reading {
         blind_to: &[
             "engine",
             "protocol",
+            "ot",
             "transport",
             LATENCY,
             BANDWIDTH,
@@ -77,7 +78,7 @@ fn traffic(record: &Record) -> Vec<Reading> {
 fn seconds(record: &Record) -> Vec<Reading> {
     let run = typed(record);
     let reading = |what: &str, path| Reading {
-        blind_to: &["engine", "protocol"],
+        blind_to: &["engine", "protocol", "ot"],
         ..Reading::of(
             format!("{}: {what}", run.backend_name()),
             &Column::new("", path, Seconds),
@@ -143,6 +144,7 @@ impl Layout for Figure {
         Column::all(&[
             ("engine", "engine", Setting),
             ("protocol", "protocol", Setting),
+            ("OT", "ot", Setting),
             ("transport", "transport", Setting),
             ("n", "parties", Setting),
             ("t", "threshold", Setting),

@@ -6,9 +6,13 @@ use crate::{
         extension::{self, TREES, WIDTH},
         punctured::BITS,
     },
+    crypto::silent::Params,
     protocols::{
         interfaces::Session,
-        seedgen::native::{self, outer},
+        seedgen::{
+            OtProtocol,
+            native::{self, outer},
+        },
         triples::{Order, Tree, seeds, shapes},
     },
     runtime::triples::settings,
@@ -25,14 +29,17 @@ const OPENING: usize = 2 * BITS * BLOCK + 2 * DIGEST;
 const PROVEN: usize = 2 * G2 + 3 * SCALAR;
 
 /// The bytes that a party sends each peer, in each round of key and seed generation.
-pub fn rounds(session: &Session) -> Vec<usize> {
+pub fn rounds(session: &Session, ot: OtProtocol) -> Vec<usize> {
     let (terms, depth) = (session.pcg.terms(), session.pcg.depth());
     let factors = 1 + session.oles() * terms;
     let trees = session.pcg.trees_per_pair(session.oles());
     [
         keygen(session.committee.threshold()),
         vec![DIGEST],
-        pairing(native::transfers(session)),
+        match ot {
+            OtProtocol::SoftSpoken => pairing(native::transfers(session)),
+            OtProtocol::Silent => silent(native::transfers(session)),
+        },
         product((terms, factors)),
         adder(terms + factors, trees, depth),
         growing(trees, trees, depth),
@@ -86,6 +93,16 @@ fn pairing(transfers: usize) -> Vec<usize> {
         DIGEST,
         BLOCK + DIGEST,
     ]
+}
+
+fn silent(transfers: usize) -> Vec<usize> {
+    let shape = Params::new(transfers).shape();
+    let reply = 2 * shape.transfers() * BLOCK + shape.trees * (3 * BLOCK + 2 * DIGEST) + BLOCK;
+    [
+        pairing(shape.transfers()),
+        vec![bits(shape.transfers()), reply],
+    ]
+    .concat()
 }
 
 fn product((rows, entries): (usize, usize)) -> Vec<usize> {

@@ -6,7 +6,7 @@ use crate::{
     crypto::{bbs::Scheme, pcg::Preset},
     protocols::{
         interfaces::{Stage, Traffic},
-        seedgen::{Backend, MpcProtocol},
+        seedgen::{Backend, MpcProtocol, OtProtocol},
     },
     runtime::{mp_spdz::Build, network::Network, relays::Relays},
     sim::terms::name_of,
@@ -29,6 +29,9 @@ pub struct Document {
 pub struct Run {
     pub engine: Engine,
     pub protocol: Option<MpcProtocol>,
+    /// Only if it is not the default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ot: Option<OtProtocol>,
     pub transport: String,
     pub parties: usize,
     pub threshold: usize,
@@ -124,8 +127,8 @@ impl Run {
         network: Network,
     ) -> Self {
         let (engine, protocol) = match backend {
-            Backend::Native => (Engine::Native, None),
-            Backend::Hybrid => (Engine::Hybrid, None),
+            Backend::Native(_) => (Engine::Native, None),
+            Backend::Hybrid | Backend::OverZeroTest(_) => (Engine::Hybrid, None),
             Backend::MpSpdz(protocol) => (Engine::MpSpdz, Some(protocol)),
         };
         let security = match protocol {
@@ -133,7 +136,7 @@ impl Run {
             _ => "active, with selective failure; no proof",
         };
         let pcg = &setting.pcg;
-        let rounds = setting.native_rounds().filter(|_| engine == Engine::Native);
+        let rounds = backend.ot().and_then(|ot| setting.native_rounds(ot));
         let peers = setting.committee.size() - 1;
         let mut run = Self {
             predicted_bytes: rounds
@@ -142,6 +145,7 @@ impl Run {
             predicted_rounds: rounds.map(|rounds| rounds.len() as u64),
             engine,
             protocol,
+            ot: backend.ot().filter(|&ot| ot != OtProtocol::default()),
             transport: transport.into(),
             parties: setting.committee.size(),
             threshold: setting.committee.threshold(),
@@ -372,9 +376,12 @@ impl Run {
         self.bytes_sent.values().copied().max()
     }
 
-    /// `native`, `semi` or `mascot`.
+    /// `native`, `native with silent OT`, `semi` or `mascot`.
     pub fn backend_name(&self) -> String {
-        self.protocol
-            .map_or_else(|| name_of(&self.engine), |protocol| name_of(&protocol))
+        match (self.protocol, self.ot) {
+            (Some(protocol), _) => name_of(&protocol),
+            (_, Some(ot)) => format!("native with {} OT", name_of(&ot)),
+            _ => name_of(&self.engine),
+        }
     }
 }

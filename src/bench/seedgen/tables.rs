@@ -244,7 +244,12 @@ pub fn to_csv(runs: &[Run]) -> String {
     for run in runs {
         let engine = [
             name_of(&run.engine),
-            cell(run.protocol.as_ref().map(name_of)),
+            cell(
+                run.protocol
+                    .as_ref()
+                    .map(name_of)
+                    .or(run.ot.as_ref().map(name_of)),
+            ),
             run.transport.clone(),
         ];
         let committee = [run.parties, run.threshold].map(|number| number.to_string());

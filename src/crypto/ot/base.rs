@@ -88,7 +88,7 @@ impl Sender {
 }
 
 pub struct Receiver {
-    choices: Zeroizing<Vec<bool>>,
+    pub choices: Zeroizing<Vec<bool>>,
     /// For each transfer, the t with K_c = g^t.
     secrets: Zeroizing<Vec<Scalar>>,
     /// R_0 and R_1 of each transfer.

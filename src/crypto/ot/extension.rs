@@ -6,11 +6,11 @@
 
 use super::punctured::{BITS, Seeds, Tree};
 use crate::crypto::{
+    binary::{self, transpose},
     codec::encode_all,
     dpf::{Block, kernel::control_mask},
     hash::{Digest, Oracle},
 };
-use polyval::hazmat::FieldElement;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
@@ -106,12 +106,7 @@ pub fn independent_coefficients(seed: &Oracle, count: usize) -> Vec<Block> {
 
 /// h(column) = Σ χ_j·block_j + the spare block, in GF(2^128).
 pub fn fingerprint(chi: &[Block], column: &[Block]) -> Block {
-    let term = |(&chi, &block)| Block::from(FieldElement::from(chi) * FieldElement::from(block));
-    let spare = column[chi.len()];
-    chi.iter()
-        .zip(column)
-        .map(term)
-        .fold(spare, |sum, term| sum ^ term)
+    binary::dot(chi, &column[..chi.len()]) ^ column[chi.len()]
 }
 
 pub fn fingerprints(chi: &[Block], columns: &[Column]) -> Zeroizing<Vec<Block>> {
@@ -169,20 +164,4 @@ pub fn pads(context: &Oracle) -> impl Fn(&[Block], Block) -> Zeroizing<Vec<Block
                 .collect(),
         )
     }
-}
-
-/// Eklundh's transposition: swap the off-diagonal quarters at every scale.
-fn transpose(mut square: [Block; WIDTH]) -> [Block; WIDTH] {
-    let mut span = WIDTH / 2;
-    let mut mask = Block::from(u64::MAX);
-    while span > 0 {
-        for row in (0..WIDTH).filter(|row| row & span == 0) {
-            let swapped = (square[row] >> span ^ square[row + span]) & mask;
-            square[row] ^= swapped << span;
-            square[row + span] ^= swapped;
-        }
-        span /= 2;
-        mask ^= mask << span;
-    }
-    square
 }

@@ -5,6 +5,8 @@ pub mod base;
 pub mod digits;
 pub mod extension;
 pub mod punctured;
+pub mod random;
+pub mod softspoken;
 
 #[cfg(test)]
 mod tests;

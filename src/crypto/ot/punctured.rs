@@ -5,12 +5,16 @@
 //! digit, as in figure 13 of Boyle et al., *Efficient Two-Round OT Extension*.
 
 use crate::crypto::{
-    dpf::{Block, Prg, select},
+    Buffer,
+    dpf::{Block, Prg, random_block},
     fields::message,
+    ggm,
     hash::{Digest, Oracle},
 };
+use rand_core::Rng;
+use rayon::prelude::*;
 use std::array::from_fn;
-use subtle::{ConditionallySelectable, ConstantTimeEq};
+use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
 /// The width of a digit, and the OTs that a tree takes.
@@ -18,12 +22,17 @@ pub const BITS: usize = 8;
 pub const LEAVES: usize = 1 << BITS;
 
 pub type Seeds = Zeroizing<[Block; LEAVES]>;
-type Nodes = Zeroizing<Box<[Block]>>;
+
 type Tag = [Block; 2];
 
 /// The chooser's OT choices: at each level from the top, the side that the digit avoids.
 pub fn choices(digit: u8) -> [bool; BITS] {
     from_fn(|level| digit >> (BITS - 1 - level) & 1 == 0)
+}
+
+/// A digit's highest bit decides at the root, and a position's lowest.
+fn position(digit: u8) -> usize {
+    digit.reverse_bits().into()
 }
 
 /// What the builder sends of one tree.
@@ -47,6 +56,15 @@ message! {
 }
 
 impl Openings {
+    /// The shape of as many.
+    pub fn blank(trees: usize) -> Self {
+        Self {
+            levels: vec![0; 2 * BITS * trees],
+            tag_sums: vec![Digest::default(); trees],
+            tag_hashes: vec![Digest::default(); trees],
+        }
+    }
+
     pub fn push(&mut self, opening: &Opening) {
         self.levels.extend(opening.levels.as_flattened());
         self.tag_sums.push(opening.tag_sum);
@@ -90,12 +108,9 @@ impl Tree {
     }
 
     pub fn build(&self, root: Block, pads: &[[Block; 2]]) -> Built {
-        let mut nodes = Nodes::new([root].into());
-        let levels = from_fn(|level| {
-            let sums = self.grow(&mut nodes);
-            from_fn(|side| sums[side] ^ pads[level][side])
-        });
-        let (seeds, tags) = self.hash_leaves(&nodes);
+        let (leaves, sums) = ggm::grow(&self.prg, root, BITS);
+        let levels = from_fn(|level| from_fn(|side| sums[level][side] ^ pads[level][side]));
+        let (seeds, tags) = self.hash_leaves(&leaves);
         let opening = Opening {
             levels,
             tag_sum: in_bytes(&xor_all(&tags)),
@@ -106,44 +121,30 @@ impl Tree {
 
     /// `pads` are those that [`choices`] gave. Nothing here branches or indexes on the digit.
     pub fn rebuild(&self, digit: u8, pads: &[Block], opening: &Opening) -> Rebuilt {
-        // The node on the path is junk throughout, and each level's sum repairs its sibling.
-        let mut nodes = Nodes::new([0].into());
-        for (level, sent) in opening.levels.iter().enumerate() {
-            let sibling = usize::from(digit) >> (BITS - 1 - level) ^ 1;
-            let sums = self.grow(&mut nodes);
-            let repair =
-                select(sibling as Block, from_fn(|side| sums[side] ^ sent[side])) ^ pads[level];
-            for (index, node) in nodes.iter_mut().enumerate() {
-                *node ^= only_at(sibling, index, repair);
-            }
-        }
+        let leaves = ggm::regrow(&self.prg, position(digit), &opening.levels, pads);
 
-        // The sum of the tags repairs the junk leaf's tag in the same way.
-        let (seeds, mut tags) = self.hash_leaves(&nodes);
+        // The sum of the tags repairs the junk leaf's tag.
+        let (seeds, mut tags) = self.hash_leaves(&leaves);
         let sent = from_fn(|half| Block::from_le_bytes(opening.tag_sum.as_chunks().0[half]));
-        let repair = xor_all(&[xor_all(&tags), sent]);
-        for (index, [low, high]) in tags.iter_mut().enumerate() {
-            let mask = only_at(digit.into(), index, Block::MAX);
-            *low ^= mask & repair[0];
-            *high ^= mask & repair[1];
+        for (half, repair) in xor_all(&[xor_all(&tags), sent]).into_iter().enumerate() {
+            ggm::add_at(
+                tags.as_flattened_mut(),
+                2 * usize::from(digit) + half,
+                repair,
+            );
         }
         let consistent = self.hash_tags(&tags).ct_eq(&opening.tag_hash).into();
         Rebuilt { seeds, consistent }
     }
 
-    /// Replaces nodes by their children, and returns the XOR of the left and of the right ones.
-    fn grow(&self, nodes: &mut Nodes) -> [Block; 2] {
-        *nodes = Zeroizing::new(self.prg.next_level(nodes).into());
-        xor_all(nodes.as_chunks().0)
-    }
-
     fn hash_leaves(&self, leaves: &[Block]) -> (Seeds, Vec<Tag>) {
+        let leaves: Seeds = Zeroizing::new(from_fn(|digit| leaves[position(digit as u8)]));
         let outputs = self
             .oracle
             .clone()
             .bytes(b"leaves")
             .indexed()
-            .each(leaves, 0);
+            .each(&*leaves, 0);
         let tags = outputs.iter().map(|&[_, low, high, _]| [low, high]);
         (
             Zeroizing::new(from_fn(|leaf| outputs[leaf][0])),
@@ -161,6 +162,51 @@ impl Tree {
     }
 }
 
+/// Builds a tree for every eight `pads`, and shows each to `inspect`. Returns what the chooser needs, and
+/// each tree's `expansion`.
+pub fn build_all<T: Send>(
+    context: &Oracle,
+    mut coins: impl Rng,
+    pads: &[[Block; 2]],
+    expansion: impl Fn(&Tree, &Seeds) -> T + Sync,
+    inspect: impl Fn(&Tree, &Seeds),
+) -> (Openings, Vec<T>) {
+    let mut roots = Buffer::zeroed(pads.len() / BITS);
+    roots.fill_with(|| random_block(&mut coins));
+    let build = |(index, pads)| {
+        let tree = Tree::new(context, index);
+        let built = tree.build(roots[index], pads);
+        (expansion(&tree, &built.seeds), tree, built)
+    };
+    let trees: Vec<_> = pads.par_chunks(BITS).enumerate().map(build).collect();
+
+    let (mut openings, mut expansions) = (Openings::default(), Vec::new());
+    for (expansion, tree, built) in trees {
+        inspect(&tree, &built.seeds);
+        openings.push(&built.opening);
+        expansions.push(expansion);
+    }
+    (openings, expansions)
+}
+
+/// Each tree's `expansion`, and whether all trees are consistent.
+pub fn rebuild_all<T: Send>(
+    context: &Oracle,
+    openings: &Openings,
+    digits: &[u8],
+    pads: &[Block],
+    expansion: impl Fn(usize, &Tree, &Seeds) -> T + Sync,
+) -> (Vec<T>, bool) {
+    let rebuild = |(index, pads)| {
+        let tree = Tree::new(context, index);
+        let rebuilt = tree.rebuild(digits[index], pads, &openings.get(index));
+        (expansion(index, &tree, &rebuilt.seeds), rebuilt.consistent)
+    };
+    let (expansions, consistent): (_, Vec<bool>) =
+        pads.par_chunks(BITS).enumerate().map(rebuild).unzip();
+    (expansions, !consistent.contains(&false))
+}
+
 fn xor_all(pairs: &[[Block; 2]]) -> [Block; 2] {
     pairs
         .iter()
@@ -173,9 +219,4 @@ fn in_bytes(tag: &Tag) -> Digest {
         .as_flattened()
         .as_array()
         .expect("two blocks are a digest")
-}
-
-/// `value` at `place` and zero at every other index, with no branch on `place`.
-fn only_at(place: usize, index: usize, value: Block) -> Block {
-    Block::conditional_select(&0, &value, index.ct_eq(&place))
 }

@@ -4,6 +4,7 @@ use crate::crypto::{
     dpf::{Block, random_block, random_bytes},
     fields::message,
     hash::Digest,
+    ot::random::Chosen,
 };
 use blstrs::{G2Projective, Scalar};
 use rand_core::Rng;
@@ -23,6 +24,15 @@ message! {
 }
 
 impl RandomOts {
+    pub fn new(Chosen { choices, pads }: &Chosen, offered: &[[Block; 2]], prf_key: Digest) -> Self {
+        Self {
+            choices: choices.to_vec(),
+            chosen: pads.to_vec(),
+            offered: offered.as_flattened().into(),
+            prf_key,
+        }
+    }
+
     /// One party's output, with no peer's to match it.
     pub fn random(count: usize, rng: &mut impl Rng) -> Self {
         Self {

@@ -5,7 +5,11 @@ use super::{
     rules::SeedRules,
 };
 use crate::{
-    crypto::{dpf::Side, hash::Oracle},
+    crypto::{
+        dpf::Side,
+        hash::Oracle,
+        ot::punctured::{Seeds, Tree},
+    },
     protocols::{
         draws::{Draw, Draws, Stream},
         interfaces::Session,
@@ -111,6 +115,14 @@ impl Pair<'_> {
 
     pub fn probe(&self, value: Probed<'_>) {
         self.party.probe_toward(self.peer(), value);
+    }
+
+    /// For the punctured trees that this party builds.
+    pub fn probing_trees(&self) -> impl Fn(&Tree, &Seeds) {
+        |tree, seeds| {
+            self.probe(Probed::Prg(&tree.prg));
+            self.probe(Probed::TreeSeeds(seeds));
+        }
     }
 
     /// The oracle for something of which this party is the sender or the builder.

@@ -93,7 +93,9 @@ impl Helpers for Native {
 
     async fn random_ots(&self, pair: Pair<'_>, count: usize) -> Result<RandomOts, Abort> {
         let products = shapes(&pair.party.session.pcg).map(|(rows, _)| outer::transfers(rows));
-        SoftSpoken::run(pair, products.iter().sum::<usize>() + count).await
+        SoftSpoken
+            .run(pair, products.iter().sum::<usize>() + count)
+            .await
     }
 
     async fn multiply(

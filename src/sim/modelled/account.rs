@@ -3,6 +3,7 @@
 use super::{
     story,
     trial::Trial,
+    values::as_typed,
     values::to_json,
     world::{Ending, Record, Stage},
 };
@@ -31,7 +32,7 @@ impl Account for Trial {
             .session
             .parameters
             .iter()
-            .map(|(name, value)| format!("{name} = {value}"));
+            .map(|(name, value)| format!("{name} = {}", as_typed(value)));
         let protocols = file
             .protocols
             .iter()

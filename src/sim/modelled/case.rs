@@ -3,7 +3,7 @@
 use super::{
     adversary::{Strategy, dialect},
     file::ModelFile,
-    values::{overwrite, to_json},
+    values::{as_typed, overwrite, to_json},
     world::{Record, Stage},
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
         suggestion::did_you_mean,
     },
     model::{
-        Session,
+        Parameter, Session,
         inner::{Setup, Statement},
     },
     runtime::panics::catch,
@@ -26,7 +26,7 @@ use crate::{
     uc::{ByParty, Committee, Fault, PartyId, PartySet, Tag, Tape},
 };
 use itertools::Itertools;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 #[derive(Clone)]
@@ -37,8 +37,20 @@ pub struct Case {
     pub expect: Expect,
 }
 
+/// The largest value of a parameter that is a number.
+type Limit = fn(&Parameter) -> usize;
+
 impl Case {
     pub fn new(
+        statement: &Statement,
+        default_name: &str,
+        file: ModelFile,
+    ) -> Result<Self, Problem> {
+        Self::within(|parameter| parameter.max, statement, default_name, file)
+    }
+
+    pub fn within(
+        limit: Limit,
         statement: &Statement,
         default_name: &str,
         mut file: ModelFile,
@@ -58,7 +70,7 @@ impl Case {
         let parties = parties(statement, &file)?;
         let mut stage = Stage {
             statement: statement.clone(),
-            setup: setup(statement, parties, &file)?,
+            setup: setup(statement, parties, &file, limit)?,
             inputs: ByParty::new(),
             strategy: Strategy::default(),
             tape: Tape::from_seed(file.seed),
@@ -156,9 +168,14 @@ fn parties(statement: &Statement, file: &ModelFile) -> Result<Parties, Problem> 
     Parties::read(committee, &file.corrupt)
 }
 
-fn setup(statement: &Statement, parties: Parties, file: &ModelFile) -> Result<Setup, Problem> {
-    let hybrids =
-        statement.hybrids_within(&|name| file.protocols.iter().any(|listed| listed == name));
+fn setup(
+    statement: &Statement,
+    parties: Parties,
+    file: &ModelFile,
+    limit: Limit,
+) -> Result<Setup, Problem> {
+    let is_swapped_in = |name: &str| file.protocols.iter().any(|listed| listed == name);
+    let hybrids = statement.hybrids_within(&is_swapped_in);
     let on_offer = hybrids
         .iter()
         .filter_map(|hybrid| hybrid.protocol.as_ref())
@@ -188,33 +205,53 @@ fn setup(statement: &Statement, parties: Parties, file: &ModelFile) -> Result<Se
         )
     });
 
-    // The statement's own come last, so that their defaults hold for the hybrids too.
-    let functionalities = hybrids
-        .iter()
-        .map(|hybrid| &hybrid.functionality)
-        .chain([&statement.functionality]);
-    let declared: BTreeMap<_, _> = functionalities
-        .flat_map(|each| each.parameters.iter())
+    let declared: BTreeMap<_, _> = statement
+        .settable(&is_swapped_in)
+        .into_iter()
         .map(|each| (each.name, each))
         .collect();
     let mut parameters: BTreeMap<_, _> = declared
         .values()
-        .map(|each| (each.name, each.default))
+        .map(|each| (each.name, each.step(0)))
         .collect();
-    for (name, &value) in &file.parameters {
+    for (name, value) in &file.parameters {
         let at = At::root("parameters").then(name);
         let parameter = choose(&at, "parameter", name, declared.clone())?;
-        parameters.insert(parameter.name, at.count(value, parameter.max)?);
+        parameters.insert(parameter.name, setting(&at, &parameter, value, limit)?);
     }
+    let session = Session {
+        committee: parties.committee,
+        parameters,
+    };
+    statement
+        .code
+        .vet(&session)
+        .map_err(|cause| At::root("parameters").problem(cause))?;
     Ok(Setup {
-        session: Session {
-            committee: parties.committee,
-            parameters,
-        },
+        session,
         corrupt: parties.corrupt,
         flaw: flaw.transpose()?,
         protocols: swapped_in.iter().map(|protocol| protocol.name).collect(),
     })
+}
+
+fn setting(at: &At, parameter: &Parameter, value: &Value, limit: Limit) -> Result<Value, Problem> {
+    let name = parameter.name;
+    if parameter.choices.is_empty() {
+        let number = value.as_u64().ok_or_else(|| {
+            at.problem(format_args!("`{name}` must be a whole number, not {value}"))
+        })?;
+        return Ok(at.count(number, limit(parameter))?.into());
+    }
+    let choices = (0..)
+        .zip(parameter.choices)
+        .map(|(steps, &word)| (word, parameter.step(steps)));
+    choose(
+        at,
+        &format!("value of `{name}` that is"),
+        &as_typed(value),
+        choices,
+    )
 }
 
 fn inputs(stage: &Stage, file: &ModelFile) -> Result<ByParty<Encoded>, Problem> {

@@ -69,10 +69,7 @@ impl Family for Modelled {
     fn statements(&self) -> Vec<Summary> {
         let Self(statement) = self;
         let hybrids = statement.hybrids_within(&|_| true);
-        let functionalities = hybrids
-            .iter()
-            .map(|hybrid| &hybrid.functionality)
-            .chain([&statement.functionality]);
+
         vec![Summary {
             name: statement.name.into(),
             description: statement.description,
@@ -92,9 +89,10 @@ impl Family for Modelled {
                 .filter_map(|hybrid| Some(hybrid.protocol.as_ref()?.name))
                 .unique()
                 .collect(),
-            parameters: functionalities
-                .flat_map(|each| each.parameters.iter())
-                .map(|each| (each.name.into(), each.default.into()))
+            parameters: statement
+                .settable(&|_| true)
+                .iter()
+                .map(|each| (each.name.into(), each.step(0)))
                 .collect(),
         }]
     }
@@ -163,15 +161,11 @@ impl Family for Modelled {
     }
 
     fn measurement(&self, statement: &str, settings: &Object) -> Result<Measurement, String> {
-        let mut parameters: BTreeMap<_, _> = settings
-            .iter()
-            .filter_map(|(name, value)| Some((name.clone(), value.as_u64()?)))
-            .collect();
+        let mut parameters = BTreeMap::from_iter(settings.clone());
+        let mut number = |name| parameters.remove(name).and_then(|value| value.as_u64());
         let file = ModelFile {
-            parties: parameters
-                .remove("parties")
-                .unwrap_or(*self.0.functionality.parties.start() as u64),
-            threshold: parameters.remove("threshold"),
+            parties: number("parties").unwrap_or(*self.0.functionality.parties.start() as u64),
+            threshold: number("threshold"),
             // A hybrid that stayed a box would cost nothing.
             protocols: self
                 .statements()
@@ -183,7 +177,13 @@ impl Family for Modelled {
             parameters,
             ..ModelFile::default()
         };
-        let case = Case::new(&self.0, statement, file).map_err(|problem| problem.cause)?;
+        let case = Case::within(
+            |parameter| parameter.most_measured,
+            &self.0,
+            statement,
+            file,
+        )
+        .map_err(|problem| problem.cause)?;
         Ok(Box::new(move || measure(&case)))
     }
 }
@@ -219,6 +219,7 @@ fn measure(Case { stage, file, .. }: &Case) -> Result<Measured, Fault> {
             && catch(|| rules.allows(session, &stage.inputs, &outputs))
                 .map_err(|panic| Fault(panic.to_string()))?,
         seconds,
+        security: stage.statement.code.vet(session).map_err(Fault)?,
     })
 }
 

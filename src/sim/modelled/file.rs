@@ -37,7 +37,7 @@ object! {
         /// A flaw to plant. `tbbs flaws` lists the choices.
         flaw: Option<String>,
         /// The statement's parameters.
-        parameters: BTreeMap<String, u64>,
+        parameters: BTreeMap<String, Value>,
         /// The parties' inputs, by their numbers. What is left out is random.
         inputs: BTreeMap<String, Value>,
         /// The statements whose protocols replace the hybrids that they realise.

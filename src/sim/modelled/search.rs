@@ -28,6 +28,9 @@ const BEHAVING_RUNS: u64 = 8;
 /// Committees have up to this many parties more than they must.
 const EXTRA_PARTIES: usize = 2;
 
+/// Of the runs that swap protocols in, so many include the costly ones.
+const COSTLY_PERCENT: u64 = 1;
+
 /// A claim that fits none of this many random committees is taken to fit none.
 const SETTINGS_TRIED: usize = 1000;
 
@@ -65,17 +68,22 @@ impl Hunt {
             .then(|| 2 + dice.below(parties - 1));
         let corruptions = 1 + dice.below(threshold.unwrap_or(parties) - 1);
         let hybrids = self.statement.hybrids_within(&|_| true);
+        let parameters = self.statement.own_parameters().map(|parameter| {
+            (
+                parameter.name.into(),
+                parameter.step(usize::from(dice.below(parameter.rarity) == 1)),
+            )
+        });
+        let parameters = parameters.collect();
+        let affords_all =
+            !hybrids.iter().any(|hybrid| hybrid.is_costly) || dice.percent(COSTLY_PERCENT);
         let protocols = hybrids
             .iter()
+            .filter(|hybrid| affords_all || !hybrid.is_costly)
             .filter_map(|hybrid| Some(hybrid.protocol.as_ref()?.name.to_owned()))
             .unique();
-        let parameters = functionality.parameters.iter().map(|parameter| {
-            let is_raised = dice.below(parameter.rarity) == 1;
-            let value = (parameter.default + usize::from(is_raised)).min(parameter.max);
-            (parameter.name.into(), value as u64)
-        });
         ModelFile {
-            parameters: parameters.collect(),
+            parameters,
             protocols: if dice.percent(30) {
                 protocols.collect()
             } else {
@@ -186,7 +194,7 @@ impl Attacker for Hunt {
             return ModelFile::default();
         };
         let mut file = case.file.clone();
-        if index < BEHAVING_RUNS || self.statement.is_passive {
+        if index < BEHAVING_RUNS || self.statement.is_passive_in(&case.stage.setup.session) {
             return file;
         }
         let targets = targets(&case);

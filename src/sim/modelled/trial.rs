@@ -130,7 +130,9 @@ fn lack_of_ideal_world(stage: &Stage, real: &Record) -> Option<NoIdealWorld> {
     let setup = &stage.setup;
     let is_overrun =
         |protocol: &&Statement| !protocol.code.tolerates(&setup.session, setup.corrupt);
-    let passive = stage.running().find(|protocol| protocol.is_passive);
+    let passive = stage
+        .running()
+        .find(|protocol| protocol.is_passive_in(&setup.session));
     let why = if let Some(overrun) = stage.running().find(is_overrun) {
         format!(
             "`{}` claims no security against these corrupt parties",

@@ -46,6 +46,11 @@ pub fn to_json(content: &Encoded) -> Value {
     used_fields(content).map(field).collect()
 }
 
+/// A word without its quotes.
+pub fn as_typed(value: &Value) -> String {
+    value.as_str().map_or(value.to_string(), String::from)
+}
+
 /// Small numbers are in decimal, so that a reader knows an input again.
 pub fn entry_in_words(bytes: &[u8]) -> String {
     let digits = hex::encode(bytes);

@@ -157,6 +157,7 @@ impl Rules for ScriptedRules {
         session: &Session,
         corrupt: PartySet,
         inputs: &ByParty<Encoded>,
+        _: &ByParty<Encoded>,
         coins: &mut Coins,
     ) -> ByParty<Encoded> {
         self.outputs(&desk(session, corrupt, inputs, coins))

@@ -122,6 +122,7 @@ impl Script {
             has_threshold: settings.has_threshold,
             pauses: settings.pauses,
             checks_outputs: false,
+            is_corruptible: false,
             parameters: settings.parameters[..].into(),
             rules: Arc::new(rules),
         })
@@ -136,6 +137,8 @@ impl Script {
             file: std::path::absolute(&self.own.origin).ok(),
             functionality: self.blueprint()?,
             hybrids: self.hybrids.clone(),
+            parameters: &[],
+            sweep: &[],
             flaws: settings.flaws,
             attacks: settings.attacks,
             code: Arc::new(ScriptedCode {
@@ -150,10 +153,7 @@ impl Script {
     fn hybrid(&self) -> Result<Hybrid, ScenarioError> {
         match self.own.defines(Part::Protocol.signature())? {
             true => self.statement().map(Statement::into_hybrid),
-            false => Ok(Hybrid {
-                functionality: self.blueprint()?,
-                protocol: None,
-            }),
+            false => Ok(Hybrid::new(self.blueprint()?, None)),
         }
     }
 }

@@ -48,8 +48,11 @@ pub fn register<T: Clone + 'static>(engine: &mut Engine, session: fn(&T) -> &Ses
         .register_fn(
             "parameter",
             move |own: &mut T, name: &str| -> Fallible<i64> {
-                let value = session(own).parameters.get(name);
-                Ok(*value.ok_or(format!("`PARAMETERS` has no `{name}`"))? as i64)
+                let value = session(own)
+                    .parameters
+                    .get(name)
+                    .and_then(|value| value.as_i64());
+                Ok(value.ok_or(format!("`PARAMETERS` has no `{name}`"))?)
             },
         );
 }

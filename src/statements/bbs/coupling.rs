@@ -1,19 +1,20 @@
 //! What ties the ideal world's run to the real one's, and which runs have an ideal world at all.
 //!
 //! In the coupled run, an attack that works by chance must work in both worlds or in neither. Beside the
-//! tapes, which both worlds read by label, two kinds of uniform value are carried over: the corrupt
-//! parties' random OTs, and the honest messages that are under pads. So that run cannot show a leak in
-//! those messages. Independent samples, which carry nothing over, and the `secrecy` check can.
+//! tapes, which both worlds read by label, the honest messages that are under pads are carried over. So
+//! that run cannot show a leak in those messages. Independent samples, which carry nothing over, and the
+//! `secrecy` check can.
 
 use super::{adversary::setup::SetupLog, scenario::plan::Plan};
 use crate::{
     protocols::{
-        interfaces::{End, RandomOts},
+        interfaces::{End, Stage},
         schedule,
         seedgen::{Backend, checks::CONFIRM},
     },
     sim::{
         conclusion::NoIdealWorld,
+        file::Worlds,
         tamper::{Tamper, Tampering},
     },
     uc::Tag,
@@ -22,8 +23,6 @@ use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct Coupling {
-    /// Empty if the real world has F_ROT too.
-    pub ots: BTreeMap<End, RandomOts>,
     pub uniform: BTreeMap<(End, Tag), Vec<u8>>,
 }
 
@@ -42,11 +41,6 @@ impl Coupling {
                 ((end, message.packet.tag), message.bytes().to_vec())
             });
         Self {
-            ots: if plan.backend() == Some(Backend::Native) {
-                real.ots.clone()
-            } else {
-                BTreeMap::new()
-            },
             uniform: uniform.collect(),
         }
     }
@@ -83,7 +77,7 @@ impl Uncompared {
     }
 }
 
-/// The messages of a real setup that the hybrid model, and so the simulators, have too.
+/// The messages of a real setup that the simulators have too.
 pub struct Coverage<'a> {
     plan: &'a Plan,
     covered: Vec<Tag>,
@@ -93,7 +87,11 @@ impl<'a> Coverage<'a> {
     pub fn of(plan: &'a Plan) -> Self {
         let mut covered = plan.schedule();
         if let Some(backend) = plan.backend().filter(|&backend| backend != Backend::Hybrid) {
-            let simulated = plan.schedule_under(Backend::Hybrid);
+            let mut simulated = plan.schedule_under(backend.simulated());
+            // Saved scenarios that change an OT's message may say `not-compared`, and keep that verdict.
+            simulated.retain(|tag| {
+                tag.stage() != Stage::Pairing || plan.expect.worlds != Worlds::NotCompared
+            });
             let depth = plan.session.pcg.depth();
             covered
                 .retain(|&tag| simulated.contains(&tag) && !schedule::is_call(backend, depth, tag));

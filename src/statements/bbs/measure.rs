@@ -74,6 +74,7 @@ pub fn measurement(layer: Layer, settings: &Object) -> Result<Measurement, Strin
                 .max()
                 .unwrap_or(0),
             seconds,
+            security: None,
             checked: checks::run(&stack, &played, None, &[])
                 .violations
                 .is_empty(),

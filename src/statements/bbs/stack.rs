@@ -120,8 +120,7 @@ impl<'p> Stack<'p> {
         wiring
     }
 
-    /// The corrupt parties in setup. The simulators are for the hybrid model, so in the ideal world
-    /// they call F_ROT and F_zero whatever the engine.
+    /// The corrupt parties in setup. In the ideal world they call a box for all that has no simulator.
     pub fn corrupt_parties(&self, world: World) -> Box<dyn SetupAdversary> {
         let plan = self.plan;
         if plan.statement == Layer::Signing {
@@ -131,7 +130,7 @@ impl<'p> Stack<'p> {
             World::Real => (plan.session.clone(), plan.backend()),
             World::Ideal => (
                 plan.session.watched_by(&self.oracle),
-                plan.backend().map(|_| Backend::Hybrid),
+                plan.backend().map(Backend::simulated),
             ),
         };
         let rules = self.wiring(world).parties;
@@ -145,7 +144,7 @@ impl<'p> Stack<'p> {
             backend,
             carried: self.inheritance.borrow().messages.clone(),
         });
-        coalition.proposals = self.coupling.ots.clone();
+
         coalition.given_keys = self.given_keys();
         coalition
             .given_keys
@@ -254,8 +253,8 @@ impl<'p> Stack<'p> {
         let session = plan.session.clone();
         let all = session.committee.all();
         match backend {
-            Backend::Native => {}
-            Backend::Hybrid => {
+            Backend::Native(_) => {}
+            Backend::Hybrid | Backend::OverZeroTest(_) => {
                 router.host(Served::new(FRandomOt {
                     corrupt: plan.corrupt,
                     count: native::transfers(&session),
@@ -371,6 +370,8 @@ impl<'p> Stack<'p> {
         };
         Box::new(SeedSimulator::new(
             self.briefing(pen),
+            self.plan.simulated_backend(),
+            &self.oracle,
             coins,
             self.gave_up.clone(),
             adversary,

@@ -6,29 +6,36 @@
 //! positions, and the key checks turn all such errors into one guess.
 
 pub mod adder;
-mod all_but_one;
+
 pub mod outer;
 pub mod random_ot;
 pub mod retrace;
+pub mod silent;
 pub mod softspoken;
 pub mod summand;
 pub mod transfers;
 pub mod tree;
 
 use super::{
+    backend::OtProtocol,
     batch::{Meeting, PairInput},
     computation::{CorrectionWord, LevelShare, PairComputation},
     generator::Pair,
 };
 #[cfg(test)]
-use crate::protocols::interfaces::{PairKeys, RandomOts};
+use crate::protocols::interfaces::PairKeys;
 use crate::{
     crypto::dpf::LeafSums,
-    protocols::{interfaces::Session, seedgen::probe::Probed},
+    protocols::{
+        interfaces::{RandomOts, Session},
+        seedgen::probe::Probed,
+    },
     uc::Abort,
 };
 use blstrs::Scalar;
-pub use random_ot::{IdealOt, RandomOt};
+use random_ot::IdealOt;
+pub use random_ot::RandomOt;
+use silent::Silent;
 pub use softspoken::SoftSpoken;
 pub use transfers::SUMMANDS;
 use transfers::Transfers;
@@ -44,6 +51,17 @@ pub fn transfers(session: &Session) -> usize {
     outer::transfers(terms) + (terms + factors) * (depth - 1) + trees * depth + trees
 }
 
+/// `None` is F_ROT.
+impl RandomOt for Option<OtProtocol> {
+    async fn run(&self, pair: Pair<'_>, count: usize) -> Result<RandomOts, Abort> {
+        match self {
+            None => IdealOt.run(pair, count).await,
+            Some(OtProtocol::SoftSpoken) => SoftSpoken.run(pair, count).await,
+            Some(OtProtocol::Silent) => Silent(SoftSpoken).run(pair, count).await,
+        }
+    }
+}
+
 pub struct Native<'a> {
     pair: Pair<'a>,
     transfers: Transfers<'a>,
@@ -55,8 +73,12 @@ pub struct Native<'a> {
 
 impl<'a> Native<'a> {
     /// Steps 1 to 9.
-    pub async fn start<Ot: RandomOt>(pair: Pair<'a>, input: &PairInput) -> Result<Self, Abort> {
-        let ots = Ot::run(pair, transfers(&pair.party.session)).await?;
+    pub async fn start(
+        pair: Pair<'a>,
+        ot: &impl RandomOt,
+        input: &PairInput,
+    ) -> Result<Self, Abort> {
+        let ots = ot.run(pair, transfers(&pair.party.session)).await?;
         pair.probe(Probed::RandomOts(&ots));
         let mut transfers = Transfers::new(pair, ots);
 

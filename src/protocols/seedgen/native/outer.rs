@@ -5,10 +5,7 @@
 //! A lie in the multiplication is a guess at a digit of what is multiplied. So the owner of a first
 //! multiplies random rows, checks the result, and only then brings a in.
 
-use super::{
-    all_but_one,
-    transfers::{Pads, Transfers},
-};
+use super::transfers::{Pads, Transfers};
 use crate::{
     crypto::{
         codec::encode_all,
@@ -146,12 +143,12 @@ async fn multiply_digits(
     digits: Zeroizing<Vec<u8>>,
     y: Vector,
 ) -> Result<Products, Abort> {
-    let (trees, offers) = all_but_one::build(
-        pair,
+    let (trees, offers) = punctured::build_all(
         &pair.ours(PRODUCT),
         pair.rng(Draw::DigitRoots),
         &pads.offered,
         |tree, seeds| digits::offer(tree, seeds, &y),
+        pair.probing_trees(),
     );
     let (corrections, mut v): (Vec<_>, Vec<_>) = offers
         .into_iter()
@@ -165,14 +162,14 @@ async fn multiply_digits(
         .await?;
 
     let corrections: Vec<_> = received.corrections.chunks(y.len()).collect();
-    let w = all_but_one::rebuild(
-        pair,
+    let (w, is_consistent) = punctured::rebuild_all(
         &pair.theirs(PRODUCT),
-        (OFFERS, &received.trees),
+        &received.trees,
         &digits,
         &pads.chosen,
         |index, tree, seeds| digits::accept(tree, seeds, digits[index], corrections[index]),
-    )?;
+    );
+    pair.link.require(is_consistent, Cause::BadTree, OFFERS)?;
     Ok(Products { digits, w, y, v })
 }
 

@@ -1,18 +1,15 @@
 //! Steps 1 to 4, in place of F_ROT: 128 base OTs, extended by SoftSpokenOT to all that a pair needs.
-//!
-//! In each direction the *chooser* of the extended OTs is the sender of the base OTs and the builder
-//! of the trees. The *sender* of the extended OTs holds Δ.
+//! Each party is the chooser in one direction and the sender in the other.
 
-use super::{all_but_one, random_ot::RandomOt};
+use super::random_ot::RandomOt;
 use crate::{
     crypto::{
-        dpf::{Block, random_block, random_bytes},
+        dpf::{random_block, random_bytes},
         fields::message,
-        hash::{Digest, Oracle},
+        hash::Digest,
         ot::{
             base,
-            extension::{self, Column, Sums, TREES, WIDTH},
-            punctured::{self, Openings, Seeds, Tree},
+            softspoken::{self, Batch, Challenge, Chooser, Columns, Digits, Response, Sender},
         },
     },
     protocols::{
@@ -23,8 +20,6 @@ use crate::{
     uc::{Abort, Tag},
 };
 use blstrs::G1Projective;
-
-use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
 pub const BASE: Tag = Stage::Pairing.tag("base-ot");
@@ -38,207 +33,161 @@ const OT_TREES: &str = "OT trees";
 pub const EXTENDED_OTS: &str = "extended OTs";
 
 message! {
-    struct Base {
+    pub struct Base {
         /// S.
-        offer: G1Projective,
+        pub offer: G1Projective,
         /// R_0 and R_1 of each transfer in turn.
-        answers: Vec<G1Projective>,
+        pub answers: Vec<G1Projective>,
         prf_half: Digest,
     }
-}
-
-message! {
-    struct Columns {
-        trees: Openings,
-        /// For each tree in turn, u ⊕ ⨁ r_x.
-        corrections: Vec<Block>,
-    }
-}
-
-message! {
-    struct Challenge {
-        seed: Digest,
-    }
-}
-
-message! {
-    struct Response {
-        /// h(u).
-        choices: Block,
-        /// A hash of every h(V_c).
-        columns: Digest,
-    }
-}
-
-/// After step 1.
-struct BaseOts {
-    /// The digits of Δ, by which this party chose.
-    digits: Zeroizing<[u8; TREES]>,
-    chosen: Zeroizing<Vec<Block>>,
-    offered: Zeroizing<Vec<[Block; 2]>>,
-    prf_key: Digest,
-}
-
-/// After step 2: this party's end of W_c = V_c ⊕ Δ_c·u, in each direction.
-struct Correlated {
-    u: Column,
-    v: Vec<Column>,
-    delta: Zeroizing<Block>,
-    w: Vec<Column>,
 }
 
 pub struct SoftSpoken;
 
 impl RandomOt for SoftSpoken {
-    async fn run(pair: Pair<'_>, count: usize) -> Result<RandomOts, Abort> {
-        let base = base_ots(pair).await?;
-        let correlated = extend(pair, &base, extension::blocks(count)).await?;
-        check(pair, &correlated).await?;
-        Ok(hash_rows(pair, &correlated, count, base.prf_key))
+    async fn run(&self, pair: Pair<'_>, count: usize) -> Result<RandomOts, Abort> {
+        Ok(Extension::new(pair, count).run().await?.ots)
     }
 }
 
-/// Step 1.
-async fn base_ots(pair: Pair<'_>) -> Result<BaseOts, Abort> {
-    let to_point = pair.party.rules.to_point;
-    let [ours, theirs] = [pair.ours(BASE_OTS), pair.theirs(BASE_OTS)]
-        .map(|oracle| base::Context { oracle, to_point });
+/// One party, before it has sent anything.
+pub struct Extension<'a> {
+    pair: Pair<'a>,
+    /// Where this party is the sender of the extended OTs, and so the receiver of the base OTs.
+    pub sending: Direction,
+    pub choosing: Direction,
+    pub digits: Zeroizing<Digits>,
+    pub base_receiver: base::Receiver,
+}
 
-    let mut digits = Zeroizing::new(random_bytes(&mut pair.rng(Draw::OtDigits)));
-    pair.probe(Probed::OtDigits(&mut *digits));
-    let choices = digits
-        .iter()
-        .copied()
-        .flat_map(punctured::choices)
-        .collect();
-    let receiver = base::Receiver::new(
-        &theirs,
-        choices,
-        [Draw::BaseReceiver, Draw::BaseDecoys].map(|draw| pair.rng(draw)),
-    );
-    pair.probe(Probed::HashedPoint(&|| {
-        theirs.point(0, 0, &receiver.answers[0][1])
-    }));
-    let sender = base::Sender::new(&mut pair.rng(Draw::BaseSender));
+pub struct Direction {
+    pub base: base::Context,
+    pub batch: Batch,
+}
 
-    let sent = Base {
-        offer: sender.offer,
-        answers: receiver.answers.as_flattened().to_vec(),
-        prf_half: random_bytes(&mut pair.rng(Draw::PrfHalf)),
-    };
-    let received = pair.link.exchange(BASE, &sent).await?;
+/// Its output, and all that a simulator extracts from.
+pub struct Extended {
+    pub ots: RandomOts,
+    pub chooser: Chooser,
+    pub challenge: Challenge,
+    /// The peer's messages.
+    pub base: Base,
+    pub columns: Columns,
+    pub response: Response,
+}
 
-    let mut offered = Zeroizing::new(sender.keys(&ours, received.answers.as_chunks().0));
-    pair.probe(Probed::BaseKeys(&mut offered));
-    let mut halves = [sent.prf_half, received.prf_half];
-    if pair.peer() < pair.link.me() {
-        halves.reverse();
+impl<'a> Extension<'a> {
+    pub fn new(pair: Pair<'a>, count: usize) -> Self {
+        let rules = &pair.party.rules;
+        let direction = |oracle, trees, rows| Direction {
+            base: base::Context {
+                oracle,
+                to_point: rules.to_point,
+            },
+            batch: Batch {
+                count,
+                trees,
+                rows,
+                coefficients: rules.ot_coefficients,
+            },
+        };
+        let sending = direction(
+            pair.theirs(BASE_OTS),
+            pair.theirs(OT_TREES),
+            pair.ours(EXTENDED_OTS),
+        );
+        let choosing = direction(
+            pair.ours(BASE_OTS),
+            pair.ours(OT_TREES),
+            pair.theirs(EXTENDED_OTS),
+        );
+
+        let mut digits = Zeroizing::new(random_bytes(&mut pair.rng(Draw::OtDigits)));
+        pair.probe(Probed::OtDigits(&mut *digits));
+        let coins = [Draw::BaseReceiver, Draw::BaseDecoys].map(|draw| pair.rng(draw));
+        let base_receiver =
+            base::Receiver::new(&sending.base, softspoken::base_choices(&digits), coins);
+        pair.probe(Probed::HashedPoint(&|| {
+            sending.base.point(0, 0, &base_receiver.answers[0][1])
+        }));
+        Self {
+            pair,
+            sending,
+            choosing,
+            digits,
+            base_receiver,
+        }
     }
-    Ok(BaseOts {
-        digits,
-        chosen: Zeroizing::new(receiver.keys(&theirs, &received.offer)),
-        offered,
-        prf_key: pair.shared("PRF key").bytes(halves.as_flattened()).digest(),
-    })
-}
 
-/// Step 2, for columns of this many blocks and the spare one.
-async fn extend(pair: Pair<'_>, base: &BaseOts, blocks: usize) -> Result<Correlated, Abort> {
-    let length = blocks + 1;
-    let draw = |draw, count| {
-        let mut rng = pair.rng(draw);
-        (0..count).map(move |_| random_block(&mut rng))
-    };
+    pub async fn run(&self) -> Result<Extended, Abort> {
+        let Self {
+            pair,
+            sending,
+            choosing,
+            digits,
+            base_receiver,
+        } = self;
 
-    // As the chooser: build the trees, and correct each one's sum to the same u.
-    let mut u: Column = Zeroizing::new(
-        draw(Draw::OtChoices, blocks)
-            .chain(draw(Draw::SpareBlock, 1))
-            .collect(),
-    );
-    let expand = |tree: &Tree, seeds: &Seeds| Sums::expand(tree, seeds, length);
-    let (trees, sums) = all_but_one::build(
-        pair,
-        &pair.ours(OT_TREES),
-        pair.rng(Draw::OtRoots),
-        &base.offered,
-        expand,
-    );
-    let corrections = sums.iter().flat_map(|sums| sums.correction(&u)).collect();
-    let mut v: Vec<Column> = sums.into_iter().flat_map(|sums| sums.by_bit).collect();
-    pair.probe(Probed::OtColumns {
-        u: &mut u,
-        v: &mut v,
-    });
-    let received = pair
-        .link
-        .exchange(COLUMNS, &Columns { trees, corrections })
-        .await?;
+        // Step 1.
+        let base_sender = base::Sender::new(&mut pair.rng(Draw::BaseSender));
+        let sent = Base {
+            offer: base_sender.offer,
+            answers: base_receiver.answers.as_flattened().to_vec(),
+            prf_half: random_bytes(&mut pair.rng(Draw::PrfHalf)),
+        };
+        let base = pair.link.exchange(BASE, &sent).await?;
+        let mut offered =
+            Zeroizing::new(base_sender.keys(&choosing.base, base.answers.as_chunks().0));
+        pair.probe(Probed::BaseKeys(&mut offered));
+        let chosen = Zeroizing::new(base_receiver.keys(&sending.base, &base.offer));
+        let mut halves = [sent.prf_half, base.prf_half];
+        if pair.peer() < pair.link.me() {
+            halves.reverse();
+        }
+        let prf_key = pair.shared("PRF key").bytes(halves.as_flattened()).digest();
 
-    // As the sender: rebuild the peer's trees, but for the leaves that Δ names.
-    let digits = &*base.digits;
-    let w = all_but_one::rebuild(
-        pair,
-        &pair.theirs(OT_TREES),
-        (COLUMNS, &received.trees),
-        digits,
-        &base.chosen,
-        |index, tree, seeds| {
-            expand(tree, seeds).corrected(digits[index], &received.corrections[index * length..])
-        },
-    )?;
+        // Step 2.
+        let draw = |draw, count| {
+            let mut rng = pair.rng(draw);
+            (0..count).map(move |_| random_block(&mut rng))
+        };
+        let u = draw(Draw::OtChoices, choosing.batch.length() - 1).chain(draw(Draw::SpareBlock, 1));
+        let (u, roots) = (Zeroizing::new(u.collect()), pair.rng(Draw::OtRoots));
+        let (mut chooser, sent) =
+            Chooser::new(&choosing.batch, &offered, u, roots, pair.probing_trees());
+        pair.probe(Probed::OtColumns {
+            u: &mut chooser.u,
+            v: &mut chooser.v,
+        });
+        let columns = pair.link.exchange(COLUMNS, &sent).await?;
+        let (sender, is_consistent) = Sender::new(&sending.batch, digits, &chosen, &columns);
+        pair.link.require(is_consistent, Cause::BadTree, COLUMNS)?;
 
-    Ok(Correlated {
-        u,
-        v,
-        delta: Zeroizing::new(Block::from_le_bytes(*digits)),
-        w: w.into_flattened(),
-    })
-}
+        // Steps 3 and 4.
+        let challenge = Challenge {
+            seed: random_bytes(&mut pair.rng(Draw::OtChallenge)),
+        };
+        let asked = pair.link.exchange(CHALLENGE, &challenge).await?;
+        let response = pair
+            .link
+            .exchange(RESPONSE, &chooser.respond(&choosing.batch, &asked))
+            .await?;
+        pair.probe(Probed::OtCoefficients(&sending.batch.weights(&challenge)));
+        let holds = sender.accepts(&sending.batch, &challenge, &response);
+        pair.link.require(holds, Cause::OtCheck, RESPONSE)?;
 
-/// Steps 3 and 4: the chooser shows that it used one u for all trees. With several, the pads would
-/// depend on single digits of Δ, which it could then read off the first message under those pads.
-async fn check(pair: Pair<'_>, Correlated { u, v, delta, w }: &Correlated) -> Result<(), Abort> {
-    let seed = random_bytes(&mut pair.rng(Draw::OtChallenge));
-    let asked = pair.link.exchange(CHALLENGE, &Challenge { seed }).await?;
-    let [ours, theirs] = [pair.ours(EXTENDED_OTS), pair.theirs(EXTENDED_OTS)];
-    let coefficients = |context: &Oracle, seed: &Digest| {
-        (pair.party.rules.ot_coefficients)(
-            &context.clone().bytes(b"challenge").with(seed),
-            u.len() - 1,
-        )
-    };
-
-    let chi = coefficients(&theirs, &asked.seed);
-    let sent = Response {
-        choices: extension::fingerprint(&chi, u),
-        columns: extension::hash_fingerprints(&theirs, &extension::fingerprints(&chi, v)),
-    };
-    let received = pair.link.exchange(RESPONSE, &sent).await?;
-
-    let chi = coefficients(&ours, &seed);
-    pair.probe(Probed::OtCoefficients(&chi));
-    let expected = extension::expected_fingerprints(&chi, w, **delta, received.choices);
-    let holds = extension::hash_fingerprints(&ours, &expected).ct_eq(&received.columns);
-    pair.link.require(holds.into(), Cause::OtCheck, RESPONSE)
-}
-
-fn hash_rows(pair: Pair<'_>, correlated: &Correlated, count: usize, prf_key: Digest) -> RandomOts {
-    let Correlated { u, v, delta, w } = correlated;
-    let [our_pads, their_pads] = [pair.ours(EXTENDED_OTS), pair.theirs(EXTENDED_OTS)]
-        .map(|context| extension::pads(&context));
-    let w = extension::rows(w, count);
-    let [zero, one] = [0, **delta].map(|delta| our_pads(&w, delta));
-    RandomOts {
-        choices: (0..count)
-            .map(|j| u[j / WIDTH] >> (j % WIDTH) & 1 == 1)
-            .collect(),
-        chosen: their_pads(&extension::rows(v, count), 0).to_vec(),
-        offered: zero
-            .iter()
-            .zip(&*one)
-            .flat_map(|(&zero, &one)| [zero, one])
-            .collect(),
-        prf_key,
+        let ots = RandomOts::new(
+            &chooser.ots(&choosing.batch),
+            &sender.ots(&sending.batch),
+            prf_key,
+        );
+        Ok(Extended {
+            ots,
+            chooser,
+            challenge,
+            base,
+            columns,
+            response,
+        })
     }
 }

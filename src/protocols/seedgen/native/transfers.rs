@@ -2,7 +2,12 @@
 
 use super::summand::Summand;
 use crate::{
-    crypto::{dpf::Block, fields::message, hash::Digest},
+    crypto::{
+        dpf::Block,
+        fields::message,
+        hash::Digest,
+        ot::random::{flipped, flips},
+    },
     protocols::{
         interfaces::RandomOts,
         seedgen::{generator::Pair, probe::Probed},
@@ -107,29 +112,17 @@ impl<'a> Transfers<'a> {
         let range = self.spent..self.spent + choices.len();
         self.spent = range.end;
 
-        let random = &self.ots.choices[range.clone()];
-        let flips = choices
-            .iter()
-            .zip(random)
-            .map(|(choice, random)| choice ^ random)
-            .collect();
+        let flips = flips(&self.ots.choices[range.clone()], &choices);
         let received = self.pair.link.exchange(tag, &Choices { flips }).await?;
 
-        // The flips are public, so they may decide an index.
-        let (offered, _) = self.ots.offered.as_chunks::<2>();
-        let swap =
-            |(pads, flip): (&[Block; 2], bool)| [flip, !flip].map(|side| pads[usize::from(side)]);
+        let (offered, _) = self.ots.offered.as_chunks();
         let chosen = self.ots.chosen[range.clone()].to_vec();
         self.pair.probe(Probed::SpentOts(&chosen));
         Ok(Pads {
             first: range.start,
             choices,
             chosen,
-            offered: offered[range]
-                .iter()
-                .zip(received.flips)
-                .map(swap)
-                .collect(),
+            offered: flipped(&offered[range], &received.flips).to_vec(),
         })
     }
 }

@@ -1,7 +1,7 @@
 //! An adversary that is shown only those messages of setup that both worlds have.
 //!
-//! The simulators are for the hybrid model. Where the real world runs the OT extension or the encrypted
-//! key checks, the ideal one calls a box. An adversary that saw those messages, or counted their rounds,
+//! Where the real world runs the encrypted key checks or MP-SPDZ, which have no simulator, the ideal one
+//! calls a box. An adversary that saw those messages, or counted their rounds,
 //! would tell the worlds apart although nothing had leaked.
 
 use super::{

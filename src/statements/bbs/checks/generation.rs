@@ -52,7 +52,7 @@ pub fn completeness(subject: &Subject<'_>, findings: &mut Findings) {
     // Much of the argument rests on what is checked before what is sent.
     let schedule = match subject.world {
         World::Real => plan.schedule(),
-        World::Ideal => plan.schedule_under(Backend::Hybrid),
+        World::Ideal => plan.schedule_under(plan.simulated_backend()),
     };
     let place = |message: &SetupMessage| schedule.iter().position(|&tag| tag == message.packet.tag);
     if let Some([first, second]) = record
@@ -181,12 +181,16 @@ pub fn same_fit(worlds: [&Subject<'_>; 2], findings: &mut Findings) {
 /// A sender, a recipient, a tag and a length.
 pub type Message = (PartyId, PartyId, Tag, usize);
 
-/// Beyond the DKG, an abort spreads at the same pace only if the real world has the hybrids too.
+/// Beyond the DKG and the OTs, an abort spreads at the same pace only if the real world has the hybrids too.
 pub fn comparable_messages(subject: &Subject<'_>) -> BTreeSet<Message> {
-    let is_hybrid = subject.plan.backend() == Some(Backend::Hybrid);
-    let received = subject.played.setup_log.received.iter();
-    let comparable =
-        received.filter(|message| is_hybrid || message.packet.tag.stage() == Stage::Keygen);
+    let backend = subject.plan.backend();
+    let comparable = subject.played.setup_log.received.iter().filter(|message| {
+        match message.packet.tag.stage() {
+            Stage::Keygen => true,
+            Stage::Pairing if matches!(backend, Some(Backend::Native(_))) => true,
+            _ => backend == Some(Backend::Hybrid),
+        }
+    });
     comparable
         .map(|message| {
             (
@@ -205,7 +209,7 @@ pub fn same_messages(worlds: [&Subject<'_>; 2], findings: &mut Findings) {
     findings.instances += real.len().max(ideal.len());
     if !Coverage::of(worlds[0].plan).is_complete() {
         findings
-            .leave_out("Only the DKG's messages are compared, since the engine is not `hybrid`.");
+            .leave_out("Only the messages of the DKG and of our OT are compared, since the engine is not `hybrid`.");
     }
     let order = worlds[0].plan.schedule();
     let earliest = real

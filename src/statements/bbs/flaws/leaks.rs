@@ -3,6 +3,7 @@
 use super::draws::replace;
 use crate::{
     crypto::{
+        binary,
         dpf::{Block, random_bytes},
         hash::{Digest, Oracle},
         replay::repeating,
@@ -18,7 +19,7 @@ use crate::{
 use blstrs::{G1Projective, Scalar};
 use ff::Field;
 use group::Group;
-use polyval::hazmat::FieldElement;
+
 use std::{
     cell::{Cell, OnceCell},
     rc::Rc,
@@ -45,10 +46,10 @@ pub fn plant(flaw: Flaw, wiring: &mut Wiring) {
 
 /// 1, χ, χ², … in POLYVAL's field.
 fn powers(seed: &Oracle, count: usize) -> Vec<Block> {
-    const ONE: Block = 0xc200_0000_0000_0000_0000_0000_0000_0001;
-    let chi = FieldElement::from(seed.block());
-    let next = |&power: &Block| Some((FieldElement::from(power) * chi).into());
-    std::iter::successors(Some(ONE), next).take(count).collect()
+    let chi = seed.block();
+    std::iter::successors(Some(binary::ONE), |&power| Some(binary::times(power, chi)))
+        .take(count)
+        .collect()
 }
 
 fn equal_coefficients(party: &mut Generation) {

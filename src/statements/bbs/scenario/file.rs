@@ -9,7 +9,10 @@ use crate::{
         bbs::{Attribute, Hex, Scheme},
         pcg::Preset,
     },
-    protocols::{interfaces::Primitive, seedgen::MpcProtocol},
+    protocols::{
+        interfaces::Primitive,
+        seedgen::{MpcProtocol, OtProtocol},
+    },
     sim::file::{ExpectFile, ExpectSetupSchema, ScriptSchema, choice, object},
     statements::bbs::terms::{Engine, Flaw, Layer, Model, OutcomeKind},
 };
@@ -52,6 +55,8 @@ object! {
         engine: Engine,
         /// For the `mp-spdz` engine; `semi` by default.
         protocol: Option<MpcProtocol>,
+        /// For the `native` engine; `softspoken` by default.
+        ot: Option<OtProtocol>,
         /// For `composed` and `preprocessing` under the `ideal` engine.
         preprocessing: Primitive,
         pcg: PcgFile,

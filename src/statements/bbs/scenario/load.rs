@@ -14,7 +14,11 @@ use crate::{
         problem::{Problem, ScenarioError},
         stem,
     },
-    protocols::{interfaces::Primitive, schedule, seedgen::MpcProtocol},
+    protocols::{
+        interfaces::Primitive,
+        schedule,
+        seedgen::{MpcProtocol, OtProtocol},
+    },
     sim::{
         file::{ExpectedSetup, OverallSetup, Worlds, drop_details, with_script},
         tamper::{Tamper, Tampering},
@@ -39,6 +43,7 @@ pub struct Overrides {
     pub samples: Option<u64>,
     pub engine: Option<Engine>,
     pub protocol: Option<MpcProtocol>,
+    pub ot: Option<OtProtocol>,
     pub model: Option<Model>,
     pub scheme: Option<Scheme>,
     pub flaw: Option<Flaw>,
@@ -133,6 +138,9 @@ impl Case {
                 .chain(&mut file.expect.setup)
                 .for_each(drop_details);
         }
+        file.ot = overrides
+            .ot
+            .or(file.ot.filter(|_| file.engine == Engine::Native));
         file.protocol = overrides
             .protocol
             .or(file.protocol.filter(|_| file.engine == Engine::MpSpdz));

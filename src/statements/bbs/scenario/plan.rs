@@ -6,7 +6,7 @@ use crate::{
     protocols::{
         interfaces::{Admitted, End, Port, Primitive, Request, Session, SlotRequest},
         schedule,
-        seedgen::{Backend, MpcProtocol},
+        seedgen::{Backend, MpcProtocol, OtProtocol},
     },
     runtime::relay::Flip,
     sim::{
@@ -29,6 +29,7 @@ pub struct Plan {
     pub model: Model,
     pub engine: Engine,
     pub protocol: MpcProtocol,
+    pub ot: OtProtocol,
     pub flaw: Option<Flaw>,
     pub seed: u64,
     /// Every action in setup but `tamper`.
@@ -135,10 +136,14 @@ impl Plan {
     pub fn backend(&self) -> Option<Backend> {
         match self.engine {
             Engine::Ideal => None,
-            Engine::Native => Some(Backend::Native),
+            Engine::Native => Some(Backend::Native(self.ot)),
             Engine::Hybrid => Some(Backend::Hybrid),
             Engine::MpSpdz => Some(Backend::MpSpdz(self.protocol)),
         }
+    }
+
+    pub fn simulated_backend(&self) -> Backend {
+        self.backend().map_or(Backend::Hybrid, Backend::simulated)
     }
 
     /// What a party sends each peer in the real world's setup.

@@ -26,7 +26,7 @@ pub fn read(plan: &Plan, at: &At, file: &SetupActionFile) -> Result<Tamper, Prob
     let tag = tamper.at;
 
     // A program that gets too few or too many inputs would wait, and not abort.
-    let backend = plan.backend().unwrap_or(Backend::Native);
+    let backend = plan.backend().unwrap_or(Backend::NATIVE);
     let depth = plan.session.pcg.depth();
     let is_call = schedule::is_call(backend, depth, tag);
     let unfit = match how {

@@ -57,6 +57,7 @@ pub fn plan(file: &ScenarioFile) -> Result<Plan, Problem> {
             engine => engine,
         },
         protocol: file.protocol.unwrap_or_default(),
+        ot: file.ot.unwrap_or_default(),
         flaw: file.flaw,
         seed: file.seed,
         setup: Vec::new(),
@@ -94,6 +95,10 @@ pub fn plan(file: &ScenarioFile) -> Result<Plan, Problem> {
     At::root("engine").require(
         !hybrid,
         "the `signing` statement runs over F_Prep, so it has no engine",
+    )?;
+    At::root("ot").require(
+        file.ot.is_none() || file.engine == Engine::Native,
+        "only the `native` engine has a choice of OT",
     )?;
     At::root("protocol").require(
         file.protocol.is_none() || file.engine == Engine::MpSpdz,

@@ -58,6 +58,9 @@ impl Campaign {
                     .into(),
             );
         }
+        if flags.ot.is_some() && engine != Some(Engine::Native) {
+            return Err("--ot needs --engine native".into());
+        }
         let has_protocols = engine != Some(Engine::Ideal) && model == Model::Repaired;
         let is_pcf = flags.preprocessing == Some(Primitive::Pcf);
         let has_pcf = |statement| matches!(statement, Layer::Composed | Layer::Preprocessing);
@@ -88,6 +91,7 @@ impl Campaign {
             statements,
             scheme: flags.scheme,
             engine,
+            ot: flags.ot,
             preprocessing: flags.preprocessing,
 
             allow_blind: outside.signer.is_none() && flags.scheme.is_none_or(Scheme::has_s),

@@ -24,7 +24,7 @@ use clap::ValueEnum;
 fn tags(statement: Layer, engine: Engine) -> Vec<Tag> {
     let backend = match engine {
         Engine::Ideal => return Vec::new(),
-        Engine::Native => Backend::Native,
+        Engine::Native => Backend::NATIVE,
         Engine::Hybrid => Backend::Hybrid,
         Engine::MpSpdz => Backend::MpSpdz(MpcProtocol::default()),
     };

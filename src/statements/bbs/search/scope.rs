@@ -2,7 +2,7 @@
 
 use crate::{
     crypto::bbs::Scheme,
-    protocols::interfaces::Primitive,
+    protocols::{interfaces::Primitive, seedgen::OtProtocol},
     statements::bbs::terms::{Engine, Layer, Model},
 };
 
@@ -14,6 +14,8 @@ pub struct Scope {
     pub scheme: Option<Scheme>,
     /// `None` for all but `mp-spdz`.
     pub engine: Option<Engine>,
+    /// For `native`.
+    pub ot: Option<OtProtocol>,
     /// `None` for both.
     pub preprocessing: Option<Primitive>,
     pub allow_blind: bool,

@@ -98,6 +98,7 @@ impl Attacker {
             threshold,
             statement,
             engine,
+            ot: scope.ot,
             model: scope.model,
             scheme: scope.scheme.unwrap_or_else(|| {
                 if engine == Engine::Hybrid && dice.percent(30) {

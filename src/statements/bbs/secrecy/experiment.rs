@@ -120,7 +120,7 @@ impl<'a> Experiment<'a> {
 
     /// Each pair's base OTs take longer than all the rest of a run.
     pub fn is_slow(&self) -> bool {
-        matches!(self.protocol, Protocol::Seedgen(Backend::Native))
+        matches!(self.protocol, Protocol::Seedgen(Backend::Native(_)))
             && self.plan.session.committee.size() > 2
     }
 

@@ -24,7 +24,7 @@ pub fn chapter(trial: &Trial) -> Chapter {
     let has = |check| trial.instances.contains_key(&check);
     let replaced = matches!(plan.engine, Engine::Native | Engine::MpSpdz) && trial.ideal.is_ok();
     let hybrid_model = replaced.then_some(
-        "The simulators are for the hybrid model, so on the ideal side calls to F_ROT and F_zero replace their protocols.",
+        "On the ideal side, calls to boxes replace the steps that have no simulator: the encrypted key checks, and MP-SPDZ.",
     );
     let compared = [
         Some(match has(Check::SameTranscript) {

@@ -58,7 +58,7 @@ fn run_setup(backend: Backend, change: impl Fn(&mut Rules)) {
 #[test]
 fn every_check_of_an_honest_run_has_a_flaw_that_skips_it() {
     let made = Rc::<RefCell<Vec<Abort>>>::default();
-    for backend in [Backend::Native, Backend::Hybrid] {
+    for backend in [Backend::NATIVE, Backend::Hybrid] {
         run_setup(backend, |rules| {
             let made = made.clone();
             let proceeds = Rc::new(move |abort: &Abort, holds| {
@@ -112,7 +112,7 @@ fn every_check_of_an_honest_run_has_a_flaw_that_skips_it() {
 #[test]
 fn every_draw_is_made_and_has_a_flaw_of_its_own() {
     let made = Rc::<RefCell<Vec<Draw>>>::default();
-    for backend in [Backend::Native, Backend::Hybrid] {
+    for backend in [Backend::NATIVE, Backend::Hybrid] {
         run_setup(backend, |rules| {
             let made = made.clone();
             let pick = Rc::new(move |draw, tape| {

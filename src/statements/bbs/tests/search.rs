@@ -17,6 +17,7 @@ use serde_json::{Value, json};
 
 fn campaign(model: Model) -> Campaign {
     let scope = Scope {
+        ot: None,
         model,
         statements: vec![Layer::Signing, Layer::Preprocessing, Layer::Composed],
         scheme: None,

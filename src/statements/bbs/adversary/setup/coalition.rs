@@ -8,22 +8,20 @@ use super::{
 };
 use crate::sim::terms::name_of;
 use crate::{
-    crypto::fields::Fields,
     protocols::{
         interfaces::{
-            Body, End, Frame,
+            Body, Frame,
             Interface::{KeyGen, Setup},
-            KeyShare, Port, RandomOts, Stage,
+            KeyShare, Port, Stage,
         },
         prep::{PrepRules, tuple_function},
-        seedgen::native::random_ot,
     },
     sim::view::{SetupMessage, SetupView},
     statements::bbs::adversary::{corruption::Corruption, strategy::Adversary},
     uc::{ByParty, Fault, PartyId, Seat},
 };
 use blstrs::G2Projective;
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc, sync::Arc};
+use std::{cell::RefCell, rc::Rc, sync::Arc};
 
 pub struct Coalition {
     puppets: ByParty<Puppet>,
@@ -36,8 +34,7 @@ pub struct Coalition {
     keeps_what_it_sends: bool,
     /// The key shares that the environment gives them, if there is no key generation.
     pub given_keys: ByParty<KeyShare>,
-    /// What they ask F_ROT for, in place of fresh OTs.
-    pub proposals: BTreeMap<End, RandomOts>,
+
     public_shares: Vec<G2Projective>,
     rules: PrepRules,
 }
@@ -62,7 +59,7 @@ impl Coalition {
                 .any(|tag| tag.stage() != Stage::Keygen),
             keeps_what_it_sends: plan.lineage.is_followed,
             given_keys: ByParty::new(),
-            proposals: BTreeMap::new(),
+
             public_shares: Vec::new(),
             rules: casting.rules.prep.clone(),
         }
@@ -271,18 +268,7 @@ impl SetupAdversary for Coalition {
             twins.extend(said.twins);
             frames.extend(said.inputs);
         }
-        for message in honest
-            .iter_mut()
-            .chain(&mut twins)
-            .filter(|message| message.packet.tag == random_ot::CALL)
-        {
-            if let Some(ots) = self.proposals.get(&End {
-                me: message.from,
-                peer: message.to,
-            }) {
-                message.packet.content = ots.encoded();
-            }
-        }
+
         let among_themselves =
             honest.extract_if(.., |message| self.view.corrupt.contains(message.to));
         frames.extend(among_themselves.map(frame));

@@ -5,13 +5,13 @@ use crate::{
     protocols::{
         draws::Draws,
         interfaces::{
-            Body, End, Frame,
+            Body, Frame,
             Interface::{self, KeyGen, Prep, Setup},
             KeyShare, Pen, Port, Router, Seeded, Session,
         },
         party::Rules,
         prep::Preprocessing,
-        seedgen::{Backend, Probe, Probed},
+        seedgen::Backend,
     },
     sim::{tamper::Tamperer, terms::name_of, view::SetupMessage},
     statements::bbs::{
@@ -72,16 +72,6 @@ pub struct Utterance {
     pub inputs: Vec<Frame>,
 }
 
-/// Notes a party's random OTs.
-fn noting_ots(me: PartyId, record: Rc<RefCell<SetupLog>>) -> impl Probe {
-    move |peer, value: &mut Probed<'_>| {
-        if let Probed::RandomOts(ots) = value {
-            let noted = &mut record.borrow_mut().ots;
-            noted.entry(End { me, peer }).or_insert_with(|| ots.clone());
-        }
-    }
-}
-
 impl Puppet {
     pub fn new(casting: &Casting<'_>, me: PartyId, record: &Rc<RefCell<SetupLog>>) -> Self {
         let Casting {
@@ -124,7 +114,7 @@ impl Puppet {
                 let (liar, notes, honest) = (tamperer.clone(), record.clone(), plan.honest());
 
                 let mut generation = rules.generation(me, session, &plan.party_tapes().of(me));
-                generation.probes = vec![lies.clone(), Rc::new(noting_ots(me, record.clone()))];
+                generation.probes = vec![lies.clone()];
                 generation.conduct = Conduct {
                     lie: Some(Rc::new(move |tag, part| {
                         notes.borrow_mut().lie(&liar, tag, part, honest)

@@ -2,15 +2,12 @@
 
 use crate::{
     crypto::fields::{Encoded, Kind},
-    protocols::interfaces::{End, KeyShare, RandomOts, Seeded},
+    protocols::interfaces::{KeyShare, Seeded},
     sim::{tamper::Tamperer, view::SetupMessage},
     uc::{ByParty, PartyId, PartySet, Tag},
 };
 use blstrs::Scalar;
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    rc::Rc,
-};
+use std::{collections::BTreeSet, rc::Rc};
 
 /// How a message that a party got differs from the one that an honest sender would have sent.
 #[derive(Clone)]
@@ -42,8 +39,7 @@ pub struct SetupLog {
     pub received: Vec<Rc<SetupMessage>>,
     /// To honest parties, if a later session may want them.
     pub sent: Vec<Rc<SetupMessage>>,
-    /// Each corrupt party's random OTs with each peer.
-    pub ots: BTreeMap<End, RandomOts>,
+
     pub alterations: Vec<Alteration>,
     /// Whether a script or an `Adversary` has changed anything.
     pub improvised: bool,

@@ -1,7 +1,8 @@
-//! Seed generation's simulator in the hybrid model, against F_Setup with leakage.
+//! Seed generation's simulator in the F_zero-hybrid model, against F_Setup with leakage.
 
 mod equation;
 mod link;
+mod pairing;
 mod payloads;
 mod simulator;
 mod stage;

@@ -5,6 +5,7 @@
 use super::{
     equation::{Claim, Equation},
     link::Encounter,
+    pairing::SimulatedOts,
     stage::{Backstage, PlayedZero, Reader},
     trees::Trees,
 };
@@ -14,6 +15,7 @@ use crate::{
         fields::{Encoded, Fields, Kind},
         fixed_base::G2,
         pcg::RingCoin,
+        watch::Watch,
     },
     functionalities::{ot::FRandomOt, zero::FZero},
     protocols::{
@@ -77,14 +79,17 @@ pub struct SeedSimulator<A> {
 impl<A: Opponent<Body>> SeedSimulator<A> {
     pub fn new(
         briefing: Briefing,
+        backend: Backend,
+        oracle: &Watch,
         coins: SeedCoins,
         gave_up: Rc<Cell<bool>>,
         adversary: A,
     ) -> Self {
-        let session = briefing.tables.session();
+        let session = &briefing.tables.session().watched_by(oracle);
         let corrupt = briefing.corrupt;
         let backstage = Rc::new(RefCell::new(Backstage {
             dummies: BTreeMap::new(),
+            extracted: BTreeMap::new(),
             coins: ByParty::new(),
             zero: FZero::new(session.committee.all(), &coins.f_zero),
             verdicts: None,
@@ -107,14 +112,20 @@ impl<A: Opponent<Body>> SeedSimulator<A> {
                     .rules
                     .generation(honest, session, &coins.parties.of(honest));
             generation.probes = vec![Rc::new(Reader(honest, backstage.clone()))];
-            copy.host(generation.seeds(Backend::Hybrid));
+            let ot = SimulatedOts {
+                protocol: backend.ot(),
+                corrupt,
+                tape: coins.f_rot.clone(),
+                backstage: backstage.clone(),
+            };
+            copy.host(generation.seeds_over(backend, ot));
             for corrupt in corrupt.iter() {
                 links.insert(
                     End {
                         me: honest,
                         peer: corrupt,
                     },
-                    Encounter::new(session, Both { honest, corrupt }),
+                    Encounter::new(briefing.tables.session(), Both { honest, corrupt }),
                 );
             }
         }
@@ -178,6 +189,11 @@ impl<A: Opponent<Body>> SeedSimulator<A> {
     /// If this is the round of the zero test: one guess that every pair's equation holds.
     fn guess(&mut self) -> Option<Influence> {
         let mut backstage = self.backstage.borrow_mut();
+        for (end, ots) in std::mem::take(&mut backstage.extracted) {
+            self.links
+                .entry(end)
+                .and_modify(|link| link.ots = Some(ots));
+        }
         let is_testing = |end: &&End| {
             backstage
                 .dummies

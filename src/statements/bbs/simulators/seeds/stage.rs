@@ -5,7 +5,7 @@ use crate::{
     crypto::{fields::Fields, hash::Oracle},
     functionalities::zero::FZero,
     protocols::{
-        interfaces::{ByEnd, End, Outbox, Service, Tested},
+        interfaces::{ByEnd, End, Outbox, RandomOts, Service, Tested},
         seedgen::{Probe, Probed},
     },
     uc::{ByParty, Fault, Helper, PartyId, PartySet},
@@ -19,6 +19,8 @@ use std::{
 /// What the simulator shares with the nodes on its router.
 pub struct Backstage {
     pub dummies: BTreeMap<End, Dummy>,
+    /// By the honest end, the corrupt peer's OTs, if a protocol has made them.
+    pub extracted: BTreeMap<End, RandomOts>,
     /// The tossed coin, as each copy has it.
     pub coins: ByParty<Oracle>,
     pub zero: FZero,

@@ -1,0 +1,50 @@
+use super::*;
+use crate::crypto::{
+    dpf::{Block, random_block},
+    hash::Oracle,
+    ot::random::{Chosen, Offered},
+    testing::rng,
+};
+use itertools::Itertools;
+
+#[test]
+fn each_code_gives_right_ots_with_balanced_choices_and_distinct_pads() {
+    for (params, security) in [Params::new(20_000), Params::PAPER[0]]
+        .into_iter()
+        .cartesian_product([Security::Passive, Security::Malicious])
+    {
+        let (mut rng, shape, code) = (rng(1), params.shape(), Code::new(params));
+        let forest = Forest::new(shape, security, &Oracle::new("test"));
+        let positions = shape.random_positions(&mut rng);
+        let base: Offered = (0..shape.transfers())
+            .map(|_| [(); 2].map(|()| random_block(&mut rng)))
+            .collect();
+        let pads = Chosen::of(&base, &shape.choices(&positions)).pads;
+
+        let (reply, delta, shares) = Sender::reply(&forest, &base, &mut rng);
+        let offered = forest.offered(&code, delta, shares);
+        let (shares, passes) = Receiver::of_two_messages(&forest, &reply)
+            .shares(|tree| Spike::<Block>::at(positions[tree]), &pads);
+        let chosen = forest.chosen(&code, code.choices(&positions), shares);
+
+        assert!(passes);
+        assert_eq!(offered.len(), params.outputs);
+        assert!(*Chosen::of(&offered, &chosen.choices).pads == *chosen.pads);
+        assert!(offered.as_flattened().iter().all_unique());
+        let ones = chosen.choices.iter().filter(|&&choice| choice).count();
+        assert!(ones.abs_diff(params.outputs / 2) < 300, "{ones}");
+    }
+}
+
+/// Then X^p − 1 has only two factors, and the code folds to no shorter one.
+#[test]
+fn two_is_a_primitive_root_of_each_length_of_the_paper() {
+    for Params {
+        half: p, outputs, ..
+    } in Params::PAPER
+    {
+        let mut powers = std::iter::successors(Some(2), |power| Some(2 * power % p));
+        assert_eq!(powers.position(|power| power == 1), Some(p - 2));
+        assert!(outputs < p);
+    }
+}
