@@ -14,6 +14,7 @@ fn the_corpus_passes_with_the_same_json_at_any_thread_count_from_any_folder() {
     // .ci/run has these, in the page of the whole corpus.
     let files = corpus_without(&[
         "scenarios/triples/",
+        "scenarios/silent/",
         "many-slots",
         "secret-seeds-at-size",
         "secret-transfers-three-parties",

@@ -66,12 +66,14 @@ impl<T: Copy + Default> FromIterator<T> for Buffer<T> {
 impl<T: Copy + Default> Deref for Buffer<T> {
     type Target = [T];
 
+    #[inline(always)]
     fn deref(&self) -> &[T] {
         &self.memory[..self.length]
     }
 }
 
 impl<T: Copy + Default> DerefMut for Buffer<T> {
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.memory[..self.length]
     }
@@ -81,5 +83,16 @@ impl<T: Copy + Default> Drop for Buffer<T> {
     fn drop(&mut self) {
         self.memory.fill(T::default());
         zeroize::optimization_barrier(&*self.memory);
+    }
+}
+
+/// Asks for an entry that will soon be needed.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_entry: &T) {
+    // SAFETY: every x86-64 processor has the instruction, and it changes no memory.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(_entry).cast());
     }
 }

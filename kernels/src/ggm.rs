@@ -4,7 +4,7 @@
 //! which way its path goes at the root.
 
 use crate::{
-    buffer::Buffer,
+    buffer::{Buffer, prefetch},
     dpf::{Block, Kernel, Prg, kernel::CHILD_KEYS, select},
 };
 use subtle::{ConditionallySelectable, ConstantTimeEq};
@@ -69,4 +69,25 @@ pub fn add_at(blocks: &mut [Block], place: usize, value: Block) {
             *word ^= mask & addend;
         }
     }
+}
+
+/// Starts each row of this `width` with one leaf of each tree.
+pub fn interleave<T: Copy>(trees: &[&[T]], width: usize, rows: &mut [T]) {
+    const AHEAD: usize = 16;
+    for (leaf, first) in (0..rows.len()).step_by(width).enumerate() {
+        rows.iter()
+            .skip(first + AHEAD * width)
+            .take(trees.len())
+            .step_by(4)
+            .for_each(prefetch);
+        rows[first..]
+            .iter_mut()
+            .zip(trees)
+            .for_each(|(entry, tree)| *entry = tree[leaf]);
+    }
+}
+
+/// The same, compiled with this crate's optimisation.
+pub fn interleave_blocks(trees: &[&[Block]], width: usize, rows: &mut [Block]) {
+    interleave(trees, width, rows);
 }

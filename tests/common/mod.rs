@@ -152,7 +152,8 @@ pub fn quoted(path: &Path) -> String {
 }
 
 /// Parts of the paths of the scenarios that take seconds.
-pub const SLOW: [&str; 6] = [
+pub const SLOW: [&str; 7] = [
+    "scenarios/silent/",
     "scenarios/triples/",
     "secret-seeds",
     "secret-transfers",

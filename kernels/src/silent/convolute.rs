@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use crate::{
-    buffer::Buffer,
+    buffer::prefetch,
     dpf::{Block, Kernel, Prg},
 };
 use blstrs::Scalar;
@@ -15,9 +15,11 @@ use rayon::prelude::*;
 const REACH: usize = 25;
 const SWEEPS: [usize; 2] = [0, 1];
 /// The PRG's key for what the outputs read. The sweeps have the keys of their numbers.
-const READS: usize = 2;
+const EXPANDER: usize = 2;
+/// The reads of entries miss the cache, so this many are announced early.
+const AHEAD: usize = 48;
 /// The outputs of one task.
-const CHUNK: usize = 1 << 10;
+const CHUNK: usize = 1 << 12;
 
 pub struct ExpandConvolute {
     prg: Prg,
@@ -57,28 +59,54 @@ impl ExpandConvolute {
                 bytemuck::cast_slice(&self.stream(key, 0, self.outputs / 4)),
             );
         }
-        let quarter = self.outputs / 4;
-        let below = |limit: usize, word: u32| ((u64::from(word) * limit as u64) >> 32) as usize;
-        head.par_chunks_mut(CHUNK)
+        // A quarter by itself stays in the cache, so each has a pass of its own.
+        for (pass, quarter) in tail.chunks(self.outputs / 4).enumerate() {
+            self.expand::<T, 1, 1>(pass, head, quarter, &add);
+        }
+        self.expand::<T, 3, 4>(4, head, tail, &add);
+    }
+
+    /// Adds `READS` random entries of `source` to each output, which takes `WORDS` of the stream.
+    fn expand<T: Copy + Send + Sync, const READS: usize, const WORDS: usize>(
+        &self,
+        pass: usize,
+        outputs: &mut [T],
+        source: &[T],
+        add: &(impl Fn(T, T) -> T + Sync),
+    ) {
+        outputs
+            .par_chunks_mut(CHUNK)
             .enumerate()
-            .for_each(|(chunk, head)| {
-                let stream = self.stream(READS, 2 * CHUNK * chunk, 2 * head.len());
-                let words: &[[u32; 8]] = bytemuck::cast_slice(&stream);
-                for (output, words) in head.iter_mut().zip(words) {
-                    let spread = (0..4).map(|k| k * quarter + below(quarter, words[k]));
-                    let anywhere = (4..7).map(|k| below(self.outputs, words[k]));
-                    *output = spread
-                        .chain(anywhere)
-                        .fold(*output, |sum, read| add(sum, tail[read]));
+            .for_each(|(chunk, outputs)| {
+                let mut stream = self.stream(
+                    EXPANDER,
+                    pass * self.outputs + chunk * CHUNK,
+                    outputs.len() * WORDS / 4,
+                );
+                let words: &mut [u32] = bytemuck::cast_slice_mut(&mut stream);
+                words.iter_mut().for_each(|word| {
+                    *word = ((u64::from(*word) * u64::from(source.len() as u32)) >> 32) as u32
+                });
+                let (reads, _) = words.as_chunks::<WORDS>();
+                let entries = |index: usize| {
+                    reads[index][..READS]
+                        .iter()
+                        .map(|&read| &source[read as usize])
+                };
+                for (index, output) in outputs.iter_mut().enumerate() {
+                    // Bits fit in the cache as they are.
+                    if size_of::<T>() > 1 {
+                        entries((index + AHEAD / READS).min(reads.len() - 1)).for_each(prefetch);
+                    }
+                    *output = entries(index).fold(*output, |sum, &entry| add(sum, entry));
                 }
             });
     }
 
-    fn stream(&self, key: usize, first: usize, count: usize) -> Buffer<Block> {
-        let mut blocks = Buffer::zeroed(count);
-        for (block, counter) in blocks.iter_mut().zip(first..) {
-            *block = counter as Block;
-        }
+    fn stream(&self, key: usize, first: usize, count: usize) -> Vec<Block> {
+        let mut blocks: Vec<_> = (first..first + count)
+            .map(|counter| counter as Block)
+            .collect();
         Kernel::best().sweep(&self.prg, key, !0, &mut blocks);
         blocks
     }

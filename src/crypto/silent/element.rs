@@ -30,6 +30,11 @@ pub trait Element:
 
     /// Touches all entries alike.
     fn add_at(entries: &mut [Self], place: usize, value: Self);
+
+    /// Starts each row of this `width` with one entry of each column.
+    fn interleave(columns: &[&[Self]], width: usize, rows: &mut [Self]) {
+        ggm::interleave(columns, width, rows);
+    }
 }
 
 impl Element for Block {
@@ -67,6 +72,10 @@ impl Element for Block {
 
     fn add_at(entries: &mut [Self], place: usize, value: Self) {
         ggm::add_at(entries, place, value);
+    }
+
+    fn interleave(columns: &[&[Self]], width: usize, rows: &mut [Self]) {
+        ggm::interleave_blocks(columns, width, rows);
     }
 }
 

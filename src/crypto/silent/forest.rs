@@ -176,12 +176,12 @@ impl Forest {
         let task = |first: usize| {
             let (columns, results): (Vec<_>, Vec<_>) =
                 (first..trees.min(first + NEIGHBOURS)).map(&each).unzip();
-            let mut vector = vector.lock().expect("no task panics here");
-            for (leaf, row) in vector[first..].chunks_mut(trees).enumerate() {
-                for (entry, column) in row.iter_mut().zip(&columns) {
-                    *entry = column[leaf];
-                }
-            }
+            let columns: Vec<&[E]> = columns.iter().map(|column| &**column).collect();
+            E::interleave(
+                &columns,
+                trees,
+                &mut vector.lock().expect("no task panics here")[first..],
+            );
             results
         };
         let results: Vec<Vec<T>> = (0..trees)

@@ -48,3 +48,28 @@ fn two_is_a_primitive_root_of_each_length_of_the_paper() {
         assert!(outputs < p);
     }
 }
+
+/// So an environment tells the toy's u from uniform bits, of which only one string in 2^16 has a noise.
+#[test]
+fn trying_all_noises_breaks_the_smallest_toy() {
+    let params = Params::toy(32);
+    let (code, shape) = (Code::new(params), params.shape());
+    let word = |positions: &[usize]| {
+        code.choices(positions)
+            .iter()
+            .fold(0u32, |word, &bit| word << 1 | u32::from(bit))
+    };
+    // No tree has a leaf 16, so the code's linearity gives the word of each leaf by itself.
+    let alone = |tree: usize, leaf: usize| {
+        word(&[0, 1, 2, 3].map(|other| if other == tree { leaf } else { 16 }))
+    };
+    let trees =
+        (0..shape.trees).map(|tree| (0..16).map(|leaf| (leaf, alone(tree, leaf))).collect_vec());
+    let secret = shape.random_positions(&mut rng(2));
+    let u = word(&secret);
+    let fitting = trees
+        .multi_cartesian_product()
+        .filter(|noise| noise.iter().fold(0, |sum, (_, word)| sum ^ word) == u);
+    let found = fitting.map(|noise| noise.iter().map(|&(leaf, _)| leaf).collect_vec());
+    assert_eq!(found.collect_vec(), [secret.to_vec()]);
+}

@@ -19,14 +19,19 @@ pub enum Attack {
     AskTwice,
     UnusedLeaf,
     ProbeWithReplies,
-    /// One step of that: spoils the left sum of the level with this index.
+    /// Spoils the left sum of the level with this index.
     Spoil(usize),
 }
 
 pub type Listed = (Attack, &'static str, &'static str);
 
 /// Those that every statement has.
-pub const COMMON: [Listed; 6] = [
+pub const COMMON: [Listed; 7] = [
+    (
+        Attack::Spoil(0),
+        "spoil-a-level",
+        "The sender spoils the first left sum, before it hashes its challenge.",
+    ),
     (
         Attack::GuessByValue,
         "guess-a-position",

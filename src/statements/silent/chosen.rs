@@ -47,10 +47,10 @@ impl Exchange<'_> {
 
     /// A corrupt sender's. The masked input that it gets is uniform.
     pub async fn extract_pads(&self, code: &Code) -> Result<Offered, Abort> {
-        let mut coins = self.party.coins();
+        let (positions, mut coins) = (self.positions(), self.party.coins());
         let masked: Vec<bool> = (0..code.outputs()).map(|_| coins.bit()).collect();
         self.party.send(self.peer(), "masked-input", &masked);
-        let (request, delta, shares) = self.extract(&masked).await?;
+        let (request, delta, shares) = self.extract(&positions, &masked).await?;
         Ok(flipped(
             &request.forest.offered(code, delta, shares),
             &masked,

@@ -63,6 +63,8 @@ impl Exchange<'_> {
         }
     }
 
+    /// Every receiver and every simulator draws these first. So in the runs that a report shows, which share
+    /// their coins, a guess has one outcome.
     pub fn positions(&self) -> Buffer<usize> {
         self.chosen_positions(self.shape.random_positions(&mut self.party.coins().0))
     }
@@ -304,9 +306,12 @@ impl Exchange<'_> {
 
     /// All of a simulator's steps against a corrupt sender, where the box has no guess. It aborts if
     /// positions of its own would. Otherwise it returns the sender's trees, Δ and share.
-    pub async fn extract(&self, masked: &[bool]) -> Result<(Request, Block, Buffer<Block>), Abort> {
-        let positions = self.positions();
-        let (request, spikes) = (self.request(&positions, masked).await?, spikes(&positions));
+    pub async fn extract(
+        &self,
+        positions: &[usize],
+        masked: &[bool],
+    ) -> Result<(Request, Block, Buffer<Block>), Abort> {
+        let (request, spikes) = (self.request(positions, masked).await?, spikes(positions));
         let heard = self.hear_last(&request, &spikes).await?;
         self.shares(&request, &heard, &spikes)?;
         let (delta, shares) = request.extracting(&heard, &spikes, |extractor| {

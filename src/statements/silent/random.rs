@@ -59,7 +59,7 @@ impl Layer for RandomOts {
         exchange: Exchange<'_>,
         simulation: &Simulation<FRot>,
     ) -> Result<(), Abort> {
-        let (request, delta, shares) = exchange.extract(&[]).await?;
+        let (request, delta, shares) = exchange.extract(&exchange.positions(), &[]).await?;
         let offered = request.forest.offered(&Self::code(exchange), delta, shares);
         exchange.choose(simulation, &Ots::of_sender(&offered, request.label));
         Ok(())

@@ -17,7 +17,7 @@ use itertools::{iproduct, izip};
 use std::ops::RangeInclusive;
 
 const TREES: Parameter = Parameter::new("trees", 1, 16);
-const LEAVES: Parameter = Parameter::new("leaves", 6, 64);
+const LEAVES: Parameter = Parameter::new("leaves", 3, 64);
 
 message! {
     #[derive(Default)]

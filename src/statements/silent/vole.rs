@@ -196,7 +196,7 @@ impl Layer for SubfieldVole {
         exchange: Exchange<'_>,
         simulation: &Simulation<Self::Box>,
     ) -> Result<(), Abort> {
-        let (_, delta, shares) = exchange.extract(&[]).await?;
+        let (_, delta, shares) = exchange.extract(&exchange.positions(), &[]).await?;
         exchange.choose(
             simulation,
             &Vole::of_sender(delta, &Self::code(exchange).blocks(shares)),
