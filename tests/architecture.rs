@@ -198,10 +198,11 @@ fn the_engine_reaches_no_protocol_and_no_scheme() {
 
 #[test]
 fn a_simulator_reaches_neither_the_scenario_nor_the_trace() {
-    const OWN: [&str; 3] = [
+    const OWN: [&str; 4] = [
         "statements::bbs::simulators",
         "statements::bbs::printed",
         "statements::bbs::terms",
+        "statements::extraction",
     ];
     let imports = imports();
     for simulators in &OWN[..2] {

@@ -75,7 +75,8 @@ struct Listed {
 
 impl Listed {
     fn read(path: &Path, universe: usize) -> Result<Self, Stop> {
-        let Text { origin, content } = Text::read(path, MAX_LIST_MIB).map_err(usage)?;
+        let Text { origin, content } = Text::read(path, MAX_LIST_MIB)
+            .map_err(|error| usage(format_args!("not a list of serial numbers: {error}")))?;
         let mut listed = Self {
             bits: Zeroizing::new(vec![false; universe]),
             beyond: Vec::new(),
@@ -84,7 +85,8 @@ impl Listed {
             let entry = text.split('#').next().unwrap_or_default().trim();
             if !entry.chars().all(|digit| digit.is_ascii_digit()) {
                 return Err(usage(format_args!(
-                    "{origin}: line {line} must have one serial number in decimal digits, not `{entry:.40}`"
+                    "{origin}: line {line} must have one serial number in decimal digits, not `{:.40}`",
+                    entry.escape_default().to_string()
                 )));
             }
             match entry
@@ -105,18 +107,20 @@ fn serials(bits: &[bool]) -> Vec<usize> {
 }
 
 pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
-    let written = |path: &Path, size: u64, universe: usize, next: &str| {
-        let name = path.display().to_string();
+    let written = |path: &Path, size: u64, bits: &[bool], next: &str| {
+        let (name, listed, universe) =
+            (path.display().to_string(), serials(bits).len(), bits.len());
         let text = format!(
-            "Wrote {} ({}), about the serial numbers below {universe}. {next}\n",
+            "Wrote {} ({}), from a list that has {listed} of the {universe} serial numbers.\n{next}\n",
             plain(&name),
             bytes(size)
         );
         (
-            json!({ "version": 1, "file": name, "bytes": size, "universe": universe }),
+            json!({ "version": 1, "file": name, "bytes": size, "universe": universe, "listed": listed }),
             text,
         )
     };
+    let spends = matches!(command, Command::Finish { .. });
     let (json, text) = match command {
         Command::Request {
             serials,
@@ -127,7 +131,7 @@ pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
             let held = Listed::read(&serials, universe)?;
             if let Some(line) = held.beyond.first() {
                 return Err(usage(format_args!(
-                    "{}: the serial number in line {line} is not below {universe}; see --universe",
+                    "{}: the serial number in line {line} is not below {universe}; --universe goes up to 2^24",
                     serials.display()
                 )));
             }
@@ -141,7 +145,7 @@ pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
             written(
                 &out,
                 size,
-                universe,
+                &held.bits,
                 "Send it to the issuer. Keep the state secret, and make no copy of it.",
             )
         }
@@ -161,7 +165,7 @@ pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
                     bits.len()
                 ));
             }
-            written(&out, size, bits.len(), "Send it to the holder.")
+            written(&out, size, &bits, "Send it to the holder.")
         }
         Command::Finish { reply, state } => {
             let Finished { held, revoked } = revocation::finish(&reply, &state).map_err(usage)?;
@@ -179,10 +183,12 @@ pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
             )
         }
     };
-    if as_json {
+    match if as_json {
         print_json(&json)
     } else {
         print(&text)
+    } {
+        Err(Stop(_, cause)) if spends => Err(usage(format_args!("{cause}; the request is spent"))),
+        printed => printed.map(|()| Status::Good),
     }
-    .map(|()| Status::Good)
 }

@@ -71,15 +71,7 @@ impl Party {
         hybrid: &Hybrid,
         input: Encoded,
     ) -> Result<Call<F>, Abort> {
-        let (setup, mut session) = (&self.network.setup, self.session().clone());
-        let settings = hybrid
-            .settings
-            .map_or(Vec::new(), |settings| settings(&session));
-        session.parameters.extend(
-            settings
-                .into_iter()
-                .map(|(parameter, value)| (parameter.name, value.into())),
-        );
+        let (setup, session) = (&self.network.setup, hybrid.session(self.session()));
         let is_valid = hybrid.functionality.accepts(&session, self.me(), &input);
         assert!(
             is_valid || self.is_corrupt(),

@@ -66,12 +66,15 @@ pub trait Functionality: 'static {
     /// Every party's output, when the corrupt parties of a [`CORRUPTIBLE`](Self::CORRUPTIBLE) box have
     /// `chosen` theirs.
     fn evaluate_around(
-        session: &Session,
-        inputs: &ByParty<Self::Input>,
+        _session: &Session,
+        _inputs: &ByParty<Self::Input>,
         _chosen: &ByParty<Self::Output>,
-        coins: &mut Coins,
+        _coins: &mut Coins,
     ) -> ByParty<Self::Output> {
-        Self::evaluate(session, inputs, coins)
+        panic!(
+            "{} is `CORRUPTIBLE`, and has no `evaluate_around`",
+            Self::NAME
+        )
     }
 
     /// Whether [`Self::evaluate`] can give these outputs, which `tbbs measure` asks of an honest run.

@@ -86,6 +86,21 @@ impl Hybrid {
             is_costly: false,
         }
     }
+
+    /// That of a call, given the caller's.
+    pub(crate) fn session(&self, callers: &Session) -> Session {
+        let (mut session, settings) = (
+            callers.clone(),
+            self.settings
+                .map_or(Vec::new(), |settings| settings(callers)),
+        );
+        session.parameters.extend(
+            settings
+                .into_iter()
+                .map(|(parameter, value)| (parameter.name, value.into())),
+        );
+        session
+    }
 }
 
 pub type Task<T> = Pin<Box<dyn Future<Output = Result<T, Abort>>>>;
@@ -94,6 +109,11 @@ pub type Task<T> = Pin<Box<dyn Future<Output = Result<T, Abort>>>>;
 /// through this alone.
 pub trait Code: Send + Sync + RefUnwindSafe {
     fn tolerates(&self, session: &Session, corrupt: PartySet) -> bool;
+
+    /// The one party that can run this attack, if not all can.
+    fn attacker(&self, _attack: &str) -> Option<u8> {
+        None
+    }
 
     /// Whether these parameters lower the claim of a statement that is not passive throughout.
     fn is_passive_with(&self, _: &Session) -> bool {
@@ -142,6 +162,23 @@ impl Statement {
 
     pub fn is_passive_in(&self, session: &Session) -> bool {
         self.is_passive || self.code.is_passive_with(session)
+    }
+
+    /// Refuses parameters that do not fit it, or a protocol that is swapped in.
+    pub fn vet(
+        &self,
+        session: &Session,
+        is_swapped_in: &impl Fn(&str) -> bool,
+    ) -> Result<(), String> {
+        self.code.vet(session)?;
+        self.hybrids
+            .iter()
+            .try_for_each(|hybrid| match &hybrid.protocol {
+                Some(protocol) if is_swapped_in(protocol.name) => {
+                    protocol.vet(&hybrid.session(session), is_swapped_in)
+                }
+                _ => Ok(()),
+            })
     }
 
     /// What a scenario can set. The statement's own come last, so that they hold for its hybrids too.

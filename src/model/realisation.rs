@@ -25,7 +25,7 @@ pub trait Realisation: Default + 'static {
     /// Whether security is claimed only against corrupt parties that follow the protocol.
     const PASSIVE: bool = false;
     /// What a scenario may set beside the box's parameters. One with the name of a box's replaces that.
-    const PARAMETERS: &'static [Parameter] = &[];
+    const OWN_PARAMETERS: &'static [Parameter] = &[];
     /// What `tbbs measure` sweeps if it has no `--set`, such as `&["length=10,100"]`.
     const SWEEP: &'static [&'static str] = &[];
 
@@ -88,6 +88,7 @@ pub struct Variant<R> {
     pub(crate) name: &'static str,
     pub(crate) description: &'static str,
     pub(crate) protocol: R,
+    party: Option<u8>,
 }
 
 impl<R> Variant<R> {
@@ -97,6 +98,16 @@ impl<R> Variant<R> {
             name,
             description,
             protocol,
+            party: None,
+        }
+    }
+
+    /// For an attack that only the party with this number can run. A scenario that gives it to another is refused.
+    #[must_use]
+    pub fn by(self, party: u8) -> Self {
+        Self {
+            party: Some(party),
+            ..self
         }
     }
 }
@@ -185,7 +196,7 @@ impl Statement {
             file: None,
             functionality: Blueprint::of::<R::Functionality>(),
             hybrids: R::hybrids(),
-            parameters: R::PARAMETERS,
+            parameters: R::OWN_PARAMETERS,
             sweep: R::SWEEP,
             flaws: listed(R::flaws()),
             attacks: listed(R::default().attacks()),
@@ -197,6 +208,14 @@ impl Statement {
 impl<R: Realisation> Code for Typed<R> {
     fn tolerates(&self, session: &Session, corrupt: PartySet) -> bool {
         R::tolerates(session, corrupt)
+    }
+
+    fn attacker(&self, attack: &str) -> Option<u8> {
+        R::default()
+            .attacks()
+            .iter()
+            .find(|variant| variant.name == attack)?
+            .party
     }
 
     fn is_passive_with(&self, session: &Session) -> bool {

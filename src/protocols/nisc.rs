@@ -145,7 +145,7 @@ impl<'a> Pending<'a> {
         let coins = ["secrets", "decoys"].map(|purpose| tape.at(purpose).rng());
         let base = base::Receiver::new(
             &base_context(&id),
-            params.shape().choices(&positions),
+            params.shape().choices(&positions).to_vec(),
             coins,
         );
         let request = Request {

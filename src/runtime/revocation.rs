@@ -68,7 +68,8 @@ impl Kind {
             Some(other) => return Err(format!("{name} is a {other} file, and not a {self}")),
             None => {
                 return Err(format!(
-                    "{name} is not a {self} of `tbbs nisc`, or has been saved as text"
+                    "{name} is not a {self} of `tbbs nisc`, which starts with the line `{}`",
+                    self.first_line().trim()
                 ));
             }
         }
@@ -99,8 +100,15 @@ impl Kind {
             file.persist_noclobber(path)?;
             Ok(bytes.len() as u64)
         };
-        write().map_err(|error: io::Error| {
-            format!("cannot write {}: {}", path.display(), error.kind())
+        write().map_err(|error: io::Error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                format!("cannot write {}: its folder does not exist", path.display())
+            }
+            io::ErrorKind::AlreadyExists => format!(
+                "cannot write {}: the name is taken, and each file needs its own",
+                path.display()
+            ),
+            kind => format!("cannot write {}: {kind}", path.display()),
         })
     }
 }
@@ -168,7 +176,7 @@ pub fn reply(request: &Request, revoked: &[bool], tape: &Tape, out: &Path) -> Re
 }
 
 pub struct Finished {
-    pub held: Vec<bool>,
+    pub held: Zeroizing<Vec<bool>>,
     /// `None` if the reply fails its checks.
     pub revoked: Option<Vec<bool>>,
 }
@@ -176,18 +184,31 @@ pub struct Finished {
 /// An error depends on no secret. Unless it says that the state cannot be destroyed, that is untouched.
 pub fn finish(reply_path: &Path, state: &Path) -> Result<Finished, String> {
     let reply = Kind::Reply.read(reply_path, File::open(reply_path))?;
+    if state.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(format!(
+            "{} is not a plain file, so it cannot be destroyed after use",
+            state.display()
+        ));
+    }
     // A second run waits for the lock, and then finds the state spent.
     let locked = File::options()
         .read(true)
         .write(true)
         .open(state)
         .and_then(|file| file.lock().map(|()| file));
-    let file =
-        locked.map_err(|error| format!("cannot open {} for writing: {error}", state.display()))?;
+    let file = locked.map_err(|error| {
+        format!(
+            "cannot open {} to read and then destroy it: {error}",
+            state.display()
+        )
+    })?;
     let body = Kind::State.read(state, Ok(&file))?;
     let (count, rest) = universe(state, &body)?;
     let (tape, held) = decode(state, rest, |reader| {
-        Ok((Tape::from_secret(&reader.read()?), reader.bits(count)?))
+        Ok((
+            Tape::from_secret(&reader.read()?),
+            Zeroizing::new(reader.bits(count)?),
+        ))
     })?;
 
     let pending = Pending::new(&held, &tape);

@@ -13,7 +13,6 @@ use crate::{
     uc::{PartyId, Tape},
 };
 use blstrs::G1Projective;
-
 use itertools::izip;
 
 message! {

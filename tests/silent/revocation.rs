@@ -105,6 +105,7 @@ fn a_mistake_costs_no_request() {
         ("nisc finish request --state state", "is a request file"),
         ("nisc finish other --state state", "answers another request"),
         ("nisc finish reply --state reply", "is a reply file"),
+        ("nisc finish reply --state tmp", "not a plain file"),
         (
             "nisc reply request --revoked revoked.txt --out state",
             "never overwritten",

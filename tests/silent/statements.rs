@@ -42,7 +42,11 @@ const FLAWS: [(&str, &str, Check); 12] = [
         "silent-ot-shift-along-the-challenge",
         Check::Correlation,
     ),
-    ("output-before-checks", "nisc-probed", Check::SameOutcomes),
+    (
+        "output-before-checks",
+        "nisc-spoilt-level",
+        Check::SameOutcomes,
+    ),
     ("request-serves-again", "nisc-probed", Check::Secrecy),
     (
         "passive-extension",
@@ -177,6 +181,27 @@ fn parameters_that_do_not_fit_are_refused() {
             .to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn an_attack_for_the_other_role_and_a_hybrids_bad_parameter_are_refused() {
+    let folder = Folder::new();
+    let attack = json!({ "statement": "nisc", "parties": 2, "corrupt": [2], "setup": [{ "party": 2, "do": "zero-delta" }] });
+    folder
+        .write("attack.json", attack.to_string())
+        .tbbs("run attack.json")
+        .exits(2)
+        .complains("in another role than P2");
+
+    let script = r#"const BOX = "F_outer"; const HYBRIDS = ["silent-trees"];
+        fn functionality(box) {} fn protocol(party, input) {} fn simulator(party, sim) {}"#;
+    let file = json!({ "statement": { "file": "outer.rhai" }, "parties": 2, "protocols": ["silent-trees"], "parameters": { "leaves": 1 } });
+    folder
+        .write("outer.rhai", script)
+        .write("outer.json", file.to_string())
+        .tbbs("run outer.json")
+        .exits(2)
+        .complains("at least 2 `leaves`");
 }
 
 #[cfg(unix)]

@@ -87,7 +87,7 @@ pub struct Forest {
 }
 
 impl Forest {
-    /// `context` must name the session and both parties, and hold all that they have sent so far.
+    /// `context` must name the session, both parties and the OTs, and hold all that the receiver has sent since.
     pub fn new(shape: Shape, security: Security, context: &Oracle) -> Self {
         let sizes = (shape.trees as u64, shape.length as u64);
         // A watched oracle would keep a copy of every tag.

@@ -2,6 +2,7 @@
 
 use crate::crypto::{Buffer, dpf::random_block, ggm};
 use rand_core::Rng;
+use zeroize::Zeroizing;
 
 /// A code of rate 1/2, and how much noise it gets.
 #[derive(Clone, Copy)]
@@ -22,10 +23,12 @@ impl Params {
     /// in the code. With t = 256 that is below 2^−128 if δ ≥ 0.15, which is a conjecture.
     pub fn new(outputs: usize) -> Self {
         let half = outputs.max(1 << 14).next_multiple_of(128);
+        // More noise does no harm, and a few more trees may each do with a level less.
+        let shallower = (2 * half).div_ceil((half / 128).next_power_of_two() / 2);
         Self {
             outputs,
             half,
-            trees: 256,
+            trees: if shallower <= 320 { shallower } else { 256 },
             is_cyclic: false,
         }
     }
@@ -98,8 +101,8 @@ impl Shape {
     }
 
     /// The receiver's choices in the OTs.
-    pub fn choices(&self, positions: &[usize]) -> Vec<bool> {
-        let mut choices = Vec::with_capacity(self.transfers());
+    pub fn choices(&self, positions: &[usize]) -> Zeroizing<Vec<bool>> {
+        let mut choices = Zeroizing::new(Vec::with_capacity(self.transfers()));
         choices.extend(
             positions
                 .iter()

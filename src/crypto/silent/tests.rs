@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 #[test]
 fn each_code_gives_right_ots_with_balanced_choices_and_distinct_pads() {
-    for (params, security) in [Params::new(20_000), Params::PAPER[0]]
+    for (params, security) in [Params::new(20_000), Params::new(30_000), Params::PAPER[0]]
         .into_iter()
         .cartesian_product([Security::Passive, Security::Malicious])
     {
@@ -34,6 +34,16 @@ fn each_code_gives_right_ots_with_balanced_choices_and_distinct_pads() {
         let ones = chosen.choices.iter().filter(|&&choice| choice).count();
         assert!(ones.abs_diff(params.outputs / 2) < 300, "{ones}");
     }
+}
+
+#[test]
+fn the_default_never_has_fewer_than_256_trees() {
+    let sizes = (1..=Params::MOST).step_by(997).chain([Params::MOST]);
+    assert!(
+        sizes
+            .map(Params::new)
+            .all(|params| (256..=320).contains(&params.trees))
+    );
 }
 
 /// Then X^p − 1 has only two factors, and the code folds to no shorter one.

@@ -224,8 +224,7 @@ fn setup(
         parameters,
     };
     statement
-        .code
-        .vet(&session)
+        .vet(&session, &is_swapped_in)
         .map_err(|cause| At::root("parameters").problem(cause))?;
     Ok(Setup {
         session,
@@ -306,6 +305,10 @@ fn strategy(stage: &Stage, file: &ModelFile) -> Result<Strategy, Problem> {
             .chain([("tamper", None)]);
         if let Some(attack) = choose(&at.then("do"), "action", &action.kind, kinds)? {
             at.only(attack, &[], &action.given())?;
+            at.then("party").require(
+                can_run(stage, attack, party),
+                format_args!("`{attack}` is for a party in another role than {party}"),
+            )?;
             let earlier = strategy.attacks.insert(party, attack);
             at.require(
                 earlier.is_none(),
@@ -362,6 +365,13 @@ pub fn attacks(stage: &Stage) -> impl Iterator<Item = &'static str> {
         .running()
         .flat_map(|protocol| &protocol.attacks)
         .map(|&(name, _)| name)
+}
+
+pub fn can_run(stage: &Stage, attack: &str, party: PartyId) -> bool {
+    let mut attackers = stage
+        .running()
+        .filter_map(|protocol| protocol.code.attacker(attack));
+    attackers.all(|attacker| attacker == party.number())
 }
 
 fn choose<T>(

@@ -1,7 +1,7 @@
 //! The search's attacks on a model. They are made from the messages of an honest run.
 
 use super::{
-    case::{Case, attacks, keys, rehearse},
+    case::{Case, attacks, can_run, keys, rehearse},
     file::ModelFile,
     trial::Trial,
     values::used_fields,
@@ -18,7 +18,7 @@ use crate::{
         terms::{Check, Object, members, name_of},
         view::SetupMessage,
     },
-    uc::Fault,
+    uc::{Fault, PartyId},
 };
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -198,11 +198,21 @@ impl Attacker for Hunt {
             return file;
         }
         let targets = targets(&case);
-        if let Some(attack) = dice
-            .pick(&attacks(&case.stage).collect_vec())
-            .filter(|_| dice.percent(30))
-        {
-            let party = dice.pick(&file.corrupt).unwrap_or_default();
+        let attackers = |attack| {
+            let able = |&party: &PartyId| can_run(&case.stage, attack, party);
+            case.stage
+                .setup
+                .corrupt
+                .iter()
+                .filter(able)
+                .map(|party| u64::from(party.number()))
+                .collect_vec()
+        };
+        let possible = attacks(&case.stage)
+            .filter(|&attack| !attackers(attack).is_empty())
+            .collect_vec();
+        if let Some(attack) = dice.pick(&possible).filter(|_| dice.percent(30)) {
+            let party = dice.pick(&attackers(attack)).unwrap_or_default();
             file.setup.push(TamperFile {
                 party,
                 kind: attack.into(),

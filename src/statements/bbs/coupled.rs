@@ -7,8 +7,11 @@ use super::{
     sampler::Distinguisher,
     scenario::plan::Plan,
     stack::Stack,
+    terms::Engine,
 };
-use crate::{runtime::program::Outside, sim::terms::World, uc::Fault};
+use crate::{
+    protocols::interfaces::Stage, runtime::program::Outside, sim::terms::World, uc::Fault,
+};
 
 /// Each list has one entry for each session.
 pub struct Coupled<'a> {
@@ -81,6 +84,12 @@ fn uncompared(plan: &Plan, real: &Played) -> Option<Uncompared> {
     } else if !plan.flips.is_empty() {
         Some(Uncompared::Wire)
     } else {
-        (Coverage::of(plan).first_gap(&real.setup_log)).map(Uncompared::Uncovered)
+        let tag = Coverage::of(plan).first_gap(&real.setup_log)?;
+        let has_simulator = tag.stage() == Stage::Pairing && plan.engine == Engine::Native;
+        Some(if has_simulator {
+            Uncompared::Declined
+        } else {
+            Uncompared::Uncovered(tag)
+        })
     }
 }

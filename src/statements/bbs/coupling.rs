@@ -53,6 +53,8 @@ pub enum Uncompared {
     Blind,
     #[error("No simulator covers a change to {0}")]
     Uncovered(Tag),
+    #[error("The scenario expects no comparison after a change to the OTs, so none is made")]
+    Declined,
     #[error("The simulator found no offsets for which the cheat passes")]
     GaveUp,
 
@@ -88,10 +90,9 @@ impl<'a> Coverage<'a> {
         let mut covered = plan.schedule();
         if let Some(backend) = plan.backend().filter(|&backend| backend != Backend::Hybrid) {
             let mut simulated = plan.schedule_under(backend.simulated());
-            // Saved scenarios that change an OT's message may say `not-compared`, and keep that verdict.
-            simulated.retain(|tag| {
-                tag.stage() != Stage::Pairing || plan.expect.worlds != Worlds::NotCompared
-            });
+            // Saved scenarios that change a message of SoftSpoken may expect `not-compared`, and keep that verdict.
+            let declines = plan.expect.worlds == Worlds::NotCompared && backend == Backend::NATIVE;
+            simulated.retain(|tag| !(declines && tag.stage() == Stage::Pairing));
             let depth = plan.session.pcg.depth();
             covered
                 .retain(|&tag| simulated.contains(&tag) && !schedule::is_call(backend, depth, tag));

@@ -23,6 +23,16 @@ pub enum Attack {
     Spoil(usize),
 }
 
+impl Attack {
+    pub fn party(self) -> u8 {
+        if matches!(self, Self::AskTwice | Self::UnusedLeaf) {
+            2
+        } else {
+            1
+        }
+    }
+}
+
 pub type Listed = (Attack, &'static str, &'static str);
 
 /// Those that every statement has.

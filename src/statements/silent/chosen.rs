@@ -20,20 +20,18 @@ use itertools::izip;
 
 /// The steps that `nisc` shares.
 impl Exchange<'_> {
-    /// The sender's pads, by the receiver's input. A simulator also gets that input.
-    pub async fn offer_pads(&self, code: &Code) -> Result<(Offered, Vec<bool>), Abort> {
+    /// The sender's pads, by the receiver's input. The second value extracts that, for a simulator.
+    pub async fn offer_pads(
+        &self,
+        code: &Code,
+    ) -> Result<(Offered, impl FnOnce() -> Vec<bool>), Abort> {
         let masked = self.bits("masked-input", code.outputs()).await?;
         let asked = self.asked(&masked).await?;
         let (delta, shares) = self.answer_with(&asked, None).await?;
-        let x = if asked.positions.is_empty() {
-            Vec::new()
-        } else {
-            flips(&code.choices(&asked.positions), &masked)
-        };
-        Ok((
-            flipped(&asked.forest.offered(code, delta, shares), &masked),
-            x,
-        ))
+        let pads = flipped(&asked.forest.offered(code, delta, shares), &masked);
+        Ok((pads, move || {
+            flips(&code.choices(&asked.positions()), &masked)
+        }))
     }
 
     /// The receiver's.
@@ -129,7 +127,9 @@ impl Layer for ChosenOts {
         exchange: Exchange<'_>,
         simulation: &Simulation<OneOfTwo>,
     ) -> Result<(), Abort> {
-        let (pads, choice) = exchange.offer_pads(&Self::code(exchange)).await?;
+        let code = Self::code(exchange);
+        let (pads, extract) = exchange.offer_pads(&code).await?;
+        let choice = extract();
         simulation.input(
             exchange.peer(),
             &Transfers {

@@ -16,7 +16,7 @@ use crate::{
     model::{Abort, Digest, Functionality, Party, Simulation},
     statements::{
         extraction::silent::{self, Extractor},
-        transfers::{FPads, FRot, roles},
+        transfers::{FPads, FRot, Ots, roles},
     },
     uc::PartyId,
 };
@@ -35,18 +35,27 @@ pub struct Asked {
     pub forest: Forest,
     pub label: Digest,
     pads: Offered,
-    /// The corrupt receiver's, for a simulator. Otherwise it is empty.
-    pub positions: Vec<usize>,
+    /// The corrupt receiver's choices in the OTs. Only a simulator has them.
+    choices: Option<Vec<bool>>,
 }
 
-/// The receiver, likewise.
+impl Asked {
+    /// The corrupt receiver's, for a simulator.
+    pub fn positions(&self) -> Vec<usize> {
+        silent::positions(self.forest.shape, self.choices.as_ref().expect(SIMULATED))
+    }
+}
+
+/// The receiver, after message 1.
 pub struct Request {
     pub forest: Forest,
     pub label: Digest,
     pads: Vec<Block>,
-    /// The corrupt sender's, for a simulator. Otherwise it is empty.
-    both_pads: Offered,
+    /// The corrupt sender's pads. Only a simulator has them.
+    both_pads: Option<Offered>,
 }
+
+pub const SIMULATED: &str = "a simulator plays the hybrids";
 
 pub struct Heard<E> {
     reply: Reply<Vec<E>>,
@@ -97,12 +106,12 @@ impl Exchange<'_> {
             .await
     }
 
-    fn forest(&self, label: &Digest, flips: &Vec<bool>, masked: &[bool]) -> Forest {
+    fn forest(&self, label: &Digest, flips: &[bool], masked: &[bool]) -> Forest {
         let context = self
             .party
             .hash("trees")
             .with(label)
-            .with(flips)
+            .with(&flips.to_vec())
             .with(&masked.to_vec());
         let mut forest = Forest::new(
             self.shape,
@@ -116,60 +125,57 @@ impl Exchange<'_> {
     /// Message 1. `masked` is what else the receiver has sent in it.
     pub async fn request(&self, positions: &[usize], masked: &[bool]) -> Result<Request, Abort> {
         let (party, wanted) = (self.party, self.shape.choices(positions));
-        let (own, sent, both_pads) = if party.session().has(BASE, "direct") {
-            let (own, played) = party.call_playing::<FPads>(&wanted).await?;
-            (
-                own,
-                Vec::new(),
-                played.map(|played| played.outputs()[&self.peer()].offered()),
-            )
-        } else {
-            let (own, played) = party.call_playing::<FRot>(&()).await?;
-            let sent = flips(&own.choices, &wanted);
-            party.send(self.peer(), "flips", &sent);
-            let both_pads =
-                played.map(|played| flipped(&played.outputs()[&self.peer()].offered(), &sent));
-            (own, sent, both_pads)
-        };
-        let forest = self.forest(&own.label, &sent, masked);
-        Ok(Request {
-            forest,
+        let request = |own: Ots, flips: &[bool], both_pads| Request {
+            forest: self.forest(&own.label, flips, masked),
             label: own.label,
             pads: own.chosen,
-            both_pads: both_pads.unwrap_or(Offered::zeroed(0)),
-        })
+            both_pads,
+        };
+        if party.session().has(BASE, "direct") {
+            let (own, played) = party.call_playing::<FPads>(&wanted.to_vec()).await?;
+            return Ok(request(
+                own,
+                &[],
+                played.map(|played| played.outputs()[&self.peer()].offered()),
+            ));
+        }
+        let (own, played) = party.call_playing::<FRot>(&()).await?;
+        let sent = flips(&own.choices, &wanted);
+        party.send(self.peer(), "flips", &sent);
+        Ok(request(
+            own,
+            &sent,
+            played.map(|played| flipped(&played.outputs()[&self.peer()].offered(), &sent)),
+        ))
     }
 
     /// The other end of that.
     pub async fn asked(&self, masked: &[bool]) -> Result<Asked, Abort> {
         let party = self.party;
-        let (label, heard, pads, choices) = if party.session().has(BASE, "direct") {
-            let (own, played) = party.call_playing::<FPads>(&Vec::new()).await?;
-            (
-                own.label,
-                Vec::new(),
-                own.offered(),
-                played.map(|played| played.inputs()[&self.peer()].clone()),
-            )
-        } else {
-            let (own, played) = party.call_playing::<FRot>(&()).await?;
-            let heard = self.bits("flips", self.shape.transfers()).await?;
-            let choices =
-                played.map(|played| flips(&played.outputs()[&self.peer()].choices, &heard));
-            (
-                own.label,
-                heard.clone(),
-                flipped(&own.offered(), &heard),
-                choices,
-            )
-        };
-        let positions = silent::positions(self.shape, &choices.unwrap_or_default());
-        Ok(Asked {
-            forest: self.forest(&label, &heard, masked),
+        let asked = |label, flips: &[bool], pads, choices| Asked {
+            forest: self.forest(&label, flips, masked),
             label,
             pads,
-            positions,
-        })
+            choices,
+        };
+        if party.session().has(BASE, "direct") {
+            let (own, played) = party.call_playing::<FPads>(&Vec::new()).await?;
+            return Ok(asked(
+                own.label,
+                &[],
+                own.offered(),
+                played.map(|played| played.inputs()[&self.peer()].clone()),
+            ));
+        }
+        let (own, played) = party.call_playing::<FRot>(&()).await?;
+        let heard = self.bits("flips", self.shape.transfers()).await?;
+        let choices = played.map(|played| flips(&played.outputs()[&self.peer()].choices, &heard));
+        Ok(asked(
+            own.label,
+            &heard,
+            flipped(&own.offered(), &heard),
+            choices,
+        ))
     }
 
     /// Messages 2 to 4. It returns the sender's share of Δ·e.
@@ -356,7 +362,7 @@ impl Request {
         let receiver = &Receiver::new(&self.forest, reply, seed);
         read(&Extractor {
             receiver,
-            pads: &self.both_pads,
+            pads: self.both_pads.as_ref().expect(SIMULATED),
             spikes,
         })
     }

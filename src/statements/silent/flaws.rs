@@ -1,6 +1,6 @@
 //! What can be left out of the silent protocols, and what it costs.
 
-use crate::crypto::silent::{Params, Rules};
+use crate::crypto::silent::Rules;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flaw {
@@ -53,7 +53,7 @@ impl Flaw {
             ),
             Self::UntruncatedCode => (
                 "untruncated-code",
-                "The quasi-cyclic code keeps its last output, so the parity of u is fixed.",
+                "The code is quasi-cyclic and keeps its last output, so the parity of u is fixed.",
             ),
             Self::RequestServesAgain => (
                 "request-serves-again",
@@ -83,16 +83,5 @@ impl Flaw {
             _ => {}
         }
         rules
-    }
-
-    pub fn params(self, params: Params) -> Params {
-        match self {
-            Self::UntruncatedCode => Params {
-                half: params.outputs.max(params.trees),
-                is_cyclic: true,
-                ..params
-            },
-            _ => params,
-        }
     }
 }

@@ -68,13 +68,13 @@ impl Realisation for OtFromVole {
     const NAME: &'static str = "ot-from-vole";
     const DESCRIPTION: &'static str =
         "Random OTs from subfield VOLE, by hashing each row with its index.";
-    const PARAMETERS: &'static [Parameter] = &[Parameter::new("transfers", 4, 1 << 12)];
+    const OWN_PARAMETERS: &'static [Parameter] = &[Parameter::new("transfers", 4, 1 << 12)];
 
     type Functionality = FRot;
 
     async fn party(&self, party: &Party, (): ()) -> Result<Ots, Abort> {
         let count = party.session().get(TRANSFERS);
-        if self.repeats_a_row && party.me() == roles(party.session())[1] {
+        if self.repeats_a_row {
             party.wish(&Vole::of_receiver(&vec![false; count], &vec![0; count]));
         }
         let own = party.call::<FVole<bool>>(&()).await?;
@@ -112,13 +112,16 @@ impl Realisation for OtFromVole {
     }
 
     fn attacks(&self) -> Vec<Variant<Self>> {
-        vec![Variant::new(
-            "equal-rows",
-            "The receiver chooses zero for all of u and v.",
-            Self {
-                repeats_a_row: true,
-                ..*self
-            },
-        )]
+        vec![
+            Variant::new(
+                "equal-rows",
+                "The receiver chooses zero for all of u and v.",
+                Self {
+                    repeats_a_row: true,
+                    ..*self
+                },
+            )
+            .by(2),
+        ]
     }
 }

@@ -48,18 +48,21 @@ pub trait Layer: Sized + 'static {
         setting::params(session, Self::PARAMETERS[0]).map(|(_, security)| Some(security))
     }
 
-    fn params(session: &Session, flaw: Option<Flaw>) -> Params {
-        let (params, _) =
-            setting::params(session, Self::PARAMETERS[0]).expect("they have been vetted");
-        flaw.map_or(params, |flaw| flaw.params(params))
+    fn params(session: &Session) -> Params {
+        setting::params(session, Self::PARAMETERS[0])
+            .expect("they have been vetted")
+            .0
     }
 
-    fn shape(session: &Session, flaw: Option<Flaw>) -> Shape {
-        Self::params(session, flaw).shape()
+    fn shape(session: &Session) -> Shape {
+        Self::params(session).shape()
     }
 
     fn code(exchange: Exchange<'_>) -> Code {
-        Code::new(Self::params(exchange.party.session(), exchange.flaw))
+        let mut params = Self::params(exchange.party.session());
+        // The toy sizes use all of a code's outputs.
+        params.is_cyclic |= exchange.flaw == Some(Flaw::UntruncatedCode);
+        Code::new(params)
     }
 
     fn more_hybrids() -> Vec<Hybrid> {
@@ -87,7 +90,7 @@ impl<L: Layer> Silent<L> {
     fn exchange<'a>(&self, party: &'a Party) -> Exchange<'a> {
         Exchange {
             party,
-            shape: L::shape(party.session(), self.flaw),
+            shape: L::shape(party.session()),
             flaw: self.flaw,
             attack: self.attack,
         }
@@ -101,7 +104,7 @@ fn is_sender(party: &Party) -> bool {
 impl<L: Layer> Realisation for Silent<L> {
     const NAME: &'static str = L::NAME;
     const DESCRIPTION: &'static str = L::DESCRIPTION;
-    const PARAMETERS: &'static [Parameter] = L::PARAMETERS;
+    const OWN_PARAMETERS: &'static [Parameter] = L::PARAMETERS;
     const SWEEP: &'static [&'static str] = L::SWEEP;
 
     type Functionality = L::Box;
@@ -129,12 +132,8 @@ impl<L: Layer> Realisation for Silent<L> {
     }
 
     fn hybrids() -> Vec<Hybrid> {
-        let size = |session: &Session| {
-            vec![
-                (TRANSFERS, L::shape(session, None).transfers()),
-                (BASE_SENDER, 1),
-            ]
-        };
+        let size =
+            |session: &Session| vec![(TRANSFERS, L::shape(session).transfers()), (BASE_SENDER, 1)];
         let mut hybrids = vec![
             Hybrid::realised_by::<BaseOt>().sized(size).costly(),
             Hybrid::realised_by::<SoftSpoken>().sized(size),
@@ -168,6 +167,7 @@ impl<L: Layer> Realisation for Silent<L> {
                     ..*self
                 },
             )
+            .by(attack.party())
         };
         attacks::COMMON
             .iter()

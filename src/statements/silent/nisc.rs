@@ -49,7 +49,13 @@ impl Layer for Nisc {
     const NAME: &'static str = "nisc";
     const DESCRIPTION: &'static str =
         "P2 learns the AND of two lists of bits, from one request and one reply.";
-    const PARAMETERS: &'static [Parameter] = &[LENGTH, PRESET, BASE, SECURITY];
+    const PARAMETERS: &'static [Parameter] = &[
+        LENGTH,
+        PRESET,
+        BASE,
+        Parameter::choice("messages", &["2"]),
+        SECURITY,
+    ];
     const FLAWS: &'static [Flaw] = &[Flaw::NoChecks, Flaw::RequestServesAgain];
     const ATTACKS: &'static [Listed] = &[PROBE_WITH_REPLIES];
 
@@ -93,7 +99,9 @@ impl Layer for Nisc {
         exchange: Exchange<'_>,
         simulation: &Simulation<FAnd>,
     ) -> Result<(), Abort> {
-        let (pads, x) = exchange.offer_pads(&Self::code(exchange)).await?;
+        let code = Self::code(exchange);
+        let (pads, extract) = exchange.offer_pads(&code).await?;
+        let x = extract();
         simulation.input(exchange.peer(), &x);
         let (both, mut coins) = (
             simulation.output(exchange.peer()).await?,

@@ -73,7 +73,7 @@ impl Layer for RandomOts {
         let (dummy, shares) = exchange.answer_with(&asked, None).await?;
         let chosen = Chosen::of(
             &asked.forest.offered(&code, dummy, shares),
-            &code.choices(&asked.positions),
+            &code.choices(&asked.positions()),
         );
         exchange.choose(simulation, &Ots::of_receiver(&chosen, asked.label));
         Ok(())

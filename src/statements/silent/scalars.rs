@@ -2,7 +2,7 @@
 //! Δ and χ (figure 14). No estimate of the code's security covers this field.
 
 use super::{
-    exchange::{Exchange, Heard, Request},
+    exchange::{Exchange, Heard, Request, SIMULATED},
     layer::Layer,
     setting::{self, BASE, LENGTH, MESSAGES, SECURITY},
     vole::{FVole, Vole},
@@ -30,7 +30,7 @@ use blstrs::Scalar;
 use itertools::{iproduct, izip};
 use std::ops::RangeInclusive;
 
-const HEIGHTS: Parameter = Parameter::new("heights", 1, 256);
+const HEIGHTS: Parameter = Parameter::new("heights", 1, 320);
 /// What a scenario's `protocols` says to do without F_product.
 const OUTER_PRODUCT: &str = "outer-product";
 
@@ -93,19 +93,17 @@ impl Functionality for FProduct {
 async fn multiply(
     exchange: Exchange<'_>,
     input: Vec<Scalar>,
-) -> Result<(Vec<Masked<Scalar>>, Vec<Scalar>), Abort> {
+) -> Result<(Vec<Masked<Scalar>>, Option<Vec<Scalar>>), Abort> {
     let (shares, peers) = if exchange.party.has_protocol(OUTER_PRODUCT) {
         (
             outer_product(exchange.party, exchange.shape.trees, &input).await?,
-            Vec::new(),
+            None,
         )
     } else {
         let (shares, played) = exchange.party.call_playing::<FProduct>(&input).await?;
         (
             shares,
-            played.map_or(Vec::new(), |played| {
-                played.inputs()[&exchange.peer()].clone()
-            }),
+            played.map(|played| played.inputs()[&exchange.peer()].clone()),
         )
     };
     Ok((
@@ -154,6 +152,14 @@ async fn outer_product(
 
 pub struct ScalarVole;
 
+struct Unchecked {
+    request: Request,
+    heard: Heard<Scalar>,
+    spikes: Vec<Spike<Scalar>>,
+    /// The corrupt sender's Δ and χ. Only a simulator has them.
+    secret: Option<Vec<Scalar>>,
+}
+
 impl ScalarVole {
     /// The sender's output. A simulator also gets the corrupt receiver's u.
     async fn send(exchange: Exchange<'_>) -> Result<(Vole<Scalar>, Option<Buffer<Scalar>>), Abort> {
@@ -161,15 +167,12 @@ impl ScalarVole {
         let (hidden, heights) = multiply(exchange, vec![secret.value, secret.mask]).await?;
         let asked = exchange.asked(&[]).await?;
         let w = code.scalars(exchange.answer(&asked, secret, &hidden).await?);
-        let u = (!heights.is_empty())
-            .then(|| code.scalars(noise(exchange, &asked.positions, &heights)));
+        let u = heights.map(|heights| code.scalars(noise(exchange, &asked.positions(), &heights)));
         Ok((Vole::of_sender(secret.value, &w), u))
     }
 
-    /// The receiver, up to its checks. A simulator also gets the corrupt sender's Δ and χ.
-    async fn hear(
-        exchange: Exchange<'_>,
-    ) -> Result<(Request, Heard<Scalar>, Vec<Spike<Scalar>>, Vec<Scalar>), Abort> {
+    /// The receiver, up to its checks.
+    async fn hear(exchange: Exchange<'_>) -> Result<Unchecked, Abort> {
         let (positions, mut coins) = (exchange.positions(), exchange.party.coins());
         let heights: Vec<_> = positions.iter().map(|_| coins.scalar()).collect();
         let (shares, secret) = multiply(exchange, heights.clone()).await?;
@@ -180,7 +183,12 @@ impl ScalarVole {
         });
         let request = exchange.request(&positions, &[]).await?;
         let heard = exchange.hear(&request).await?;
-        Ok((request, heard, spikes.collect(), secret))
+        Ok(Unchecked {
+            request,
+            heard,
+            spikes: spikes.collect(),
+            secret,
+        })
     }
 }
 
@@ -206,7 +214,7 @@ impl Layer for ScalarVole {
     fn more_hybrids() -> Vec<Hybrid> {
         vec![
             Hybrid::inlined::<FProduct>(OUTER_PRODUCT)
-                .sized(|session| vec![(HEIGHTS, Self::shape(session, None).trees)])
+                .sized(|session| vec![(HEIGHTS, Self::shape(session).trees)])
                 .costly(),
         ]
     }
@@ -216,7 +224,12 @@ impl Layer for ScalarVole {
     }
 
     async fn receiver(exchange: Exchange<'_>, (): ()) -> Result<Vole<Scalar>, Abort> {
-        let (request, heard, spikes, _) = Self::hear(exchange).await?;
+        let Unchecked {
+            request,
+            heard,
+            spikes,
+            ..
+        } = Self::hear(exchange).await?;
         let (code, shares) = (
             Self::code(exchange),
             exchange.shares(&request, &heard, &spikes)?,
@@ -235,12 +248,18 @@ impl Layer for ScalarVole {
         exchange: Exchange<'_>,
         simulation: &Simulation<Self::Box>,
     ) -> Result<(), Abort> {
-        let (request, heard, spikes, secret) = Self::hear(exchange).await?;
+        let Unchecked {
+            request,
+            heard,
+            spikes,
+            secret,
+        } = Self::hear(exchange).await?;
+        let delta = secret.expect(SIMULATED)[0];
         exchange.shares(&request, &heard, &spikes)?;
-        let shares = request.extracting(&heard, &spikes, |extractor| extractor.shares(secret[0]));
+        let shares = request.extracting(&heard, &spikes, |extractor| extractor.shares(delta));
         exchange.choose(
             simulation,
-            &Vole::of_sender(secret[0], &Self::code(exchange).scalars(shares)),
+            &Vole::of_sender(delta, &Self::code(exchange).scalars(shares)),
         );
         Ok(())
     }
@@ -250,10 +269,7 @@ impl Layer for ScalarVole {
         simulation: &Simulation<Self::Box>,
     ) -> Result<(), Abort> {
         let (dummy, u) = Self::send(exchange).await?;
-        exchange.choose(
-            simulation,
-            &dummy.receiver_with(&u.expect("a simulator plays F_product")),
-        );
+        exchange.choose(simulation, &dummy.receiver_with(&u.expect(SIMULATED)));
         Ok(())
     }
 }

@@ -36,7 +36,7 @@ pub fn params(session: &Session, size: Parameter) -> Result<(Params, &'static st
     } else if outputs <= LARGEST_TOY {
         Ok((Params::toy(outputs), "insecure toy parameters"))
     } else {
-        Ok((Params::new(outputs), "128 bits, conjectured"))
+        Ok((Params::new(outputs), "118 bits, conjectured"))
     }
 }
 

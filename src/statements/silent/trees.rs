@@ -79,7 +79,7 @@ pub struct FTrees;
 
 impl Functionality for FTrees {
     const NAME: &'static str = "F_trees";
-    const DEFINITION: &'static str = "P1 gives Δ, and P2 gives one position in each tree. They get random shares of the vector that has Δ at those positions and zero elsewhere. A corrupt party chooses its shares. A corrupt P1 also guesses a set of positions for each tree, once. It learns whether every position is in its set. If not, P2 gets nothing.";
+    const DEFINITION: &'static str = "P1 gives Δ, and P2 gives one position in each tree, which counts modulo the leaves that a tree of its depth has. They get random shares of the vector that has Δ at those positions and zero elsewhere. A corrupt party chooses its shares. A corrupt P1 also guesses a set of positions for each tree, once. It learns whether every position is in its set. If not, P2 gets an empty list, on which it must abort.";
     const PARTIES: RangeInclusive<usize> = 2..=2;
     const PARAMETERS: &'static [Parameter] = &[TREES, LEAVES];
     const CORRUPTIBLE: bool = true;
@@ -186,7 +186,7 @@ impl Layer for Trees {
         }
     }
 
-    fn shape(session: &Session, _: Option<Flaw>) -> Shape {
+    fn shape(session: &Session) -> Shape {
         shape(session)
     }
 
@@ -237,7 +237,7 @@ impl Layer for Trees {
         let asked = exchange.asked(&[]).await?;
         let (dummy, shares) = exchange.answer_with(&asked, None).await?;
         let positions = asked
-            .positions
+            .positions()
             .iter()
             .map(|&position| position as u8)
             .collect();
@@ -250,7 +250,7 @@ impl Layer for Trees {
         );
         simulation.choose(
             exchange.peer(),
-            &other_share(exchange.shape, dummy, &asked.positions, &shares),
+            &other_share(exchange.shape, dummy, &asked.positions(), &shares),
         );
         Ok(())
     }

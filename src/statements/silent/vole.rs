@@ -214,7 +214,7 @@ impl Layer for SubfieldVole {
         let own = Vole::of_sender(dummy, &code.blocks(shares));
         exchange.choose(
             simulation,
-            &own.receiver_with(&code.choices(&asked.positions)),
+            &own.receiver_with(&code.choices(&asked.positions())),
         );
         Ok(())
     }

@@ -123,7 +123,7 @@ impl Realisation for SoftSpoken {
     const NAME: &'static str = "softspoken";
     const DESCRIPTION: &'static str =
         "Any number of random OTs from 128 base OTs, by the extension that seed generation uses.";
-    const PARAMETERS: &'static [Parameter] =
+    const OWN_PARAMETERS: &'static [Parameter] =
         &[Parameter::new("transfers", 4, 1 << 12).measured_up_to(1 << 24)];
 
     type Functionality = FRot;
@@ -168,9 +168,6 @@ impl Realisation for SoftSpoken {
             "guess-a-digit",
             "The chooser flips a choice in one tree, and answers as if that tree's digit of Δ were 255.",
             Self {
-                guesses_a_digit: true,
-                ..*self
-            },
-        )]
+                guesses_a_digit: true, ..*self }).by(2)]
     }
 }
