@@ -196,9 +196,10 @@ impl<E: Ord + Clone> Ledger<E> {
         let wealth: f64 = accounts()
             .map(|(_, account)| account.share * account.tally.evidence())
             .sum();
-        let (event, account) = accounts()
-            .min_by(|(_, a), (_, b)| b.tally.evidence().total_cmp(&a.tally.evidence()))?;
-        (wealth >= 2.0 * FALSE_ALARM_ODDS).then(|| (event.clone(), account.tally))
+        let told = accounts().filter(|_| wealth >= 2.0 * FALSE_ALARM_ODDS);
+        let (event, account) =
+            told.min_by(|(_, a), (_, b)| b.tally.evidence().total_cmp(&a.tally.evidence()))?;
+        Some((event.clone(), account.tally))
     }
 
     /// One for each account, and one that stands for every other event.

@@ -6,87 +6,22 @@
 
 use super::{
     relations::{self, Coefficient, Relation},
-    values::{abridged, entries, entry_in_words},
+    seen::{MOST_VALUES, Name, Place, Seen, Source, to_the_adversary},
+    values::{abridged, entry_in_words},
     world::Record,
 };
-use crate::sim::{scripted::shape, view::SetupMessage};
 use crate::{
-    crypto::{
-        codec::{Wire, decode_with},
-        fields::Kind,
-    },
-    sim::terms::Check,
-    uc::{PartyId, PartySet, Tag},
+    crypto::fields::Kind,
+    sim::{scripted::shape, terms::Check, view::SetupMessage},
+    uc::PartySet,
 };
-use blstrs::Scalar;
 use itertools::Itertools;
 use std::{
+    cell::RefCell,
     collections::{BTreeMap, BTreeSet},
-    fmt,
     rc::Rc,
+    sync::Arc,
 };
-
-/// Relations are sought among this many values, which takes as many pilot runs.
-pub const MOST_VALUES: usize = 96;
-/// With this many runs more than values, a relation among bits is seldom chance.
-const SPARE_RUNS: usize = 8;
-
-/// Where a value is seen. The order makes a relation explain an output by the messages.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Source {
-    Message {
-        tag: Tag,
-        from: PartyId,
-        to: PartyId,
-        /// Whether a hybrid has sent it, on the channel of `from`.
-        is_a_hybrids: bool,
-    },
-    /// From the oracle to a corrupt party, by its number from 0.
-    Answer(PartyId, usize),
-    /// What a corrupt party's code computes from its view.
-    CorruptOutput(PartyId),
-    Output(PartyId),
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Name {
-    /// First, so that a cut at [`MOST_VALUES`] keeps the start of every list.
-    index: usize,
-    source: Source,
-    field: String,
-    kind: Kind,
-    is_in_a_list: bool,
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let index = if self.is_in_a_list {
-            format!("[{}]", self.index)
-        } else {
-            String::new()
-        };
-        let field = format!("`{}{index}`", self.field);
-        match self.source {
-            Source::Message {
-                tag,
-                to,
-                is_a_hybrids: true,
-                ..
-            } => write!(f, "{field} of {tag} to {to}"),
-            Source::Message { tag, from, to, .. } => write!(f, "{field} of {from}'s {tag} to {to}"),
-            Source::Answer(party, index) => write!(
-                f,
-                "the result of hash number {} in the code of the corrupt {party}",
-                index + 1
-            ),
-            Source::CorruptOutput(party) => write!(
-                f,
-                "the output {field} that the code of the corrupt {party} returns"
-            ),
-            Source::Output(party) => write!(f, "{party}'s output {field}"),
-        }
-    }
-}
 
 /// What a fact is about.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -111,7 +46,7 @@ impl Subject {
     fn of(names: &[&Name]) -> Self {
         match names
             .iter()
-            .map(|name| matches!(name.source, Source::Output(_)))
+            .map(|name| matches!(name.place.source, Source::Output(_)))
             .all_equal_value()
         {
             Ok(true) => Self::Outputs,
@@ -124,105 +59,28 @@ impl Subject {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fact {
     pub subject: Subject,
-    pub clause: String,
+    pub clause: Arc<str>,
     /// Which of the pilot runs' suggestions it is.
     pub suggestion: Option<usize>,
 }
 
-/// The values of one run.
-pub struct Seen(BTreeMap<Name, Vec<u8>>);
-
-impl Seen {
-    pub fn of(record: &Record, corrupt: PartySet) -> Self {
-        let received = to_the_adversary(record, corrupt).map(
-            |(
-                _,
-                SetupMessage {
-                    from,
-                    to,
-                    packet,
-                    helper,
-                    ..
-                },
-            )| {
-                (
-                    Source::Message {
-                        tag: packet.tag,
-                        from: *from,
-                        to: *to,
-                        is_a_hybrids: helper.is_some(),
-                    },
-                    &packet.content,
-                )
-            },
-        );
-        let answers = record.answers.iter().flat_map(|(&party, answers)| {
-            answers
-                .iter()
-                .enumerate()
-                .map(move |(index, answer)| (Source::Answer(party, index), answer))
-        });
-        let worked_out = record
-            .corrupt_outputs
-            .iter()
-            .map(|(&party, output)| (Source::CorruptOutput(party), output));
-        let outputs = record
-            .outputs()
-            .filter_map(|(party, output)| Some((Source::Output(party), output?)));
-        let mut values = BTreeMap::new();
-        for (source, content) in received.chain(answers).chain(worked_out).chain(outputs) {
-            for field in &content.fields {
-                for (index, entry) in entries(content, field)
-                    .into_iter()
-                    .enumerate()
-                    .take(MOST_VALUES)
-                {
-                    let name = Name {
-                        index,
-                        source,
-                        field: field.name.clone(),
-                        kind: field.kind,
-                        is_in_a_list: field.count > 1,
-                    };
-                    values.insert(name, entry);
-                }
-            }
-        }
-        Self(values)
+fn plain(subject: Subject, clause: String) -> Fact {
+    Fact {
+        subject,
+        clause: clause.into(),
+        suggestion: None,
     }
-
-    pub fn count(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn pilot_runs(&self) -> usize {
-        self.count().min(MOST_VALUES) + SPARE_RUNS
-    }
-
-    fn scalar(&self, name: &Name) -> Option<Scalar> {
-        decode_with(self.0.get(name)?, Scalar::read).ok()
-    }
-
-    /// An XOR of longer values is also an XOR of their lowest bits.
-    fn low_bit(&self, name: &Name) -> Option<bool> {
-        Some(self.0.get(name)?.last()? & 1 == 1)
-    }
-}
-
-fn to_the_adversary(
-    record: &Record,
-    corrupt: PartySet,
-) -> impl Iterator<Item = &(u64, SetupMessage)> {
-    let messages = record.messages.iter();
-    messages
-        .filter(move |(_, message)| corrupt.contains(message.to) && !corrupt.contains(message.from))
 }
 
 type Test = Box<dyn Fn(&Seen) -> bool>;
 
 /// The facts that pilot runs have suggested.
 #[derive(Default)]
-pub struct Suggestions(Vec<(Fact, Test)>);
+pub struct Suggestions {
+    tests: Vec<(Fact, Test)>,
+    /// That each bit is 0, and that it is 1. To word them anew would take longer than a run.
+    bits: RefCell<BTreeMap<Place, Vec<[Fact; 2]>>>,
+}
 
 impl Suggestions {
     /// Adds what holds in those of one world's runs that have the most values.
@@ -232,23 +90,23 @@ impl Suggestions {
         };
         let runs = runs
             .iter()
-            .filter(|run| run.0.keys().eq(fullest.0.keys()))
+            .filter(|run| run.shape().eq(fullest.shape()))
             .collect_vec();
-        let mut varying = Vec::new();
-        for name in fullest.0.keys() {
+        let (names, mut varying) = (fullest.names(), Vec::new());
+        for name in &names {
             // A long value that comes twice is far from random, even if it does not come always.
-            let values = runs.iter().map(|run| &run.0[name]).sorted();
+            let values = runs.iter().filter_map(|run| run.get(name)).sorted();
             let (count, value) = values
                 .dedup_with_count()
                 .max()
                 .expect("the fullest run is among them");
-            if name.kind != Kind::Bit && count > 1 {
+            if name.place.kind != Kind::Bit && count > 1 {
                 let clause = format!("{name} is {}", abridged(&entry_in_words(value)));
-                let (own, value) = (name.clone(), value.clone());
+                let (own, value) = (name.clone(), value.to_vec());
                 self.add(
                     &[name],
                     clause,
-                    Box::new(move |run| run.0.get(&own) == Some(&value)),
+                    Box::new(move |run| run.get(&own) == Some(&value)),
                 );
             }
             varying.extend((count < runs.len()).then_some(name));
@@ -257,7 +115,7 @@ impl Suggestions {
         let scalars = varying
             .iter()
             .copied()
-            .filter(|name| name.kind == Kind::Scalar)
+            .filter(|name| name.place.kind == Kind::Scalar)
             .collect_vec();
         self.relate(&runs, &scalars, Seen::scalar, "a linear relation ties");
         self.relate(
@@ -272,15 +130,14 @@ impl Suggestions {
     fn without_copies<'a>(&mut self, runs: &[&Seen], names: &[&'a Name]) -> Vec<&'a Name> {
         let mut originals: Vec<&Name> = Vec::new();
         for &name in names {
-            let is_copied = |other: &&&Name| runs.iter().all(|run| run.0[name] == run.0[**other]);
+            let is_copied = |other: &&&Name| runs.iter().all(|run| run.get(name) == run.get(other));
             match originals.iter().find(is_copied) {
                 None => originals.push(name),
                 Some(&original) => {
                     let pair = [original.clone(), name.clone()];
                     let test = move |run: &Seen| {
-                        run.0
-                            .get(&pair[0])
-                            .is_some_and(|value| run.0.get(&pair[1]) == Some(value))
+                        run.get(&pair[0])
+                            .is_some_and(|value| run.get(&pair[1]) == Some(value))
                     };
                     self.add(
                         &[original, name],
@@ -325,20 +182,38 @@ impl Suggestions {
     fn add(&mut self, names: &[&Name], clause: String, test: Test) {
         let fact = Fact {
             subject: Subject::of(names),
-            clause,
-            suggestion: Some(self.0.len()),
+            clause: clause.into(),
+            suggestion: Some(self.tests.len()),
         };
-        self.0.push((fact, test));
+        self.tests.push((fact, test));
+    }
+
+    fn of_bits(&self, seen: &Seen) -> Vec<Fact> {
+        let (mut worded, mut facts) = (self.bits.borrow_mut(), Vec::new());
+        for (place, bits) in seen.bits() {
+            let both = worded.entry(place.clone()).or_default();
+            for index in both.len()..bits.len() {
+                let name = Name {
+                    index,
+                    place: place.clone(),
+                };
+                both.push(
+                    [0, 1].map(|bit| plain(Subject::of(&[&name]), format!("{name} is {bit}"))),
+                );
+            }
+            facts.extend(
+                both.iter()
+                    .zip(bits)
+                    .map(|(both, &bit)| both[usize::from(bit)].clone()),
+            );
+        }
+        facts
     }
 
     /// All that is true of a run.
     pub fn facts(&self, record: &Record, corrupt: PartySet) -> BTreeSet<Fact> {
         let seen = Seen::of(record, corrupt);
-        let plain = |subject, clause| Fact {
-            subject,
-            clause,
-            suggestion: None,
-        };
+
         let aborts = record
             .endings
             .iter()
@@ -381,11 +256,8 @@ impl Suggestions {
                 format!("{party} outputs {}", shape(output?)),
             ))
         });
-        let bits = seen.0.iter().filter(|(name, _)| name.kind == Kind::Bit);
-        let bits =
-            bits.map(|(name, bit)| plain(Subject::of(&[name]), format!("{name} is {}", bit[0])));
         let suggested = self
-            .0
+            .tests
             .iter()
             .filter(|(_, test)| test(&seen))
             .map(|(fact, _)| fact.clone());
@@ -399,7 +271,7 @@ impl Suggestions {
             .chain(overlooked)
             .chain(messages)
             .chain(outputs)
-            .chain(bits)
+            .chain(self.of_bits(&seen))
             .chain(suggested)
             .collect()
     }

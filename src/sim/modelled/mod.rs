@@ -8,6 +8,7 @@ mod family;
 mod file;
 mod relations;
 mod search;
+mod seen;
 mod story;
 mod trial;
 mod values;

@@ -2,8 +2,9 @@
 
 use super::{
     case::Case,
-    facts::{Fact, MOST_VALUES, Seen, Subject, Suggestions},
+    facts::{Fact, Subject, Suggestions},
     file::ModelFile,
+    seen::{MOST_VALUES, Seen},
     world::{Record, Stage},
 };
 use crate::runtime::panics::catch;
