@@ -28,13 +28,10 @@ impl FRandomOt {
         })
     }
 
-    /// What an honest party gets if its corrupt peer has proposed this. The key is the one that a
-    /// corrupt party has seen before it proposes.
-    pub fn against(proposed: &RandomOts, tape: &Tape) -> RandomOts {
-        let (mut own, mut peers) = (
-            RandomOts::random(proposed.choices.len(), &mut tape.rng()),
-            proposed.clone(),
-        );
+    /// What an honest party gets if its corrupt peer has proposed this, where `own` is random. The key is
+    /// the one that a corrupt party has seen before it proposes.
+    pub fn against(proposed: &RandomOts, mut own: RandomOts) -> RandomOts {
+        let mut peers = proposed.clone();
         Self::connect(&mut own, &mut peers, true);
         Self::connect(&mut peers, &mut own, false);
         own.prf_key = proposed.prf_key;

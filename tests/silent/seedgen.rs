@@ -28,6 +28,17 @@ fn a_cheat_that_passes_is_simulated_under_silent_ot_too() {
     assert!(report.passed(), "{:?}", report.failures());
 }
 
+/// Whether it passes depends on the corrupt party's OTs, so those must be the same in both worlds.
+#[test]
+fn a_later_guess_has_one_outcome_in_both_worlds() {
+    let guess = json!({ "party": 2, "do": "tamper", "at": "tree/selections/1", "how": "flip", "field": "values", "index": 3 });
+    for seed in 0..6 {
+        let keys = json!({ "seed": seed, "setup": [guess], "expect": { "setup": "any", "worlds": "compared" } });
+        let report = changed("wrong-silent-level", keys);
+        assert!(report.passed(), "{:?}", report.failures());
+    }
+}
+
 #[test]
 fn a_skipped_check_of_the_extension_parts_the_worlds() {
     assert!(changed("wrong-ot-tags", json!({ "flaw": "no-ot-tree-check" })).worlds_differ());

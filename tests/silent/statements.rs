@@ -20,7 +20,7 @@ pub fn changed(name: &str, keys: Value) -> Report {
 const FLAWS: [(&str, &str, Check); 12] = [
     (
         "trees-without-tags",
-        "silent-trees-without-tags",
+        "silent-trees-two-trees",
         Check::SameOutcomes,
     ),
     ("mask-used-twice", "silent-trees-asks-twice", Check::Secrecy),
@@ -44,7 +44,7 @@ const FLAWS: [(&str, &str, Check); 12] = [
     ),
     (
         "output-before-checks",
-        "nisc-spoilt-level",
+        "nisc-shift-along-the-challenge",
         Check::SameOutcomes,
     ),
     ("request-serves-again", "nisc-probed", Check::Secrecy),

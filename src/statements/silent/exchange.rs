@@ -132,7 +132,7 @@ impl Exchange<'_> {
             both_pads,
         };
         if party.session().has(BASE, "direct") {
-            let (own, played) = party.call_playing::<FPads>(&wanted.to_vec()).await?;
+            let (own, played) = party.call_playing::<FPads>(&wanted).await?;
             return Ok(request(
                 own,
                 &[],

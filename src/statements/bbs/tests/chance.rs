@@ -200,11 +200,12 @@ fn a_comparison_can_be_demanded() {
         })
     };
     assert_passes(&run(file("hybrid", "pairing/random-ot")));
-    let report = scenario(file("native", "pairing/base-ot")).run().unwrap();
+    assert_passes(&run(file("native", "pairing/base-ot")));
+    let report = scenario(file("native", "checks/puzzle")).run().unwrap();
     assert_eq!(
         report.failures(),
         [
-            "The worlds were to be compared, but this run has no ideal world. No simulator covers a change to pairing/base-ot."
+            "The worlds were to be compared, but this run has no ideal world. No simulator covers a change to checks/puzzle."
         ]
     );
 }

@@ -33,7 +33,7 @@ fn a_report_names_what_its_checks_have_left_out() {
     let named = |name| checks_with_gaps(&built_in(name, Overrides::default()));
     assert_eq!(named("two-of-two"), []);
     assert_eq!(
-        named("offer-outside-subgroup")
+        named("false-hint")
             .iter()
             .filter(|check| check.compares_worlds())
             .count(),

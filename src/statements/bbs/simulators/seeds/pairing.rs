@@ -35,10 +35,13 @@ impl RandomOt for SimulatedOts {
     async fn run(&self, pair: Pair<'_>, count: usize) -> Result<RandomOts, Abort> {
         let peers = match self.protocol.filter(|_| self.corrupt.contains(pair.peer())) {
             None => return self.protocol.run(pair, count).await,
-            Some(OtProtocol::SoftSpoken) => self.softspoken(pair, count).await?,
+            Some(OtProtocol::SoftSpoken) => self.softspoken(pair, count).await?.0,
             Some(OtProtocol::Silent) => self.silent(pair, count).await?,
         };
-        let own = FRandomOt::against(&peers, &self.tape(pair, "F_ROT"));
+        let own = FRandomOt::against(
+            &peers,
+            RandomOts::random(count, &mut self.tape(pair, "F_ROT").rng()),
+        );
         let end = End {
             me: pair.link.me(),
             peer: pair.peer(),
@@ -53,8 +56,12 @@ impl SimulatedOts {
         self.tape.at(purpose).of(pair.link.me()).of(pair.peer())
     }
 
-    /// The peer's OTs.
-    async fn softspoken(&self, pair: Pair<'_>, count: usize) -> Result<RandomOts, Abort> {
+    /// The peer's OTs, and the dummy's choices.
+    async fn softspoken(
+        &self,
+        pair: Pair<'_>,
+        count: usize,
+    ) -> Result<(RandomOts, Vec<bool>), Abort> {
         let extension = Extension::new(pair, count);
         let Extension {
             sending, choosing, ..
@@ -76,19 +83,24 @@ impl SimulatedOts {
         );
         let delta = extraction::base::choices(&choosing.base, ran.base.answers.as_chunks().0);
         let offered = extraction::softspoken::offered(&choosing.batch, &ran.chooser, &delta);
-        Ok(RandomOts::new(
-            &Chosen::of(ran.ots.offered.as_chunks().0, &u),
-            &offered,
-            ran.ots.prf_key,
+        let chosen = Chosen::of(ran.ots.offered.as_chunks().0, &u);
+        Ok((
+            RandomOts::new(&chosen, &offered, ran.ots.prf_key),
+            ran.ots.choices.clone(),
         ))
     }
 
-    /// Likewise. It plays the inner F_ROT, for which the simulator above stands before the adversary.
+    /// The peer's OTs. It plays the inner F_ROT, for which the simulator above stands before the adversary.
     async fn silent(&self, pair: Pair<'_>, count: usize) -> Result<RandomOts, Abort> {
         let params = Params::new(count);
         let (shape, code) = (params.shape(), Code::new(params));
-        let base = self.softspoken(pair, shape.transfers()).await?;
-        let own = FRandomOt::against(&base, &self.tape(pair, "the inner F_ROT"));
+        let (base, choices) = self.softspoken(pair, shape.transfers()).await?;
+        // The peer's trees are hashed from the honest flips. With the dummy's choices, which are uniform
+        // too, a coupled run has the real flips, and so a guess has one outcome in both worlds.
+        let mut random =
+            RandomOts::random(choices.len(), &mut self.tape(pair, "the inner F_ROT").rng());
+        random.choices = choices;
+        let own = FRandomOt::against(&base, random);
         let ran = silent::stretch(pair, params, &own).await?;
 
         let u = code.choices(&extraction::silent::positions(
