@@ -47,7 +47,7 @@ const FLAWS: [(&str, &str, Check); 12] = [
         "nisc-shift-along-the-challenge",
         Check::SameOutcomes,
     ),
-    ("request-serves-again", "nisc-probed", Check::Secrecy),
+    ("request-serves-again", "nisc-probed", Check::SameMessages),
     (
         "passive-extension",
         "softspoken-guessed-digit",
