@@ -11,8 +11,10 @@ pub mod ggm;
 #[cfg(target_arch = "x86_64")]
 pub mod ifma;
 pub mod ntt;
+pub mod planes;
 pub mod powers;
 pub mod silent;
+pub mod trit;
 pub mod wide;
 
 #[cfg(test)]

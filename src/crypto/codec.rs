@@ -1,7 +1,8 @@
 //! Strict encodings: every value has exactly one, and everything else is refused.
 
-use super::memo::Memo;
+use super::{Trit, memo::Memo};
 use blstrs::{G1Affine, G1Projective, G2Affine, G2Projective, Scalar};
+use num_bigint::BigUint;
 
 /// Why bytes were refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -89,6 +90,17 @@ impl<'a> Reader<'a> {
         Ok((0..count).map(bit).collect())
     }
 
+    /// Reads what [`pack_trits`] wrote.
+    pub fn trits(&mut self, count: usize) -> Result<Vec<Trit>, DecodeError> {
+        let number = BigUint::from_bytes_le(self.take(bits_of_trits(count).div_ceil(8))?);
+        let mut digits = number.to_radix_le(3);
+        if digits.iter().skip(count).any(|&digit| digit != 0) {
+            return Err(DecodeError::NonCanonical);
+        }
+        digits.resize(count, 0);
+        Ok(digits.into_iter().map(Trit::new).collect())
+    }
+
     fn take(&mut self, count: usize) -> Result<&'a [u8], DecodeError> {
         self.0.split_off(..count).ok_or(DecodeError::Truncated)
     }
@@ -108,6 +120,21 @@ pub fn pack_bits(bits: &[bool]) -> Vec<u8> {
                 .fold(0, |acc, &bit| acc << 1 | u8::from(bit))
         })
         .collect()
+}
+
+/// Of the largest number with `count` digits in base 3.
+pub fn bits_of_trits(count: usize) -> usize {
+    (count as f64 * 3_f64.log2()).ceil() as usize
+}
+
+/// As one number in base 3, with the lowest digit and the lowest byte first.
+pub fn pack_trits(trits: &[Trit]) -> Vec<u8> {
+    let digits: Vec<u8> = trits.iter().map(|trit| trit.value()).collect();
+    let mut bytes = BigUint::from_radix_le(&digits, 3)
+        .expect("a trit is below 3")
+        .to_bytes_le();
+    bytes.resize(bits_of_trits(trits.len()).div_ceil(8), 0);
+    bytes
 }
 
 impl<const N: usize> Wire for [u8; N] {

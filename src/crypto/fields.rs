@@ -2,12 +2,13 @@
 //! place of every field, by which an adversary edits it.
 
 use super::{
-    codec::{DecodeError, Reader, Wire, pack_bits},
+    Trit,
+    codec::{DecodeError, Reader, Wire, bit_at, bits_of_trits, decode_with, pack_bits, pack_trits},
     hash::Digest,
 };
 use blstrs::{G1Projective, G2Projective, Scalar};
 use serde::Serialize;
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 /// What a field is a run of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -26,6 +27,27 @@ pub enum Kind {
     Decimal,
     /// Likewise.
     Hex,
+    Trit,
+}
+
+impl Kind {
+    /// For a kind whose entries are digits, which share their bytes.
+    pub fn radix(self) -> Option<u8> {
+        match self {
+            Self::Bit => Some(2),
+            Self::Trit => Some(3),
+            _ => None,
+        }
+    }
+
+    /// The bytes of a field, from those of its entries. A digit comes as one byte.
+    pub fn pack(self, entries: Vec<u8>) -> Vec<u8> {
+        match self {
+            Self::Bit => pack_bits(&entries.iter().map(|&bit| bit == 1).collect::<Vec<_>>()),
+            Self::Trit => pack_trits(&entries.into_iter().map(Trit::new).collect::<Vec<_>>()),
+            _ => entries,
+        }
+    }
 }
 
 /// One field of an encoded message.
@@ -57,6 +79,15 @@ impl Field {
         let start = self.bytes.start + index * size;
         start..start + size
     }
+
+    /// Its size before it is padded to whole bytes.
+    pub fn bits(&self) -> usize {
+        match self.kind {
+            Kind::Bit => self.count,
+            Kind::Trit => bits_of_trits(self.count),
+            _ => 8 * self.bytes.len(),
+        }
+    }
 }
 
 /// A message's bytes, and where its fields are in them.
@@ -87,6 +118,38 @@ impl Encoded {
         Reader::new(self.bytes.get(field.bytes.clone())?)
             .bits(field.count)
             .ok()
+    }
+
+    /// Undoes [`Kind::pack`]. `None` if tampering has cut the field short, or has left no trits in it.
+    pub fn unpacked(&self, field: &Field) -> Option<Cow<'_, [u8]>> {
+        let bytes = self.bytes.get(field.bytes.clone())?;
+        Some(match field.kind {
+            Kind::Bit => (0..field.count)
+                .map(|index| u8::from(bit_at(bytes, index)))
+                .collect(),
+            Kind::Trit => decode_with(bytes, |reader| reader.trits(field.count))
+                .ok()?
+                .into_iter()
+                .map(Trit::value)
+                .collect(),
+            _ => bytes.into(),
+        })
+    }
+
+    /// Changes one entry of a field of digits. The result is reduced.
+    pub fn change_digit(
+        &mut self,
+        field: &Field,
+        index: usize,
+        change: impl FnOnce(u8) -> u8,
+    ) -> Result<(), String> {
+        let digits = self.unpacked(field).zip(field.kind.radix());
+        let (digits, radix) =
+            digits.ok_or_else(|| format!("`{}` no longer decodes", field.name))?;
+        let mut digits = digits.into_owned();
+        digits[index] = change(digits[index]) % radix;
+        self.bytes[field.bytes.clone()].copy_from_slice(&field.kind.pack(digits));
+        Ok(())
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {
@@ -256,6 +319,16 @@ impl Fields for Vec<bool> {
     }
 }
 
+impl Fields for Vec<Trit> {
+    fn write_fields(&self, out: &mut Writer) {
+        out.run(Kind::Trit, self.len(), |out| out.extend(pack_trits(self)));
+    }
+
+    fn read_like(&self, reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
+        reader.trits(self.len())
+    }
+}
+
 /// At most 255 values, whose number the sender states and the protocol judges.
 #[derive(Clone)]
 pub struct Counted<T>(pub Vec<T>);
@@ -275,7 +348,6 @@ impl<T: Atom> Fields for Counted<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::crypto::codec::decode_with;
 
     message! {
         struct Inner {
@@ -311,6 +383,23 @@ mod tests {
 
         assert_eq!(encoded.get::<Scalar>("inner.values", 2), None);
         assert_eq!(encoded.get::<Digest>("inner.values", 0), None);
+    }
+
+    #[test]
+    fn trits_have_one_encoding_in_the_fewest_bytes() {
+        for (count, bits) in [(0, 0), (1, 2), (5, 8), (81, 129), (256, 406), (453, 718)] {
+            let largest = vec![Trit::new(2); count];
+            let mut encoded = largest.encoded();
+            let read = |bytes: &[u8]| decode_with(bytes, |reader| largest.read_like(reader));
+            assert_eq!(
+                (encoded.fields[0].bits(), read(&encoded.bytes)),
+                (bits, Ok(largest.clone()))
+            );
+            if let Some(lowest) = encoded.bytes.first_mut() {
+                *lowest += 1;
+                assert_eq!(read(&encoded.bytes), Err(DecodeError::NonCanonical));
+            }
+        }
     }
 
     #[test]

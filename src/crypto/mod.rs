@@ -20,7 +20,9 @@ pub mod watch;
 
 #[cfg(target_arch = "x86_64")]
 pub use tbbs_kernels::ifma;
-pub use tbbs_kernels::{arithmetic, binary, buffer::Buffer, dpf, ggm, ntt, wide};
+pub use tbbs_kernels::{
+    arithmetic, binary, buffer::Buffer, dpf, ggm, ntt, planes, trit::Trit, wide,
+};
 
 #[cfg(test)]
 pub mod testing;

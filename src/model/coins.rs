@@ -1,6 +1,9 @@
 //! A model's randomness.
 
-use crate::{crypto::hash::Digest, uc::Tape};
+use crate::{
+    crypto::{Trit, hash::Digest},
+    uc::Tape,
+};
 use blstrs::Scalar;
 use ff::Field;
 use rand_chacha::ChaCha20Rng;
@@ -22,6 +25,11 @@ impl Coins {
     /// One bit.
     pub fn bit(&mut self) -> bool {
         self.0.next_u32() & 1 == 1
+    }
+
+    /// A number modulo 3.
+    pub fn trit(&mut self) -> Trit {
+        Trit::new((self.block() % 3) as u8)
     }
 
     /// 128 bits.

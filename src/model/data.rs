@@ -2,6 +2,7 @@
 
 use crate::{
     crypto::{
+        Trit,
         codec::decode_with,
         fields::{Atom, Encoded, Field, Fields, Kind, Writer},
         hash::Digest,
@@ -12,7 +13,7 @@ use blstrs::{G1Projective, G2Projective, Scalar};
 
 /// An input, a message or an output.
 ///
-/// It is a `Scalar`, a `G1Projective`, a `G2Projective`, a `Digest`, a `u128`, a `u8` or a `bool`; a
+/// It is a `Scalar`, a `G1Projective`, a `G2Projective`, a `Digest`, a `u128`, a `u8`, a `bool` or a `Trit`; a
 /// `Vec` of one of those; a `PartyId`; `()`; or a struct from [`message!`](super::message).
 /// The sender decides how long a `Vec` is, so its recipient must check that.
 pub trait Data: Clone + 'static {
@@ -78,6 +79,11 @@ impl<'a> Parts<'a> {
         let (bytes, count) = self.next(Kind::Bit)?;
         decode_with(bytes, |reader| reader.bits(count)).ok()
     }
+
+    fn trits(&mut self) -> Option<Vec<Trit>> {
+        let (bytes, count) = self.next(Kind::Trit)?;
+        decode_with(bytes, |reader| reader.trits(count)).ok()
+    }
 }
 
 /// The name of the one field of a value that is no struct.
@@ -133,7 +139,7 @@ macro_rules! entries {
         }
     )*};
 }
-entries!(Scalar: atoms, G1Projective: atoms, G2Projective: atoms, Digest: atoms, u128: atoms, u8: atoms, bool: bits);
+entries!(Scalar: atoms, G1Projective: atoms, G2Projective: atoms, Digest: atoms, u128: atoms, u8: atoms, bool: bits, Trit: trits);
 
 impl Data for PartyId {
     fn put(&self, out: &mut Writer) {

@@ -16,7 +16,7 @@ mod realisation;
 mod session;
 mod simulation;
 
-pub use crate::uc::ByParty;
+pub use crate::{crypto::Trit, uc::ByParty};
 pub use call::Call;
 pub use coins::Coins;
 pub use data::Data;

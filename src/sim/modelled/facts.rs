@@ -78,8 +78,8 @@ type Test = Box<dyn Fn(&Seen) -> bool>;
 #[derive(Default)]
 pub struct Suggestions {
     tests: Vec<(Fact, Test)>,
-    /// That each bit is 0, and that it is 1. To word them anew would take longer than a run.
-    bits: RefCell<BTreeMap<Place, Vec<[Fact; 2]>>>,
+    /// That each digit is 0, that it is 1, and that it is 2. To word them anew would take longer than a run.
+    digits: RefCell<BTreeMap<Place, Vec<[Fact; 3]>>>,
 }
 
 impl Suggestions {
@@ -100,7 +100,7 @@ impl Suggestions {
                 .dedup_with_count()
                 .max()
                 .expect("the fullest run is among them");
-            if name.place.kind != Kind::Bit && count > 1 {
+            if name.place.kind.radix().is_none() && count > 1 {
                 let clause = format!("{name} is {}", abridged(&entry_in_words(value)));
                 let (own, value) = (name.clone(), value.to_vec());
                 self.add(
@@ -112,15 +112,19 @@ impl Suggestions {
             varying.extend((count < runs.len()).then_some(name));
         }
         let varying = &self.without_copies(&runs, &varying[..varying.len().min(MOST_VALUES)]);
-        let scalars = varying
+        let (trits, others): (Vec<&Name>, Vec<_>) = varying
+            .iter()
+            .partition(|name| name.place.kind == Kind::Trit);
+        let scalars = others
             .iter()
             .copied()
             .filter(|name| name.place.kind == Kind::Scalar)
             .collect_vec();
         self.relate(&runs, &scalars, Seen::scalar, "a linear relation ties");
+        self.relate(&runs, &trits, Seen::trit, "a linear relation modulo 3 ties");
         self.relate(
             &runs,
-            varying,
+            &others,
             Seen::low_bit,
             "an XOR is fixed, of the lowest bits of",
         );
@@ -188,23 +192,25 @@ impl Suggestions {
         self.tests.push((fact, test));
     }
 
-    fn of_bits(&self, seen: &Seen) -> Vec<Fact> {
-        let (mut worded, mut facts) = (self.bits.borrow_mut(), Vec::new());
-        for (place, bits) in seen.bits() {
-            let both = worded.entry(place.clone()).or_default();
-            for index in both.len()..bits.len() {
+    fn of_digits(&self, seen: &Seen) -> Vec<Fact> {
+        let (mut worded, mut facts) = (self.digits.borrow_mut(), Vec::new());
+        for (place, digits) in seen.digits() {
+            let possible = worded.entry(place.clone()).or_default();
+            for index in possible.len()..digits.len() {
                 let name = Name {
                     index,
                     place: place.clone(),
                 };
-                both.push(
-                    [0, 1].map(|bit| plain(Subject::of(&[&name]), format!("{name} is {bit}"))),
+                possible.push(
+                    [0, 1, 2]
+                        .map(|digit| plain(Subject::of(&[&name]), format!("{name} is {digit}"))),
                 );
             }
             facts.extend(
-                both.iter()
-                    .zip(bits)
-                    .map(|(both, &bit)| both[usize::from(bit)].clone()),
+                possible
+                    .iter()
+                    .zip(digits)
+                    .map(|(possible, &digit)| possible[usize::from(digit)].clone()),
             );
         }
         facts
@@ -271,7 +277,7 @@ impl Suggestions {
             .chain(overlooked)
             .chain(messages)
             .chain(outputs)
-            .chain(self.of_bits(&seen))
+            .chain(self.of_digits(&seen))
             .chain(suggested)
             .collect()
     }

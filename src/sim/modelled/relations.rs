@@ -1,5 +1,6 @@
 //! Finds the affine relations that hold among some values in every run.
 
+use crate::crypto::Trit;
 use blstrs::Scalar;
 use ff::Field;
 
@@ -36,6 +37,19 @@ impl Coefficient for bool {
 
     fn minus_product(self, a: Self, b: Self) -> Self {
         self ^ (a & b)
+    }
+
+    fn inverse(self) -> Self {
+        self
+    }
+}
+
+impl Coefficient for Trit {
+    const NOUGHT: Self = Self::new(0);
+    const UNIT: Self = Self::new(1);
+
+    fn minus_product(self, a: Self, b: Self) -> Self {
+        self - a * b
     }
 
     fn inverse(self) -> Self {

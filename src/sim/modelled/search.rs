@@ -137,7 +137,7 @@ fn tamper(dice: &mut Dice, targets: &[SetupMessage]) -> Option<TamperFile> {
             (How::Cancel, 3),
             (How::Truncate, 1),
         ]);
-        if matches!(field.kind, Kind::Scalar | Kind::G1 | Kind::G2) {
+        if matches!(field.kind, Kind::Scalar | Kind::G1 | Kind::G2 | Kind::Trit) {
             hows.extend([(How::Add, 5), (How::Negate, 2)]);
         }
         if field.count > 1 {

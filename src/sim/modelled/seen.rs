@@ -3,7 +3,8 @@
 use super::world::Record;
 use crate::{
     crypto::{
-        codec::{Wire, bit_at, decode_with},
+        Trit,
+        codec::{Wire, decode_with},
         fields::{Encoded, Field, Kind},
     },
     sim::view::SetupMessage,
@@ -81,32 +82,20 @@ impl fmt::Display for Name {
     }
 }
 
-/// The first entries of a field, one after the other. A bit takes one byte.
+/// The first entries of a field, one after the other. A digit takes one byte.
 struct Entries {
     bytes: Vec<u8>,
     size: usize,
 }
 
 impl Entries {
-    /// `None` if it has none, or tampering has cut the message short.
+    /// `None` if it has none, or tampering has spoilt it.
     fn of(content: &Encoded, field: &Field) -> Option<Self> {
-        let all = content
-            .bytes
-            .get(field.bytes.clone())
-            .filter(|all| !all.is_empty())?;
-        let (count, size) = (
-            field.count.min(MOST_VALUES),
-            (all.len() / field.count).max(1),
-        );
-        Some(match field.kind {
-            Kind::Bit => Self {
-                bytes: (0..count).map(|index| bit_at(all, index).into()).collect(),
-                size: 1,
-            },
-            _ => Self {
-                bytes: all[..count * size].into(),
-                size,
-            },
+        let all = content.unpacked(field).filter(|all| !all.is_empty())?;
+        let size = all.len() / field.count;
+        Some(Self {
+            bytes: all[..field.count.min(MOST_VALUES) * size].into(),
+            size,
         })
     }
 
@@ -191,9 +180,12 @@ impl Seen {
         bytes.chunks(*size).nth(name.index)
     }
 
-    /// Each field of bits.
-    pub fn bits(&self) -> impl Iterator<Item = (&Place, &[u8])> {
-        let fields = self.0.iter().filter(|(place, _)| place.kind == Kind::Bit);
+    /// Each field of bits or trits.
+    pub fn digits(&self) -> impl Iterator<Item = (&Place, &[u8])> {
+        let fields = self
+            .0
+            .iter()
+            .filter(|(place, _)| place.kind.radix().is_some());
         fields.map(|(place, entries)| (place, &entries.bytes[..]))
     }
 
@@ -207,6 +199,10 @@ impl Seen {
 
     pub fn scalar(&self, name: &Name) -> Option<Scalar> {
         decode_with(self.get(name)?, Scalar::read).ok()
+    }
+
+    pub fn trit(&self, name: &Name) -> Option<Trit> {
+        Some(Trit::new(*self.get(name)?.first()?))
     }
 
     /// An XOR of longer values is also an XOR of their lowest bits.

@@ -2,7 +2,7 @@
 
 use crate::{
     crypto::{
-        codec::{Wire, integer, pack_bits},
+        codec::{Wire, integer},
         fields::{Encoded, Field, Kind},
     },
     input::problem::{At, Problem},
@@ -11,13 +11,10 @@ use crate::{
 use itertools::Itertools;
 use serde_json::Value;
 
-/// A bit takes one byte. The list is empty if tampering has cut the message short.
+/// A digit takes one byte. The list is empty if tampering has spoilt the field.
 pub fn entries(content: &Encoded, field: &Field) -> Vec<Vec<u8>> {
-    match content.bytes.get(field.bytes.clone()) {
+    match content.unpacked(field).as_deref() {
         None | Some([]) => Vec::new(),
-        Some(bytes) if field.kind == Kind::Bit => (0..field.count)
-            .map(|index| vec![bytes[index / 8] >> (index % 8) & 1])
-            .collect(),
         Some(bytes) => bytes
             .chunks(bytes.len() / field.count)
             .map(Vec::from)
@@ -30,7 +27,7 @@ pub fn used_fields(content: &Encoded) -> impl Iterator<Item = &Field> {
     content.fields.iter().filter(|field| field.count > 0)
 }
 
-/// A field with one entry is that entry. Bits and bytes are numbers, and all else is hex.
+/// A field with one entry is that entry. Digits and bytes are numbers, and all else is hex.
 pub fn to_json(content: &Encoded) -> Value {
     let field = |field: &Field| {
         let entry = |bytes: Vec<u8>| match bytes[..] {
@@ -128,6 +125,7 @@ fn overwrite_field(
     let bytes: Vec<Vec<u8>> = bytes.collect::<Option<_>>().ok_or_else(|| {
         let forms = match field.kind {
             Kind::Bit => "0, 1, true or false".into(),
+            Kind::Trit => "0, 1 or 2".into(),
             Kind::Byte => "a number from 0 to 255".into(),
             Kind::Scalar | Kind::Block => {
                 format!("a whole number, or {} hex digits in quotes", 2 * size)
@@ -136,21 +134,18 @@ fn overwrite_field(
         };
         at.problem(format_args!("a {} is {forms}", name_of(&field.kind)))
     })?;
-    let bytes = match field.kind {
-        Kind::Bit => pack_bits(&bytes.iter().map(|bit| bit[0] == 1).collect_vec()),
-        _ => bytes.concat(),
-    };
-    input.bytes[field.bytes.clone()].copy_from_slice(&bytes);
+    input.bytes[field.bytes.clone()].copy_from_slice(&field.kind.pack(bytes.concat()));
     Ok(())
 }
 
 fn entry(kind: Kind, size: usize, value: &Value) -> Option<Vec<u8>> {
     match (kind, value) {
         (Kind::Bit, Value::Bool(bit)) => Some(vec![u8::from(*bit)]),
-        (Kind::Bit, _) => value
-            .as_u64()
-            .filter(|bit| *bit < 2)
-            .map(|bit| vec![bit as u8]),
+        (Kind::Bit | Kind::Trit, _) => Some(vec![
+            u8::try_from(value.as_u64()?)
+                .ok()
+                .filter(|&digit| Some(digit) < kind.radix())?,
+        ]),
         (Kind::Byte, _) => Some(vec![value.as_u64()?.try_into().ok()?]),
         (Kind::Scalar, Value::Number(number)) => Some(integer(number.as_i128()?).encode()),
         (Kind::Block, Value::Number(number)) => Some(number.as_u128()?.encode()),

@@ -1,11 +1,15 @@
-//! Scalars and points for scripts, written additively: A^x·B is `A * x + B`.
+//! Scalars, trits and points for scripts. Points are written additively: A^x·B is `A * x + B`.
 
 use super::meter::{Fallible, Meter};
-use crate::crypto::codec::{Wire, integer};
+use crate::crypto::{
+    Trit,
+    codec::{Wire, integer},
+};
 use blstrs::{G1Projective, G2Projective, Scalar};
 use ff::{Field, PrimeField};
 use group::Group;
 use rhai::{Blob, Dynamic, Engine};
+use std::ops::{Add, Mul, Neg, Sub};
 
 /// What a scalar multiplication or a square root counts as.
 pub const COSTLY: u64 = 100;
@@ -25,15 +29,38 @@ fn xor(x: Blob, y: Blob) -> Fallible<Blob> {
     }
 }
 
-/// Registers an operator on scalars, where an integer may stand on either side.
-fn operator<T: Clone + 'static>(
+fn trit(value: i64) -> Trit {
+    Trit::new(value.rem_euclid(3) as u8)
+}
+
+/// Registers an operator on a field, where an integer may stand on either side.
+fn operator<F: Clone + 'static, T: Clone + 'static>(
     engine: &mut Engine,
     symbol: &str,
-    apply: fn(Scalar, Scalar) -> Fallible<T>,
+    of: fn(i64) -> F,
+    apply: fn(F, F) -> Fallible<T>,
 ) {
     engine.register_fn(symbol, apply);
-    engine.register_fn(symbol, move |x: Scalar, y: i64| apply(x, scalar(y)));
-    engine.register_fn(symbol, move |x: i64, y: Scalar| apply(scalar(x), y));
+    engine.register_fn(symbol, move |x: F, y: i64| apply(x, of(y)));
+    engine.register_fn(symbol, move |x: i64, y: F| apply(of(x), y));
+}
+
+fn ring<F>(engine: &mut Engine, name: &str, of: fn(i64) -> F)
+where
+    F: Copy
+        + PartialEq
+        + Add<Output = F>
+        + Sub<Output = F>
+        + Mul<Output = F>
+        + Neg<Output = F>
+        + 'static,
+{
+    engine.register_fn(name, of).register_fn("-", |x: F| -x);
+    operator(engine, "+", of, |x, y| Ok(x + y));
+    operator(engine, "-", of, |x, y| Ok(x - y));
+    operator(engine, "*", of, |x, y| Ok(x * y));
+    operator(engine, "==", of, |x, y| Ok(x == y));
+    operator(engine, "!=", of, |x, y| Ok(x != y));
 }
 
 fn printable<T: Wire + Clone + 'static>(engine: &mut Engine, name: &str) {
@@ -78,7 +105,7 @@ fn group<G: Group<Scalar = Scalar> + Wire>(engine: &mut Engine, meter: &Meter, n
     engine.register_fn("*", move |factor: Scalar, point: G| times(point, factor));
 }
 
-/// `None` unless it is a scalar or a point.
+/// `None` unless it is a scalar, a trit or a point.
 pub fn in_hex(value: &Dynamic) -> Option<String> {
     fn encoded<T: Wire + Clone + 'static>(value: &Dynamic) -> Option<Vec<u8>> {
         value.read_lock::<T>().map(|value| value.encode())
@@ -86,7 +113,9 @@ pub fn in_hex(value: &Dynamic) -> Option<String> {
     let bytes = (encoded::<Scalar>(value))
         .or(encoded::<G1Projective>(value))
         .or(encoded::<G2Projective>(value));
-    bytes.map(hex::encode)
+    bytes
+        .map(hex::encode)
+        .or_else(|| Some(value.read_lock::<Trit>()?.value().to_string()))
 }
 
 /// A thrown value, with scalars and points in hex. Lists are cut short, and so is nesting.
@@ -122,15 +151,15 @@ pub fn shown(value: &Dynamic, depth: usize) -> String {
 
 pub fn register(engine: &mut Engine, meter: &Meter) {
     printable::<Scalar>(engine, "Scalar");
+    ring(engine, "scalar", scalar);
+    operator(engine, "/", scalar, divide);
     engine
-        .register_fn("scalar", scalar)
-        .register_fn("-", |x: Scalar| -x);
-    operator(engine, "+", |x, y| Ok(x + y));
-    operator(engine, "-", |x, y| Ok(x - y));
-    operator(engine, "*", |x, y| Ok(x * y));
-    operator(engine, "/", divide);
-    operator(engine, "==", |x, y| Ok(x == y));
-    operator(engine, "!=", |x, y| Ok(x != y));
+        .register_type_with_name::<Trit>("Trit")
+        .register_fn("trit", |bit: bool| Trit::new(bit.into()));
+    ring(engine, "trit", trit);
+    for name in ["to_string", "to_debug"] {
+        engine.register_fn(name, |trit: &mut Trit| trit.value().to_string());
+    }
     let for_roots = meter.clone();
     engine.register_fn("sqrt", move |x: Scalar| {
         for_roots.charge(COSTLY);

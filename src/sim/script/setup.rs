@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     crypto::{
+        Trit,
         codec::{Reader, Wire, bit_at, integer},
         fields::{Encoded, Field, Kind},
     },
@@ -94,6 +95,13 @@ impl Message {
                     [field.bytes.start + index / 8];
                 *byte = *byte & !(1 << (index % 8)) | u8::from(bit) << (index % 8);
             });
+        }
+        if field.kind == Kind::Trit {
+            let trit: Trit = value.try_cast().ok_or_else(wrong)?;
+            let mut content = self.read().packet.content.clone();
+            content.change_digit(&field, index, |_| trit.value())?;
+            return self
+                .change(|shared| Rc::make_mut(&mut shared.message).packet.content = content);
         }
         let bytes = match field.kind {
             _ if value.is_blob() => value.try_cast::<Blob>(),
@@ -244,6 +252,11 @@ pub fn field_value(content: &Encoded, name: &str, index: i64) -> Fallible<Dynami
     let own_bytes = || &content.bytes[field.entry(index)];
     match field.kind {
         Kind::Bit => Ok(bit_at(bytes, index).into()),
+        Kind::Trit => Ok(Dynamic::from(
+            Reader::new(bytes)
+                .trits(field.count)
+                .map_err(|error| error.to_string())?[index],
+        )),
         Kind::Scalar => decoded::<Scalar>(own_bytes()),
         Kind::G1 => decoded::<G1Projective>(own_bytes()),
         Kind::G2 => decoded::<G2Projective>(own_bytes()),

@@ -11,9 +11,10 @@ use rhai::{Array, Dynamic, Engine};
 type Draw = fn(&mut Coins) -> Dynamic;
 
 /// The methods that draw coins.
-pub const DRAWS: [(&str, Draw); 4] = [
+pub const DRAWS: [(&str, Draw); 5] = [
     ("random_scalar", |coins| Dynamic::from(coins.scalar())),
     ("random_bit", |coins| coins.bit().into()),
+    ("random_trit", |coins| Dynamic::from(coins.trit())),
     ("random_block", |coins| {
         Dynamic::from_blob(coins.block().to_be_bytes().into())
     }),

@@ -2,7 +2,8 @@
 
 use crate::{
     crypto::{
-        codec::{Wire, decode_with, pack_bits},
+        Trit,
+        codec::{Wire, decode_with},
         fields::{Encoded, Field, Form, Kind},
     },
     model::inner::BARE,
@@ -50,16 +51,17 @@ fn leaves(value: &Dynamic) -> Result<Vec<Leaf>, String> {
 }
 
 /// The kinds that a value can have of itself. A whole number is a scalar.
-const KINDS: [Kind; 6] = [
+const KINDS: [Kind; 7] = [
     Kind::Scalar,
     Kind::G1,
     Kind::G2,
     Kind::Bit,
+    Kind::Trit,
     Kind::Digest,
     Kind::Block,
 ];
 
-/// A bit takes one byte.
+/// A digit takes one byte.
 fn bytes(kind: Kind, entry: &Dynamic) -> Option<Vec<u8>> {
     let blob = |length| Some(entry.as_blob_ref().ok()?.clone()).filter(|blob| blob.len() == length);
     let number = entry.as_int().ok();
@@ -72,6 +74,7 @@ fn bytes(kind: Kind, entry: &Dynamic) -> Option<Vec<u8>> {
             .read_lock::<G2Projective>()
             .map(|point| point.encode()),
         Kind::Bit => entry.as_bool().ok().map(|bit| vec![bit.into()]),
+        Kind::Trit => entry.read_lock::<Trit>().map(|trit| vec![trit.value()]),
         Kind::Digest => blob(32),
         Kind::Block => blob(16).or_else(|| Some(u128::try_from(number?).ok()?.encode())),
         Kind::Byte => Some(vec![number?.try_into().ok()?]),
@@ -94,10 +97,7 @@ fn append(
         .map(|entry| bytes(kind, entry))
         .collect::<Option<_>>()?;
     let start = encoded.bytes.len();
-    encoded.bytes.extend(match kind {
-        Kind::Bit => pack_bits(&each.iter().map(|bit| bit[0] == 1).collect_vec()),
-        _ => each.concat(),
-    });
+    encoded.bytes.extend(kind.pack(each.concat()));
     let (count, bytes) = (entries.len(), start..encoded.bytes.len());
     encoded.fields.push(Field {
         name,
@@ -121,7 +121,7 @@ pub fn encode(value: &Dynamic) -> Result<Encoded, String> {
         let kind = KINDS.into_iter().find(fits);
         kind.and_then(|kind| append(&mut encoded, kind, leaf)).ok_or_else(|| {
             format!(
-                "{} cannot be passed on: a value is a scalar, a point, a bit, a blob of 16 or 32 bytes, a list of one kind of those, or a map of such values",
+                "{} cannot be passed on: a value is a scalar, a point, a bit, a trit, a blob of 16 or 32 bytes, a list of one kind of those, or a map of such values",
                 shown(value, 0)
             )
         })?;
@@ -199,6 +199,10 @@ fn entries(&Field { kind, count, .. }: &Field, bytes: &[u8]) -> Option<Array> {
         Kind::Bit => {
             let bits = decode_with(bytes, |reader| reader.bits(count)).ok()?;
             Some(bits.into_iter().map(Dynamic::from).collect())
+        }
+        Kind::Trit => {
+            let trits = decode_with(bytes, |reader| reader.trits(count)).ok()?;
+            Some(trits.into_iter().map(Dynamic::from).collect())
         }
         Kind::Decimal | Kind::Hex => None,
     }

@@ -3,7 +3,7 @@
 use super::action::{Change, Edit};
 use crate::{
     crypto::{
-        codec::{Reader, Wire, decode_with, integer, pack_bits},
+        codec::{Reader, Wire, decode_with, integer},
         fields::{Encoded, Field, Kind},
     },
     input::suggestion::did_you_mean,
@@ -52,12 +52,13 @@ fn require_whole(message: &Encoded) -> Result<(), String> {
 /// Gives the list `name` one more entry, which is zero or the identity, or takes its last.
 pub fn resize(message: &mut Encoded, name: &str, is_longer: bool) -> Result<(), String> {
     require_whole(message)?;
+    let field = named(message, name)?.clone();
     let Field {
         kind,
         count,
         bytes: place,
         ..
-    } = named(message, name)?.clone();
+    } = field.clone();
     let new_count = count
         .checked_add_signed(if is_longer { 1 } else { -1 })
         .ok_or(format!("`{name}` is empty"))?;
@@ -68,13 +69,10 @@ pub fn resize(message: &mut Encoded, name: &str, is_longer: bool) -> Result<(), 
         Kind::Block => vec![0; 16],
         _ => vec![0],
     };
-    let list = if kind == Kind::Bit {
-        let mut bits = message.bits(name).unwrap_or_default();
-        bits.resize(new_count, false);
-        pack_bits(&bits)
-    } else {
-        [&message.bytes[place.clone()], &zero].concat()[..new_count * zero.len()].to_vec()
-    };
+    let entries = message
+        .unpacked(&field)
+        .ok_or(format!("`{name}` no longer decodes"))?;
+    let list = kind.pack([&entries[..], &zero].concat()[..new_count * zero.len()].to_vec());
 
     let moved = |offset: usize| offset + list.len() - place.len();
     let mut fields = message
@@ -156,7 +154,7 @@ fn locate(fields: &[Field], first: usize, bit: u64) -> Result<(&Field, usize, u6
     let mut left = bit;
     for field in fields.iter().filter(|field| field.count > 0) {
         let width = match field.kind {
-            Kind::Bit => 1,
+            Kind::Bit | Kind::Trit => 1,
             // A higher bit may not fit the program's input.
             Kind::Decimal | Kind::Hex => 8,
             _ => 8 * field.entry(0).len() as u64,
@@ -191,6 +189,13 @@ fn change_entry(
             };
             *byte ^= (flips & 1) << (entry % 8);
         }
+        Kind::Trit => message.change_digit(field, entry, |trit| match change {
+            Change::Flip(_) => trit + 1,
+            Change::Zero => 0,
+            Change::Random => (rng.next_u64() % 3) as u8,
+            Change::Add(by) => trit + by.rem_euclid(3) as u8,
+            Change::Negate => 3 - trit,
+        })?,
         Kind::Decimal => change_line(message, entry, 10, change, rng)?,
         Kind::Hex => change_line(message, entry, 16, change, rng)?,
         kind => {
