@@ -2,7 +2,11 @@
 
 use super::record::{Record, Spread};
 use crate::report::text::bytes;
+use itertools::Itertools;
 use serde_json::Value;
+
+/// A longer list does not fit a cell.
+const MOST_TERMS: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
@@ -111,6 +115,9 @@ impl Column {
             (Some(number), ..) => self.shown(number),
             (.., Some(Value::Bool(is_right))) => if *is_right { "right" } else { "WRONG" }.into(),
             (.., Some(Value::String(text))) => text.clone(),
+            (.., Some(Value::Array(terms))) if terms.len() <= MOST_TERMS => {
+                terms.iter().join(" + ")
+            }
             _ => String::new(),
         }
     }

@@ -10,10 +10,15 @@ pub trait Layout: Sync {
     /// Its settings, and then its results.
     fn columns(&self) -> Vec<Column>;
 
+    /// Those of a table, which may depend on what has been measured.
+    fn columns_for(&self, _records: &[Record]) -> Vec<Column> {
+        self.columns()
+    }
+
     fn svg(&self, records: &[Record]) -> String;
 
     fn text(&self, records: &[Record]) -> String {
-        Table::of(&self.columns(), records).text()
+        Table::of(&self.columns_for(records), records).text()
     }
 
     fn csv(&self, records: &[Record]) -> String {

@@ -223,6 +223,33 @@ impl Layout for Statement {
         settings.chain(Column::all(&results)).collect()
     }
 
+    /// A statement's figures are set against its own traffic, so that takes the place of the parties'.
+    fn columns_for(&self, records: &[Record]) -> Vec<Column> {
+        let titles = records
+            .iter()
+            .filter_map(|record| record.get("figures")?.as_object())
+            .flat_map(|figures| figures.keys())
+            .unique();
+        let figures = titles
+            .map(|title| Column::new(title, &format!("figures/{title}"), Plain))
+            .collect_vec();
+        let mut columns = self.columns();
+        if !figures.is_empty() {
+            let own = Column::all(&[
+                ("bits", "own/bits", Plain),
+                ("by round", "own/bits_by_round", Plain),
+                ("messages", "own/messages", Plain),
+                ("rounds", "own/rounds", Plain),
+            ]);
+            columns.retain(|column| column.unit != Bytes && column.path != "rounds");
+            columns.splice(
+                self.settings.len()..self.settings.len(),
+                own.into_iter().chain(figures),
+            );
+        }
+        columns
+    }
+
     fn svg(&self, records: &[Record]) -> String {
         let columns = self.columns();
         let chart = Chart::new(&columns, records);

@@ -182,7 +182,7 @@ impl Outputs {
                 .replace("</svg>", &format!("{mark}</svg>"))
         };
         let table = |TableFile { path, format }: &TableFile| {
-            let mut table = Table::of(&layout.columns(), records);
+            let mut table = Table::of(&layout.columns_for(records), records);
             table
                 .notes
                 .extend((!is_complete).then(|| INCOMPLETE.into()));

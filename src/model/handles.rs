@@ -8,9 +8,12 @@ use super::{
 };
 use crate::{
     crypto::fields::Encoded,
-    uc::{self, Helper, PartySet},
+    uc::{self, Committee, Helper, PartySet},
 };
-use std::{cell::Cell, fmt, panic::RefUnwindSafe, path::PathBuf, pin::Pin, rc::Rc, sync::Arc};
+use std::{
+    cell::Cell, collections::BTreeMap, fmt, panic::RefUnwindSafe, path::PathBuf, pin::Pin, rc::Rc,
+    sync::Arc,
+};
 
 /// A party has given up. It comes from [`Party::receive`] or [`Party::check`].
 #[derive(Clone, Copy, Debug)]
@@ -125,6 +128,10 @@ pub trait Code: Send + Sync + RefUnwindSafe {
         Ok(None)
     }
 
+    fn figures(&self, _: &Session) -> Vec<(&'static str, u64)> {
+        Vec::new()
+    }
+
     /// Without a simulator there is an ideal world only if nobody is corrupt.
     fn has_simulator(&self) -> bool {
         true
@@ -162,6 +169,18 @@ impl Statement {
 
     pub fn is_passive_in(&self, session: &Session) -> bool {
         self.is_passive || self.code.is_passive_with(session)
+    }
+
+    /// With the fewest parties, and no parameter set.
+    pub fn is_passive_by_default(&self) -> bool {
+        let parties = *self.functionality.parties.start() as u64;
+        let session = |committee| Session {
+            committee,
+            parameters: BTreeMap::new(),
+        };
+        Committee::new(parties, parties).map_or(self.is_passive, |committee| {
+            self.is_passive_in(&session(committee))
+        })
     }
 
     /// Refuses parameters that do not fit it, or a protocol that is swapped in.

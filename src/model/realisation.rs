@@ -57,9 +57,15 @@ pub trait Realisation: Default + 'static {
     }
 
     /// An error refuses parameters that do not fit together. Otherwise it may say in a few words how
-    /// secure they are, which `tbbs measure` then reports.
+    /// secure they are, which reports then repeat.
     fn vet(_session: &Session) -> Result<Option<&'static str>, String> {
         Ok(None)
+    }
+
+    /// Numbers that `tbbs measure` shows beside its own, each under its title, such as a paper's. If there are
+    /// any, it also shows the bits and the messages of the protocol without its hybrids.
+    fn figures(_session: &Session) -> Vec<(&'static str, u64)> {
+        Vec::new()
     }
 
     /// The functionalities that the protocol calls.
@@ -224,6 +230,10 @@ impl<R: Realisation> Code for Typed<R> {
 
     fn vet(&self, session: &Session) -> Result<Option<&'static str>, String> {
         R::vet(session)
+    }
+
+    fn figures(&self, session: &Session) -> Vec<(&'static str, u64)> {
+        R::figures(session)
     }
 
     fn party(&self, party: Party, input: Encoded) -> Task<Encoded> {

@@ -15,6 +15,8 @@ pub struct Parameter {
     pub(crate) choices: &'static [&'static str],
     /// The search tries the next value after the default in one run of this many.
     pub(crate) rarity: u64,
+    /// Whether it tries every choice equally often instead.
+    pub(crate) is_searched_throughout: bool,
 }
 
 impl Parameter {
@@ -27,6 +29,7 @@ impl Parameter {
             most_measured: max,
             choices: &[],
             rarity: 2,
+            is_searched_throughout: false,
         }
     }
 
@@ -43,6 +46,15 @@ impl Parameter {
     pub const fn measured_up_to(self, most_measured: usize) -> Self {
         Self {
             most_measured,
+            ..self
+        }
+    }
+
+    /// Has the search try every choice, and not only the first two.
+    pub const fn searched_throughout(self) -> Self {
+        assert!(!self.choices.is_empty());
+        Self {
+            is_searched_throughout: true,
             ..self
         }
     }

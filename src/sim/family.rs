@@ -80,4 +80,20 @@ pub struct Measured {
     /// Of the parameters, if the statement says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub security: Option<&'static str>,
+    /// Only for a statement that has figures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own: Option<OwnTraffic>,
+    /// The statement's further numbers, by their titles.
+    #[serde(skip_serializing_if = "Object::is_empty")]
+    pub figures: Object,
+}
+
+/// What all parties send in a protocol itself, without the protocols of its hybrids. Bits are counted
+/// before a field is padded to whole bytes, as papers count them.
+#[derive(Serialize)]
+pub struct OwnTraffic {
+    pub bits: usize,
+    pub messages: usize,
+    pub rounds: usize,
+    pub bits_by_round: Vec<usize>,
 }

@@ -8,9 +8,11 @@ use super::{
     world::{Ending, Record, Stage},
 };
 use crate::{
+    crypto::fields::Field,
     sim::{
         account::{Account, Phase, SessionTraffic, Setting},
         conclusion::Conclusion,
+        family::OwnTraffic,
         story::{Chapter, Definition},
         terms::{Object, members},
         view::SetupMessage,
@@ -42,6 +44,16 @@ impl Account for Trial {
             false => format!("corrupt {}", stage.setup.corrupt),
         };
         let flaw = file.flaw.iter().map(|name| format!("flaw {name}"));
+        let session = &stage.setup.session;
+        let security = stage
+            .statement
+            .code
+            .vet(session)
+            .ok()
+            .flatten()
+            .map(String::from);
+        let passive =
+            "The claim is passive: it is only about corrupt parties that follow the protocol";
         Setting {
             name: &self.case.name,
             description: file.description.as_deref(),
@@ -58,10 +70,14 @@ impl Account for Trial {
             ]
             .into_iter()
             .chain(parameters)
+            .chain(security)
             .chain(protocols)
             .chain(flaw)
             .collect(),
-            caveat: None,
+            caveat: stage
+                .statement
+                .is_passive_in(session)
+                .then(|| passive.into()),
         }
     }
 
@@ -147,6 +163,32 @@ pub fn costs(record: &Record) -> ByParty<Cost> {
         .into_iter()
         .map(|(party, sent)| (party, cost(sent)))
         .collect()
+}
+
+pub fn own_traffic(record: &Record, statement: &str) -> OwnTraffic {
+    let own = record
+        .on_the_wire()
+        .filter(|(_, message)| message.packet.tag.topic.name == statement);
+    let bits = |(_, message): &(u64, SetupMessage)| {
+        message
+            .packet
+            .content
+            .fields
+            .iter()
+            .map(Field::bits)
+            .sum::<usize>()
+    };
+    let rounds = own.clone().chunk_by(|(round, _)| round);
+    let bits_by_round: Vec<usize> = rounds
+        .into_iter()
+        .map(|(_, sent)| sent.map(bits).sum())
+        .collect();
+    OwnTraffic {
+        bits: bits_by_round.iter().sum(),
+        messages: own.count(),
+        rounds: bits_by_round.len(),
+        bits_by_round,
+    }
 }
 
 fn world_json(record: &Record) -> Value {

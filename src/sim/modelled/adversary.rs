@@ -41,6 +41,7 @@ const ORACLE: &str = "oracle";
 
 fn extend(engine: &mut Engine, meter: &Meter) {
     engine.register_get("inputs", |view: &mut Handle| view.results.get("inputs"));
+    engine.register_get("returned", |view: &mut Handle| view.results.get("returned"));
     for (name, answer) in HASHES {
         let meter = meter.clone();
         engine.register_fn(
@@ -154,6 +155,7 @@ impl Adversary {
     pub fn distinguish<'a>(
         &mut self,
         outputs: impl Iterator<Item = (PartyId, Option<&'a Encoded>)>,
+        returned: &ByParty<Encoded>,
     ) -> Option<bool> {
         let script = self
             .script
@@ -166,6 +168,10 @@ impl Adversary {
         };
         let mut known = self.known.clone();
         known.insert("outputs".into(), outputs.map(entry).collect());
+        let returned = returned
+            .iter()
+            .map(|(&party, output)| entry((party, Some(output))));
+        known.insert("returned".into(), returned.collect());
         script.start_clock();
         let view = Handle::new(&self.view, Vec::new()).with(Results(Rc::new(known)));
         let bit = script.distinguish(Dynamic::from(view));

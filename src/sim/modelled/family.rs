@@ -1,7 +1,7 @@
 //! A model, as one of the engine's families of statements.
 
 use super::{
-    account::costs,
+    account::{costs, own_traffic},
     case::{Case, rehearse},
     file::ModelFile,
     search::Hunt,
@@ -79,7 +79,7 @@ impl Family for Modelled {
                 .iter()
                 .map(|hybrid| hybrid.functionality.name)
                 .collect(),
-            claim: if statement.is_passive {
+            claim: if statement.is_passive_by_default() {
                 Claim::Passive
             } else {
                 Claim::Active
@@ -207,6 +207,8 @@ fn measure(Case { stage, file, .. }: &Case) -> Result<Measured, Fault> {
             .then(|| ("threshold".into(), session.threshold().into())),
     );
     settings.extend(members(&session.parameters));
+    let figures = catch(|| stage.statement.code.figures(session))
+        .map_err(|panic| Fault(panic.to_string()))?;
     Ok(Measured {
         settings,
         bytes_sent: session
@@ -220,6 +222,11 @@ fn measure(Case { stage, file, .. }: &Case) -> Result<Measured, Fault> {
                 .map_err(|panic| Fault(panic.to_string()))?,
         seconds,
         security: stage.statement.code.vet(session).map_err(Fault)?,
+        own: (!figures.is_empty()).then(|| own_traffic(&record, stage.statement.name)),
+        figures: figures
+            .into_iter()
+            .map(|(title, figure)| (title.into(), figure.into()))
+            .collect(),
     })
 }
 

@@ -46,6 +46,8 @@ object! {
         setup: Vec<TamperFile>,
         /// Whether to ask if a difference in the view depends on an honest input. The default is true.
         secrecy: Option<bool>,
+        /// Compare the worlds although a party cheats and the statement's claim is passive.
+        beyond_claim: bool,
         /// An adversary in Rhai.
         #[schemars(with = "Option<ScriptSchema>")]
         script: Option<Value>,

@@ -69,10 +69,11 @@ impl Hunt {
         let corruptions = 1 + dice.below(threshold.unwrap_or(parties) - 1);
         let hybrids = self.statement.hybrids_within(&|_| true);
         let parameters = self.statement.own_parameters().map(|parameter| {
-            (
-                parameter.name.into(),
-                parameter.step(usize::from(dice.below(parameter.rarity) == 1)),
-            )
+            let steps = match parameter.is_searched_throughout {
+                true => dice.below(parameter.choices.len() as u64) as usize,
+                false => usize::from(dice.below(parameter.rarity) == 1),
+            };
+            (parameter.name.into(), parameter.step(steps))
         });
         let parameters = parameters.collect();
         let affords_all =

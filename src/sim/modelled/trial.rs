@@ -55,7 +55,7 @@ impl Trial {
         };
         let shown = case.stage.tape.at("honest");
         let real = judge.play(World::Real, &shown)?;
-        let no_ideal_world = lack_of_ideal_world(&case.stage, &real);
+        let no_ideal_world = lack_of_ideal_world(&case, &real);
         let ideal = no_ideal_world
             .is_none()
             .then(|| judge.play(World::Ideal, &shown))
@@ -127,7 +127,7 @@ fn reference_strings(stage: &Stage) -> Result<Vec<Digest>, Fault> {
     Ok(first)
 }
 
-fn lack_of_ideal_world(stage: &Stage, real: &Record) -> Option<NoIdealWorld> {
+fn lack_of_ideal_world(Case { stage, file, .. }: &Case, real: &Record) -> Option<NoIdealWorld> {
     let setup = &stage.setup;
     let is_overrun =
         |protocol: &&Statement| !protocol.code.tolerates(&setup.session, setup.corrupt);
@@ -144,7 +144,7 @@ fn lack_of_ideal_world(stage: &Stage, real: &Record) -> Option<NoIdealWorld> {
     } else if real.crash.is_some() {
         "The real run has crashed".into()
     } else {
-        let passive = passive.filter(|_| real.has_tampered)?;
+        let passive = passive.filter(|_| real.has_tampered && !file.beyond_claim)?;
         format!(
             "`{}` claims security only against parties that follow it",
             passive.name

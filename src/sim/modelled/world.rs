@@ -289,6 +289,7 @@ impl Stage {
         };
         Ok(Record {
             is_allowed: self.is_allowed(&record, &outputs),
+            bit: adversary.distinguish(record.outputs(), &outputs),
             has_changed_a_message: adversary.has_changed_a_message,
             messages,
             corrupt_outputs: outputs,
@@ -299,7 +300,7 @@ impl Stage {
                 .map(|puppet| (puppet.actor.me, puppet.actor.answers.take()))
                 .collect(),
             overlooked: puppets.iter().flat_map(overlooked).collect(),
-            bit: adversary.distinguish(record.outputs()),
+
             has_tampered: adversary.has_changed_a_message || !self.strategy.attacks.is_empty(),
             passed_checks: network.passed.take(),
             deeds: network.deeds.take(),

@@ -32,6 +32,8 @@ struct Desk {
     session: Session,
     corrupt: PartySet,
     inputs: ByParty<Dynamic>,
+    /// The outputs that corrupt parties have chosen.
+    chosen: ByParty<Dynamic>,
     outputs: RefCell<ByParty<Encoded>>,
     coins: RefCell<Coins>,
     has_drawn: Cell<bool>,
@@ -56,6 +58,16 @@ fn register(engine: &mut Engine, meter: &Meter) {
             |desk: &mut Handle, party: i64| -> Fallible<Dynamic> {
                 let input = desk.inputs.get(&member(&desk.session, party)?);
                 Ok(input.ok_or("`random_input` cannot read inputs")?.clone())
+            },
+        )
+        .register_fn(
+            "chosen",
+            |desk: &mut Handle, party: i64| -> Fallible<Dynamic> {
+                Ok(desk
+                    .chosen
+                    .get(&member(&desk.session, party)?)
+                    .cloned()
+                    .unwrap_or_default())
             },
         )
         .register_fn(
@@ -84,12 +96,18 @@ pub struct ScriptedRules {
     pub allows: Option<Arc<Source>>,
 }
 
-fn desk(session: &Session, corrupt: PartySet, inputs: &ByParty<Encoded>, coins: &Coins) -> Handle {
-    let decoded = |(&party, input)| (party, decode(input).expect("a box has accepted it"));
+fn desk(
+    session: &Session,
+    corrupt: PartySet,
+    [inputs, chosen]: [&ByParty<Encoded>; 2],
+    coins: &Coins,
+) -> Handle {
+    let decoded = |(&party, value)| (party, decode(value).expect("a box has accepted it"));
     Rc::new(Desk {
         session: session.clone(),
         corrupt,
         inputs: inputs.iter().map(decoded).collect(),
+        chosen: chosen.iter().map(decoded).collect(),
         outputs: RefCell::default(),
         coins: RefCell::new(Coins(coins.0.clone())),
         has_drawn: Cell::default(),
@@ -141,7 +159,7 @@ impl Rules for ScriptedRules {
         self.random_input
             .as_ref()
             .map_or_else(Encoded::default, |source| {
-                let desk = desk(session, PartySet::default(), &ByParty::new(), coins);
+                let desk = desk(session, PartySet::default(), [&ByParty::new(); 2], coins);
                 call(source, RANDOM_INPUT, &desk, Some(number(party)), |input| {
                     encode(&input)
                 })
@@ -152,15 +170,19 @@ impl Rules for ScriptedRules {
         decode(input).is_some()
     }
 
+    fn is_output(&self, output: &Encoded, shape: &Encoded) -> bool {
+        output.fields == shape.fields && decode(output).is_some()
+    }
+
     fn evaluate(
         &self,
         session: &Session,
         corrupt: PartySet,
         inputs: &ByParty<Encoded>,
-        _: &ByParty<Encoded>,
+        chosen: &ByParty<Encoded>,
         coins: &mut Coins,
     ) -> ByParty<Encoded> {
-        self.outputs(&desk(session, corrupt, inputs, coins))
+        self.outputs(&desk(session, corrupt, [inputs, chosen], coins))
     }
 
     fn allows(
@@ -172,7 +194,7 @@ impl Rules for ScriptedRules {
         let desk = desk(
             session,
             PartySet::default(),
-            inputs,
+            [inputs, &ByParty::new()],
             &Coins::new(&Tape::from_seed(0)),
         );
         if let Some(source) = &self.allows {

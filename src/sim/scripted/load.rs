@@ -122,7 +122,7 @@ impl Script {
             has_threshold: settings.has_threshold,
             pauses: settings.pauses,
             checks_outputs: false,
-            is_corruptible: false,
+            is_corruptible: settings.has_chosen_outputs,
             parameters: settings.parameters[..].into(),
             rules: Arc::new(rules),
         })

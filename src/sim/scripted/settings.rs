@@ -27,6 +27,7 @@ pub struct Settings {
     pub corruptible: Option<PartySet>,
     pub has_threshold: bool,
     pub pauses: bool,
+    pub has_chosen_outputs: bool,
     pub is_passive: bool,
     pub parameters: Vec<Parameter>,
     /// Names of statements, and paths.
@@ -47,7 +48,7 @@ const TEXT: &str = "text in quotes";
 const FLAG: &str = "true or false";
 const VARIANTS: &str = r#"a map such as #{ "a-name": "One sentence." }, with at most 16 entries"#;
 
-const CONSTANTS: [Constant; 12] = [
+const CONSTANTS: [Constant; 13] = [
     ("NAME", TEXT, |own, value| set(&mut own.name, text(value))),
     ("DESCRIPTION", TEXT, |own, value| {
         set(&mut own.description, text(value))
@@ -71,6 +72,9 @@ const CONSTANTS: [Constant; 12] = [
     }),
     ("PAUSES", FLAG, |own, value| {
         set(&mut own.pauses, value.try_cast())
+    }),
+    ("CHOSEN_OUTPUTS", FLAG, |own, value| {
+        set(&mut own.has_chosen_outputs, value.try_cast())
     }),
     ("PASSIVE", FLAG, |own, value| {
         set(&mut own.is_passive, value.try_cast())
@@ -155,6 +159,7 @@ impl Settings {
             corruptible: None,
             has_threshold: false,
             pauses: false,
+            has_chosen_outputs: false,
             is_passive: false,
             parameters: Vec::new(),
             hybrids: Vec::new(),

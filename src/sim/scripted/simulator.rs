@@ -80,6 +80,22 @@ pub fn register(engine: &mut Engine) {
                 })
             },
         )
+        .register_fn(
+            "choose",
+            |sim: &mut Simulator, corrupt: i64, output: Dynamic| {
+                sim.step(async move |seat, powers| {
+                    let (corrupt, functionality) = (seat.member(corrupt)?, powers.functionality());
+                    let template = functionality.sample_output(
+                        seat.party.session(),
+                        corrupt,
+                        &mut seat.party.coins(),
+                    );
+                    let role = format!("{corrupt}'s output of {}", functionality.name);
+                    powers.choose(corrupt, &encode_like(&template, &output, &role)?);
+                    Ok(())
+                })
+            },
+        )
         .register_fn("input_of", |sim: &mut Simulator, corrupt: i64| {
             sim.step(async move |seat, powers| {
                 Ok(seat.incoming(&powers.input_of(seat.member(corrupt)?).unwrap_or_default())?)

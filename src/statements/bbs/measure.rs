@@ -75,6 +75,8 @@ pub fn measurement(layer: Layer, settings: &Object) -> Result<Measurement, Strin
                 .unwrap_or(0),
             seconds,
             security: None,
+            own: None,
+            figures: Object::new(),
             checked: checks::run(&stack, &played, None, &[])
                 .violations
                 .is_empty(),
