@@ -6,6 +6,7 @@ mod column;
 pub mod expansion;
 pub mod layout;
 pub mod layouts;
+pub mod moduli;
 pub mod online;
 mod plot;
 pub mod record;

@@ -8,7 +8,13 @@ use super::{
 };
 use crate::{
     bench::{
-        expansion::Expansion, layout::Layout, layouts, online::Online, record::Record, silent,
+        expansion::Expansion,
+        layout::Layout,
+        layouts,
+        moduli::{self, Work},
+        online::Online,
+        record::Record,
+        silent,
     },
     crypto::{
         bbs::Suite,
@@ -54,6 +60,21 @@ pub enum Command {
         #[arg(long, default_value = "passive,malicious", value_delimiter = ',')]
         security: Vec<Security>,
         /// A program that takes turns with ours. It gets the security and the number, and prints its seconds
+        #[arg(long, value_name = "PROGRAM")]
+        peer: Option<PathBuf>,
+        #[command(flatten)]
+        outputs: Outputs,
+    },
+    /// Time the weak PRF, the PRG and the OPRFs of alternating moduli
+    Moduli {
+        /// What to time
+        #[arg(
+            long,
+            default_value = "wprf,prg,shared-wprf,oprf1,oprf2",
+            value_delimiter = ','
+        )]
+        work: Vec<Work>,
+        /// Another OPRF, which takes turns with ours. It gets a number of queries, and prints their seconds
         #[arg(long, value_name = "PROGRAM")]
         peer: Option<PathBuf>,
         #[command(flatten)]
@@ -201,6 +222,11 @@ pub fn main(command: Command, as_json: bool) -> Result<Status, Stop> {
             &outputs,
             as_json,
         ),
+        Command::Moduli {
+            work,
+            peer,
+            outputs,
+        } => moduli(&work, peer.as_deref(), &outputs, as_json),
         Command::Expand { flags, aes, field } => {
             let points = bounded(iproduct!(
                 flags.sessions(Preset::Regular, 1 << 14)?,
@@ -266,7 +292,7 @@ fn silent_ot(
     }
     let measure = |&(count, security): &(u64, Security)| {
         let seconds_peer = peer
-            .map(|peer| seconds_of(peer, security, count))
+            .map(|peer| seconds_of(peer, &[security.to_string(), count.to_string()]))
             .transpose()?;
         let mut record = members(silent::time(
             count as usize,
@@ -291,11 +317,38 @@ fn silent_ot(
     outputs.run(sweep, as_json)
 }
 
-fn seconds_of(peer: &Path, security: Security, count: u64) -> Result<f64, Fault> {
+fn moduli(
+    points: &[Work],
+    peer: Option<&Path>,
+    outputs: &Outputs,
+    as_json: bool,
+) -> Result<Status, Stop> {
+    let measure = |&work: &Work| {
+        let peer = peer.filter(|_| matches!(work, Work::Oprf1 | Work::Oprf2));
+        let seconds = peer
+            .map(|peer| seconds_of(peer, &[moduli::RUNS.to_string()]))
+            .transpose()?;
+        let ns_peer = seconds.map(|seconds| 1e9 * seconds / moduli::RUNS as f64);
+        let mut record = members(moduli::time(work, ns_peer, &Tape::from_os()?));
+        moduli::Timings.settle(&mut record);
+        Ok(record)
+    };
+    let sweep = Sweep {
+        points,
+        estimate: Estimate::default(),
+        measure: &measure,
+        saved: (Vec::new(), &[]),
+        layout: &moduli::Timings,
+        document: Document::List(Object::new()),
+    };
+    outputs.run(sweep, as_json)
+}
+
+fn seconds_of(peer: &Path, arguments: &[String]) -> Result<f64, Fault> {
     let failed = |cause: String| Fault(format!("the peer {} {cause}", peer.display()));
     let mut command = std::process::Command::new(peer);
     command
-        .args([security.to_string(), count.to_string()])
+        .args(arguments)
         .stderr(std::process::Stdio::inherit());
     let output = command
         .output()

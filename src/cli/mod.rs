@@ -16,6 +16,7 @@ mod new;
 mod nisc;
 mod options;
 mod output;
+mod owf;
 mod party;
 mod progress;
 mod remarks;
@@ -51,7 +52,7 @@ struct Cli {
     /// Print the result as JSON
     #[arg(long, global = true)]
     json: bool,
-    /// Worker threads [default: all cores; 1 for `bench expand` and `bench online`]
+    /// Worker threads [default: all cores; 1 for `bench`, except `bench silent-ot`]
     #[arg(long, global = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
@@ -100,6 +101,9 @@ enum Command {
     /// Learn which of your serial numbers are on a private revocation list
     #[command(subcommand)]
     Nisc(nisc::Command),
+    /// Make keys, sign and verify with the one-way function of alternating moduli, for study
+    #[command(subcommand)]
+    Owf(owf::Command),
     /// Measure this machine
     #[command(subcommand)]
     Bench(bench::Command),
@@ -158,6 +162,7 @@ fn main(catalogue: &Catalogue) -> ExitCode {
         Command::Party(args) => party::main(args, json),
         Command::Triples(args) => triples::main(args, json),
         Command::Nisc(command) => nisc::main(command, json),
+        Command::Owf(command) => owf::main(command, json),
         Command::Bench(command) => bench::main(command, json),
     });
     ExitCode::from(match status.unwrap_or_else(Stop::report) {

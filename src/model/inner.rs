@@ -2,7 +2,7 @@
 
 pub use super::{
     call::start,
-    data::{BARE, Parts},
+    data::{BARE, Parts, decode_own, encode},
     functionality::{Blueprint, Rules},
     handles::{Code, Statement, Task},
     network::{Actor, Deed, Done, Network, Posted, Setup},

@@ -120,6 +120,17 @@ impl Session {
         self.value(parameter) == parameter.step(steps.expect("the parameter has no such choice"))
     }
 
+    /// The choice that a parameter has.
+    ///
+    /// # Panics
+    /// If it is a number.
+    pub fn choice(&self, parameter: Parameter) -> &'static str {
+        let mut choices = parameter.choices.iter();
+        choices
+            .find(|choice| self.has(parameter, choice))
+            .expect("the parameter has no choices")
+    }
+
     fn value(&self, parameter: Parameter) -> Value {
         self.parameters
             .get(parameter.name)

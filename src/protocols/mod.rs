@@ -5,6 +5,7 @@ pub mod dkg;
 pub mod draws;
 pub mod interfaces;
 pub mod kept_keys;
+pub mod moduli;
 pub mod nisc;
 pub mod party;
 pub mod prep;

@@ -2,6 +2,7 @@
 
 pub mod ceremony;
 mod family;
+pub mod files;
 pub mod issuer;
 pub mod mp_spdz;
 pub mod network;

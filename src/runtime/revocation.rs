@@ -1,5 +1,6 @@
 //! The three files of a private check of a revocation list. docs/silent-ot.md has their format.
 
+use super::files::{self, Readers, require_free};
 use crate::{
     crypto::{
         codec::{DecodeError, Reader, Wire, decode_with, pack_bits},
@@ -12,7 +13,7 @@ use crate::{
 };
 use std::{
     fs::File,
-    io::{self, Read, Seek, Write},
+    io::{self, Read, Seek},
     path::Path,
 };
 use strum::VariantArray;
@@ -83,33 +84,16 @@ impl Kind {
         ))
     }
 
-    /// The file appears whole or not at all, and replaces none.
     fn create(self, path: &Path, parts: &[&[u8]]) -> Result<u64, String> {
-        let write = || {
-            let mut builder = tempfile::Builder::new();
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(
-                if self == Self::State { 0o600 } else { 0o666 },
-            ));
-            let (mut file, bytes) = (
-                builder.tempfile_in(std::path::absolute(path)?.with_file_name(""))?,
-                self.wrap(parts),
-            );
-            file.write_all(&bytes)?;
-            file.as_file().sync_all()?;
-            file.persist_noclobber(path)?;
-            Ok(bytes.len() as u64)
-        };
-        write().map_err(|error: io::Error| match error.kind() {
-            io::ErrorKind::NotFound => {
-                format!("cannot write {}: its folder does not exist", path.display())
-            }
-            io::ErrorKind::AlreadyExists => format!(
-                "cannot write {}: the name is taken, and each file needs its own",
-                path.display()
-            ),
-            kind => format!("cannot write {}: {kind}", path.display()),
-        })
+        let (bytes, readers) = (
+            self.wrap(parts),
+            if self == Self::State {
+                Readers::Owner
+            } else {
+                Readers::Anyone
+            },
+        );
+        files::create(path, &bytes, readers).map(|()| bytes.len() as u64)
     }
 }
 
@@ -132,17 +116,6 @@ fn universe<'a>(path: &Path, body: &'a [u8]) -> Result<(usize, &'a [u8]), String
         path.display()
     ))?;
     Ok((count as usize, rest))
-}
-
-/// Before the work, and before another file is written.
-fn require_free(path: &Path) -> Result<(), String> {
-    match path.symlink_metadata() {
-        Ok(_) => Err(format!(
-            "{} is there already, and is never overwritten",
-            path.display()
-        )),
-        Err(_) => Ok(()),
-    }
 }
 
 /// Writes the state and the request, and returns the size of the request. `held` has a bit for each

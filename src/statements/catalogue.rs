@@ -8,7 +8,7 @@ use super::{
     },
     coin_toss::CoinToss,
     commitment::Commitment,
-    corpus,
+    corpus, moduli,
     ot::Ot,
     silent::{self, Silent},
     transfers::{BaseOt, SoftSpoken},
@@ -70,6 +70,11 @@ impl Catalogue {
                 .with::<Silent<silent::Nisc>>()
                 .with::<Silent<silent::ScalarVole>>()
                 .with::<silent::OtFromVole>()
+                .with::<moduli::TwoParties>()
+                .with::<moduli::ThreeParties>()
+                .with::<moduli::Oprf>()
+                .with::<moduli::PrgDpf>()
+                .with::<moduli::OwfSignature>()
         }
     }
 

@@ -8,6 +8,7 @@ pub mod commitment;
 pub mod corpus;
 pub mod exercise;
 pub mod extraction;
+pub mod moduli;
 pub mod ot;
 pub mod silent;
 pub mod transfers;

@@ -11,6 +11,7 @@ mod x86;
 
 #[cfg(test)]
 pub use crate::dpf::kernel::portable::hash_block as reference_hash;
+pub use portable::encrypt_in_bulk;
 pub use prg::{CHILD_KEYS, LEAF_KEYS, Prg};
 pub use row::{Block, LANES, Row, RowSum, control_mask};
 use std::sync::LazyLock;

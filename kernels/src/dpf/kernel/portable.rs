@@ -18,6 +18,12 @@ pub const KERNEL: Kernel = Kernel {
     moments,
 };
 
+/// The crate's own speed, as a yardstick.
+pub fn encrypt_in_bulk(prg: &Prg, blocks: &mut [[u8; 16]]) {
+    prg.cipher(0)
+        .encrypt_blocks(aes::Block::cast_slice_from_core_mut(blocks));
+}
+
 pub fn hash_block(prg: &Prg, key: usize, block: Block) -> Block {
     let mut bytes = block.to_le_bytes().into();
     prg.cipher(key).encrypt_block(&mut bytes);

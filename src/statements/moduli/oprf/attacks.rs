@@ -1,0 +1,89 @@
+//! Ways to cheat in the OPRF. No party can detect any of them.
+
+use super::boxes::value;
+use crate::{
+    crypto::planes::{Bits, Trits},
+    model::Trit,
+    protocols::moduli::{
+        circuits::{PUBLIC, TRITS, WIDTH},
+        modulus::{solve, unit},
+        oprf::{Answer, Hint, inverse, invertible},
+    },
+};
+
+/// Four answers have 324 trits, which is enough to solve for 256 bits.
+const QUERIES_NEEDED: usize = 4;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Attack {
+    UnitInputs,
+    FlippedBlocks,
+    TestedBit,
+}
+
+/// Each with the number of the party that can run it.
+pub const ALL: [(Attack, u8, &str, &str); 3] = [
+    (
+        Attack::UnitInputs,
+        2,
+        "unit-inputs",
+        "The client skips the hash, and asks about inputs with a single one. Four answers give it the key.",
+    ),
+    (
+        Attack::FlippedBlocks,
+        2,
+        "flipped-blocks",
+        "Under protocol 1, the client asks about one input again and again, and flips 64 bits of k·x at a time. Four answers give it the key.",
+    ),
+    (
+        Attack::TestedBit,
+        1,
+        "test-a-bit",
+        "The server flips the first bit of k·x, and makes up for that as if the bit were 0.",
+    ),
+];
+
+/// An input, and an error that the client adds to k·x.
+pub type Question = (Bits, Bits);
+
+impl Attack {
+    pub fn question(self, first_input: Bits, index: usize) -> Question {
+        let block = (0..WIDTH).map(|place| place / 64 + 1 == index);
+        match self {
+            Self::FlippedBlocks => (
+                invertible(first_input),
+                Bits::of(&block.collect::<Vec<_>>()),
+            ),
+            _ => (unit(WIDTH, index), Bits::zero(WIDTH)),
+        }
+    }
+}
+
+/// Both attacks make every answer affine, modulo 3, in the bits of w = k·x for the first input x.
+pub fn recovered_key(questions: &[Question], answers: &[Trit]) -> Bits {
+    let questions = &questions[..questions.len().min(QUERIES_NEEDED)];
+    let to_key = inverse(questions[0].0);
+    let predicted = |w: Bits| {
+        let key = w.cyclic(&to_key);
+        Trits::of(
+            &questions
+                .iter()
+                .flat_map(|&(input, error)| value(key, input, error).entries())
+                .collect::<Vec<_>>(),
+        )
+    };
+    solve(
+        WIDTH,
+        predicted,
+        Trits::of(&answers[..TRITS * questions.len()]),
+    )
+    .cyclic(&to_key)
+}
+
+pub fn testing_answer((opened, hint): (Bits, Hint)) -> Answer {
+    let opened = opened + unit(WIDTH, 0);
+    Answer {
+        opened,
+        share: hint.output(opened) - PUBLIC.weak.b.times(&unit(WIDTH, 0)),
+    }
+}
