@@ -4,7 +4,7 @@ use rand_chacha::ChaCha20Rng;
 use rand_core::SeedableRng;
 
 /// Holds every operation against arithmetic on whole numbers.
-fn agrees<W: Word>(modulus: usize, number: fn(W::Entry) -> u8) {
+fn agrees<W: Entries>(modulus: usize, number: fn(W::Entry) -> u8) {
     let rng = |seed| ChaCha20Rng::seed_from_u64(seed);
     let numbers = |vector: Vector<W>| -> Vec<usize> {
         vector

@@ -4,7 +4,7 @@ use crate::{
     crypto::{
         codec::bits_of_trits,
         fields::Writer,
-        planes::{Bits, Mod2, Mod3, Trits, Vector, Word},
+        planes::{Bits, Entries, Mod2, Mod3, Trits, Vector},
     },
     model::{Coins, Data, Trit, inner::Parts, message},
 };
@@ -13,7 +13,7 @@ use std::ops::{Deref, Sub};
 
 pub type Other<M> = Vector<<M as Modulus>::Other>;
 
-pub trait Modulus: Word {
+pub trait Modulus: Entries {
     type Other: Modulus;
     type List: Data + From<Vec<Self::Entry>> + Deref<Target = [Self::Entry]>;
 

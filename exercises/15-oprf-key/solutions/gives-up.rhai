@@ -1,0 +1,3 @@
+fn simulator(party, sim) {
+    sim.input(2, unit(0) + unit(0) + unit(0) + unit(0));
+}
