@@ -64,7 +64,7 @@ test("the whole corpus is under 5 MB, filters, draws in every view, and keeps th
   assert.match(await page.textContent("#empty"), /No scenario matches/);
   await page.fill("#filter", "");
   await page.selectOption("#verdict", "differ");
-  assert.ok((await page.locator("#overview a").allTextContents()).every((name) => /^(gap-|seen-leak)/.test(name)));
+  assert.ok((await page.locator("#overview a").allTextContents()).every((name) => /^(gap-|seen-leak)|-beyond-the-claim$/.test(name)));
 
   const faults = await page.evaluate(() => DATA.scenarios.flatMap(({ name, run }) => run.sessions.flatMap((session) =>
     Object.keys(session.views).flatMap((view) => {

@@ -173,7 +173,7 @@ fn each_layer_imports_only_those_below_it() {
 #[test]
 fn the_engine_reaches_no_protocol_and_no_scheme() {
     const ENGINE: [&str; 4] = ["uc", "model", "sim", "report"];
-    const PARTICULAR: [&str; 8] = [
+    const PARTICULAR: [&str; 9] = [
         "protocols",
         "functionalities",
         "statements",
@@ -182,6 +182,7 @@ fn the_engine_reaches_no_protocol_and_no_scheme() {
         "crypto::ot",
         "crypto::pcf",
         "crypto::pcg",
+        "crypto::planes",
     ];
     let imports = imports();
     assert!(

@@ -15,6 +15,7 @@ fn the_corpus_passes_with_the_same_json_at_any_thread_count_from_any_folder() {
     let files = corpus_without(&[
         "scenarios/triples/",
         "scenarios/silent/",
+        "scenarios/moduli/",
         "many-slots",
         "secret-seeds-at-size",
         "secret-transfers-three-parties",

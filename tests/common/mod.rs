@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
 };
+use tbbs::{Report, Scenario};
 
 pub struct Folder(tempfile::TempDir);
 
@@ -151,8 +152,32 @@ pub fn quoted(path: &Path) -> String {
     shell_words::quote(path.to_str().unwrap()).into()
 }
 
+/// The run of a built-in scenario with these keys replaced.
+pub fn changed(name: &str, keys: Value) -> Report {
+    let mut file: Value =
+        serde_json::from_str(&Scenario::built_in(name).unwrap().to_json()).unwrap();
+    file.as_object_mut()
+        .unwrap()
+        .extend(keys.as_object().unwrap().clone());
+    Scenario::from_json(&file.to_string())
+        .unwrap()
+        .run()
+        .unwrap()
+}
+
+/// The runs of `tbbs measure`.
+pub fn measured(line: &str) -> Vec<Value> {
+    let runs = Folder::new()
+        .tbbs(&format!("measure {line} --json"))
+        .exits(0)
+        .json()["runs"]
+        .take();
+    runs.as_array().unwrap().clone()
+}
+
 /// Parts of the paths of the scenarios that take seconds.
-pub const SLOW: [&str; 7] = [
+pub const SLOW: [&str; 8] = [
+    "scenarios/moduli/",
     "scenarios/silent/",
     "scenarios/triples/",
     "secret-seeds",

@@ -1,6 +1,6 @@
 //! Silent OT in the place of seed generation's F_ROT, and the simulators of both protocols there.
 
-use crate::{common::Folder, statements::changed};
+use crate::common::{Folder, changed};
 use serde_json::json;
 
 #[test]

@@ -1,20 +1,8 @@
 //! The statements' flaws, traffic and parameters.
 
-use crate::common::Folder;
+use crate::common::{Folder, changed, measured};
 use serde_json::{Value, json};
-use tbbs::{Catalogue, Check, Report, Scenario};
-
-pub fn changed(name: &str, keys: Value) -> Report {
-    let mut file: Value =
-        serde_json::from_str(&Scenario::built_in(name).unwrap().to_json()).unwrap();
-    file.as_object_mut()
-        .unwrap()
-        .extend(keys.as_object().unwrap().clone());
-    Scenario::from_json(&file.to_string())
-        .unwrap()
-        .run()
-        .unwrap()
-}
+use tbbs::{Catalogue, Check, Scenario};
 
 /// Each with the scenario that catches it, and the check that trips there.
 const FLAWS: [(&str, &str, Check); 12] = [
@@ -123,15 +111,6 @@ fn every_statement_holds_in_every_form_against_either_party() {
 fn a_passive_form_has_no_ideal_world_for_a_cheater() {
     let cheat = json!({ "parameters": { "security": "passive" }, "expect": { "setup": "any", "worlds": "not-compared", "violations": ["correlation"] } });
     assert!(changed("silent-ot-spoilt-level", cheat).passed());
-}
-
-fn measured(line: &str) -> Vec<Value> {
-    let runs = Folder::new()
-        .tbbs(&format!("measure {line} --json"))
-        .exits(0)
-        .json()["runs"]
-        .take();
-    runs.as_array().unwrap().clone()
 }
 
 #[test]

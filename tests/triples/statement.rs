@@ -2,18 +2,10 @@
 
 use crate::common::{Folder, corpus_without};
 use serde_json::{Value, json};
-use tbbs::{Check, Report, Scenario};
+use tbbs::{Check, Report};
 
 fn changed(name: &str, keys: Value) -> Report {
-    let scenario = Scenario::built_in(&format!("triples-{name}")).unwrap();
-    let mut file: Value = serde_json::from_str(&scenario.to_json()).unwrap();
-    file.as_object_mut()
-        .unwrap()
-        .extend(keys.as_object().unwrap().clone());
-    Scenario::from_json(&file.to_string())
-        .unwrap()
-        .run()
-        .unwrap()
+    crate::common::changed(&format!("triples-{name}"), keys)
 }
 
 /// Each with the scenario that catches it, and the check that trips there.

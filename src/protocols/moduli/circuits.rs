@@ -106,7 +106,7 @@ impl OneWay {
 
 /// B·w mod 2, where w rounds k·x from modulo 6 to modulo 2. That is (k·x mod 2) + (k·x mod 3), modulo 2.
 pub struct LpnPrf {
-    b: Matrix<Mod2>,
+    pub(super) b: Matrix<Mod2>,
 }
 
 impl LpnPrf {
@@ -131,9 +131,9 @@ impl LpnPrf {
 
 /// The same rounding with a public matrix A for the key. It doubles its seed.
 pub struct Prg {
-    a: Matrix<Mod2>,
+    pub(super) a: Matrix<Mod2>,
     lifted_a: Matrix<Mod3>,
-    b: Matrix<Mod2>,
+    pub(super) b: Matrix<Mod2>,
 }
 
 impl Prg {

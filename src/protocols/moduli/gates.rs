@@ -77,7 +77,10 @@ impl ByWire {
         opening: Opening,
         wires: [Vector<M>; N],
     ) -> [Vector<M>; N] {
-        wires.map(|wire| wire + self.at(opening).take_or_zero(wire.len()))
+        match self.at(opening) {
+            errors if errors.bits.is_empty() && errors.trits.is_empty() => wires,
+            errors => wires.map(|wire| wire + errors.take_or_zero(wire.len())),
+        }
     }
 }
 

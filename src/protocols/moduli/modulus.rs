@@ -122,10 +122,12 @@ pub fn solve<M: Modulus>(len: usize, map: impl Fn(Bits) -> Vector<M>, value: Vec
     /// A sum of the map's columns, and the weights that make it.
     type Row<M> = [Vector<M>; 2];
 
-    let reduced = |basis: &[(usize, Row<M>)], row: Row<M>| {
-        basis.iter().fold(row, |row, (pivot, earlier)| {
-            [0, 1].map(|part| row[part] - earlier[part].scaled(&row[0], *pivot))
-        })
+    let reduced = |basis: &[(usize, Row<M>)], [mut sum, mut weights]: Row<M>| {
+        for (pivot, [earlier_sum, earlier_weights]) in basis {
+            weights = weights - earlier_weights.scaled(&sum, *pivot);
+            sum = sum - earlier_sum.scaled(&sum, *pivot);
+        }
+        [sum, weights]
     };
     let nonzero = |vector: Vector<M>| {
         vector
@@ -179,13 +181,9 @@ impl Digits {
 
     /// For errors, of which a list need not spell out the last zeros.
     pub fn take_or_zero<M: Modulus>(&mut self, len: usize) -> Vector<M> {
-        match M::list(self) {
-            list if list.is_empty() => Vector::zero(len),
-            list => {
-                list.resize(list.len().max(len), M::Entry::default());
-                self.take(len)
-            }
-        }
+        let list = M::list(self);
+        list.resize(list.len().max(len), M::Entry::default());
+        self.take(len)
     }
 
     pub fn zero(bits: usize, trits: usize) -> Self {

@@ -298,9 +298,11 @@ impl Judge<'_> {
             fact.clause
         );
         self.check(fact.subject.check().0, IN_THE_SAMPLES, Some(detail));
+        // What is never so in the real world can tell as much as what is.
+        let is_so = advantage.real > advantage.ideal;
         if secrecy.is_some()
-            && advantage.real > advantage.ideal
-            && self.depends_on_honest_inputs(&suggestions, &fact)?
+            && (is_so || advantage.real == 0.0)
+            && self.depends_on_honest_inputs(&suggestions, &fact, is_so)?
         {
             self.check(
                 Check::Secrecy,
@@ -341,12 +343,13 @@ impl Judge<'_> {
         })
     }
 
-    /// Whether a fact of the adversary's view holds with the scenario's inputs and fails with others,
+    /// Whether a fact of the adversary's view `is_so` with the scenario's inputs and not with others,
     /// although the honest coins are the same.
     fn depends_on_honest_inputs(
         &self,
         suggestions: &Suggestions,
         fact: &Fact,
+        is_so: bool,
     ) -> Result<bool, Fault> {
         let mut other = self.stage.clone();
         for run in (0..OTHER_INPUTS).filter(|_| fact.subject == Subject::View) {
@@ -363,7 +366,7 @@ impl Judge<'_> {
                         .contains(fact),
                 )
             };
-            if holds(self.stage)? && !holds(&other)? {
+            if holds(self.stage)? == is_so && holds(&other)? != is_so {
                 return Ok(true);
             }
         }

@@ -175,7 +175,7 @@ impl<'a> FromOt<'a> {
                 Conversions::of_sender(party, receiver, order, &offered[..used]).await?;
             (
                 conversions,
-                izip!(offered[used..].to_vec(), back.choices, back.chosen).collect(),
+                izip!(offered[used..].iter().copied(), back.choices, back.chosen).collect(),
             )
         } else {
             let chosen = Chosen {

@@ -17,6 +17,7 @@ use crate::{
     },
     uc::{PartyId, PartySet},
 };
+use itertools::Itertools;
 use std::ops::RangeInclusive;
 
 const SET: Parameter = Parameter::choice(
@@ -30,6 +31,8 @@ const SET: Parameter = Parameter::choice(
 const TOY: Set = Set::new(4, 32, 15);
 /// Table 4, in bytes.
 const PRINTED: [usize; 6] = [13_300, 12_480, 11_540, 13_590, 11_700, 10_660];
+/// A forger tries again until it has imagined this many parties.
+const FORGERS_WORK: usize = 128;
 /// The challenges that a mean size is taken over.
 const CHALLENGES: usize = 1000;
 
@@ -154,9 +157,15 @@ impl OwfSignature {
             }
         };
         let preimage = leaked.flatten().unwrap_or(Bits::zero(SEED));
+        let (rng, tries) = (
+            &mut party.coins().0,
+            FORGERS_WORK.div_ceil(scheme.set.parties * scheme.set.instances),
+        );
+        let proofs = (0..tries).map(|_| scheme.prove(key, preimage, &message, rng, cheat));
+        let signature = proofs.find_or_last(|proof| scheme.verify(key, &message, proof).is_ok());
         Signed {
             message,
-            signature: scheme.prove(key, preimage, &message, &mut party.coins().0, cheat),
+            signature: signature.expect("there is at least one try"),
         }
     }
 

@@ -150,12 +150,12 @@ impl Realisation for TwoParties {
 
     fn attacks(&self) -> Vec<Variant<Self>> {
         let conversions = Digits {
-            bits: vec![true],
-            trits: vec![Trit::new(1)],
+            bits: vec![true; 64],
+            trits: vec![Trit::new(1); 64],
         };
         vec![Variant::new(
             "shift-a-wire",
-            "The party adds 1 to the first bit and the first trit that are converted, and goes on as if it had not.",
+            "The party adds 1 to the first 64 bits and the first 64 trits that are converted, and goes on as if it had not.",
             Self {
                 lies: ByWire {
                     conversions,

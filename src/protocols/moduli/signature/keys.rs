@@ -55,13 +55,19 @@ impl SecretKey {
     }
 }
 
+/// It starts with the public key, so that damage shows.
 impl Wire for SecretKey {
     fn write(&self, out: &mut Vec<u8>) {
-        (self.public.seed, self.preimage.blocks()[0]).write(out);
+        self.public.write(out);
+        self.preimage.blocks()[0].write(out);
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
-        Ok(Self::new(reader.read()?, reader.read()?))
+        let public: PublicKey = reader.read()?;
+        let key = Self::new(public.seed, reader.read()?);
+        (key.public.image == public.image)
+            .then_some(key)
+            .ok_or(DecodeError::NonCanonical)
     }
 }
 
