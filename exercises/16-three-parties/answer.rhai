@@ -25,14 +25,14 @@ fn protocol(party, shares) {
     y
 }
 
-// It runs the protocol on zeros, and has the box give the corrupt party what that leaves for it.
+// It runs the protocol on random shares, and has the box give the corrupt party what that leaves for it.
 fn simulator(party, sim) {
-    let zeros = [false, false, false, false, false, false];
-    let share = protocol(party, #{ key: zeros, input: zeros });
+    let own = #{ key: bits(party), input: bits(party) };
+    let made_up = sim.gather("shares", own);
+    let share = protocol(party, own);
     let corrupt = sim.corrupt[0];
     if corrupt + party.me == 5 {
-        let given = sim.input_of(corrupt);
-        sim.choose(corrupt, minus(prf(given.key, given.input), share));
+        sim.choose(corrupt, minus(prf(made_up + [sim.input_of(corrupt)]), share));
     }
     sim.gather("chosen", ());
 }
@@ -41,15 +41,17 @@ fn random_input(box, party) { #{ key: bits(box), input: bits(box) } }
 
 // P2 and P3 get random shares of the PRF's value. A corrupt one chooses its own.
 fn functionality(box) {
-    let key = xor(xor(box.input(1).key, box.input(2).key), box.input(3).key);
-    let input = xor(xor(box.input(1).input, box.input(2).input), box.input(3).input);
     let first = if box.chosen(3) == () { 2 } else { 3 };
     let share = box.chosen(first) ?? [box.random_trit(), box.random_trit()];
     box.output(first, share);
-    box.output(5 - first, minus(prf(key, input), share));
+    box.output(5 - first, minus(prf([box.input(1), box.input(2), box.input(3)]), share));
 }
 
-fn prf(key, input) { compressed(lifted(times(key, input))) }
+fn prf(shares) {
+    let key = xor(xor(shares[0].key, shares[1].key), shares[2].key);
+    let input = xor(xor(shares[0].input, shares[1].input), shares[2].input);
+    compressed(lifted(times(key, input)))
+}
 
 // The cyclic product, modulo 2.
 fn times(a, b) {

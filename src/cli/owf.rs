@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     crypto::{
-        codec::{Wire, decode_with},
+        codec::{DecodeError, Wire, decode_with},
         hash::Digest,
     },
     input::{Text, USUAL_MIB, json::VERSION, problem::At},
@@ -94,7 +94,8 @@ impl KeyFile {
         name: &str,
         field: fn(Self) -> Option<String>,
     ) -> Result<(Scheme, K), Stop> {
-        let text = Text::read(path, USUAL_MIB).map_err(usage)?;
+        let text = Text::read(path, USUAL_MIB)
+            .map_err(|error| usage(format_args!("not a key from `tbbs owf keygen`: {error}")))?;
         let file: Self = text.parse().map_err(usage)?;
         let refuse = |key, cause: String| usage(text.locate(At::root(key).problem(cause)));
         let set = Set::named(&file.set).ok_or_else(|| {
@@ -114,13 +115,14 @@ impl KeyFile {
         })?;
         let bytes = hex::decode(digits)
             .map_err(|error| refuse(name, format!("`{name}` is not in hex: {error}")))?;
-        let key = decode_with(&bytes, K::read).map_err(|_| {
+        let key = decode_with(&bytes, K::read).map_err(|error| {
             refuse(
                 name,
-                format!(
-                    "`{name}` is damaged: no key has these {} bytes",
-                    bytes.len()
-                ),
+                match error {
+                    DecodeError::Truncated => format!("`{name}` is too short"),
+                    DecodeError::TrailingBytes => format!("`{name}` is too long"),
+                    _ => format!("`{name}` is damaged"),
+                },
             )
         })?;
         Ok((Scheme::new(set), key))

@@ -136,18 +136,20 @@ impl Encoded {
         })
     }
 
-    /// Changes one entry of a field of digits. The result is reduced.
-    pub fn change_digit(
+    /// Changes these entries of a field of trits, which are all one number.
+    pub fn change_trits(
         &mut self,
         field: &Field,
-        index: usize,
-        change: impl FnOnce(u8) -> u8,
+        entries: Range<usize>,
+        mut change: impl FnMut(Trit) -> Trit,
     ) -> Result<(), String> {
-        let digits = self.unpacked(field).zip(field.kind.radix());
-        let (digits, radix) =
-            digits.ok_or_else(|| format!("`{}` no longer decodes", field.name))?;
-        let mut digits = digits.into_owned();
-        digits[index] = change(digits[index]) % radix;
+        let mut digits = self
+            .unpacked(field)
+            .ok_or_else(|| format!("`{}` no longer decodes", field.name))?
+            .into_owned();
+        digits[entries]
+            .iter_mut()
+            .for_each(|digit| *digit = change(Trit::new(*digit)).value());
         self.bytes[field.bytes.clone()].copy_from_slice(&field.kind.pack(digits));
         Ok(())
     }

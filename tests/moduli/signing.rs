@@ -108,7 +108,11 @@ fn a_bad_key_is_refused_with_its_cause() {
     let good = folder.read("public.json");
     for (from, to, cause) in [
         ("n16-m250", "toy", "must be one of"),
-        ("key\": \"", "key\": \"00", "is damaged"),
+        (
+            "key\": \"",
+            "key\": \"0000000000000000000000000000000000000000000000000000000000000000000000",
+            "too long",
+        ),
         ("key\": \"", "key\": \"0x", "not in hex"),
         (": 1,", ": 2,", "version 2"),
     ] {

@@ -203,6 +203,20 @@ fn a_tested_bit_spoils_the_output_only_if_it_is_1() {
     }
 }
 
+#[test]
+fn a_wrong_entry_shows_however_late_in_a_list_it_is() {
+    let setup = [
+        json!({ "party": 1, "do": "tamper", "at": "oprf/answer/2", "how": "add", "field": "share", "index": 80 }),
+    ];
+    assert!(
+        changed(
+            "oprf-two-queries",
+            json!({ "setup": setup, "beyond_claim": true })
+        )
+        .worlds_differ()
+    );
+}
+
 /// Each with the scenario that catches it, and the check that trips there.
 const FLAWS: [(&str, &str, Check); 6] = [
     ("products-as-printed", "three-party-second", Check::Secrecy),
@@ -249,6 +263,23 @@ fn the_search_finds_each_flaw_of_alternating_moduli() {
             .tbbs(&format!("search --flaw {flaw} --seed 1 --first --runs 400"))
             .exits(1);
     }
+}
+
+#[test]
+fn a_key_that_would_leak_and_an_attack_that_cannot_work_fail_their_scenarios() {
+    let even =
+        json!({ "corrupt": [2], "parameters": { "protocol": 2 }, "inputs": { "1": vec![1; 256] } });
+    assert!(
+        changed("oprf-two-queries", even)
+            .failures()
+            .concat()
+            .contains("key-of-even-weight")
+    );
+    let too_few = changed(
+        "oprf-unit-inputs",
+        json!({ "parameters": {}, "script": null }),
+    );
+    assert!(too_few.failures().concat().contains("at least 4 `queries`"));
 }
 
 #[test]

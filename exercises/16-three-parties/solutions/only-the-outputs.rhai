@@ -18,14 +18,14 @@ fn protocol(party, shares) {
     if party.me == 2 { plus(y, own.previous_trits) } else { minus(y, own.next_trits) }
 }
 
-// It runs the protocol on zeros, and has the box give the corrupt party what that leaves for it.
+// It runs the protocol on random shares, and has the box give the corrupt party what that leaves for it.
 fn simulator(party, sim) {
-    let zeros = [false, false, false, false, false, false];
-    let share = protocol(party, #{ key: zeros, input: zeros });
+    let own = #{ key: bits(party), input: bits(party) };
+    let made_up = sim.gather("shares", own);
+    let share = protocol(party, own);
     let corrupt = sim.corrupt[0];
     if corrupt + party.me == 5 {
-        let given = sim.input_of(corrupt);
-        sim.choose(corrupt, minus(prf(given.key, given.input), share));
+        sim.choose(corrupt, minus(prf(made_up + [sim.input_of(corrupt)]), share));
     }
     sim.gather("chosen", ());
 }

@@ -215,7 +215,7 @@ impl Client {
         input: Bits,
     ) -> (Query, Hint) {
         let query = match self.masking {
-            // The paper prints k̂·x̂ for k̂·x̃, which gives a wrong output.
+            // Our copy of the paper has k̂·x̂ for k̂·x̃, which gives a wrong output.
             Masking::Added => Query {
                 input: input + input_mask,
                 share: self.masked_key.cyclic(&input_mask) + pad,

@@ -7,7 +7,10 @@ use crate::sim::{
     scripted::{HASHES, RandomOracle, question},
 };
 use crate::{
-    crypto::fields::{Encoded, Field},
+    crypto::{
+        Trit,
+        fields::{Encoded, Field, Kind},
+    },
     sim::{
         script::{
             DISTINGUISH, Dialect, Interpreter, Meter, Results, SETUP_ROUND,
@@ -183,12 +186,25 @@ impl Adversary {
 fn for_script(party: PartyId, content: Option<&Encoded>) -> Map {
     let mut map = Map::new();
     for content in content.iter() {
-        for Field { name, count, .. } in used_fields(content) {
-            let entries = (0..*count as i64)
-                .filter_map(|index| setup::field_value(content, name, index).ok());
+        for field @ Field { name, count, .. } in used_fields(content) {
+            let entries: Array = match field.kind {
+                // To read one trit is to decode them all.
+                Kind::Trit => content
+                    .unpacked(field)
+                    .unwrap_or_default()
+                    .iter()
+                    .map(|&digit| Dynamic::from(Trit::new(digit)))
+                    .collect(),
+                _ => (0..*count as i64)
+                    .filter_map(|index| setup::field_value(content, name, index).ok())
+                    .collect(),
+            };
             map.insert(
                 name.into(),
-                entries.exactly_one().unwrap_or_else(Dynamic::from_iter),
+                entries
+                    .into_iter()
+                    .exactly_one()
+                    .unwrap_or_else(Dynamic::from_iter),
             );
         }
     }

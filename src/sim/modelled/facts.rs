@@ -111,6 +111,9 @@ impl Suggestions {
             }
             varying.extend((count < runs.len()).then_some(name));
         }
+        for (place, _) in fullest.shape() {
+            self.fix_the_rest(&runs, place);
+        }
         let varying = &self.without_copies(&runs, &varying[..varying.len().min(MOST_VALUES)]);
         let (trits, others): (Vec<&Name>, Vec<_>) = varying
             .iter()
@@ -128,6 +131,33 @@ impl Suggestions {
             Seen::low_bit,
             "an XOR is fixed, of the lowest bits of",
         );
+    }
+
+    /// One fact stands for all that is constant in the rest of a long list.
+    fn fix_the_rest(&mut self, runs: &[&Seen], place: &Place) {
+        let (rests, place) = (
+            runs.iter().map(|run| run.further(place)).collect_vec(),
+            place.clone(),
+        );
+        let is_in = |rest: &[u8], &(offset, byte): &(usize, u8)| rest.get(offset) == Some(&byte);
+        let fixed = rests[0]
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|byte| rests.iter().all(|rest| is_in(rest, byte)))
+            .collect_vec();
+        if !fixed.is_empty() {
+            let name = Name {
+                index: MOST_VALUES,
+                place: place.clone(),
+            };
+            let clause = format!("the list is as in one world's pilot runs, from {name} on");
+            self.add(
+                &[&name],
+                clause,
+                Box::new(move |run| fixed.iter().all(|byte| is_in(run.further(&place), byte))),
+            );
+        }
     }
 
     /// A value that is always an earlier one is told as that, and need not be in any other relation.

@@ -16,6 +16,8 @@ use std::{collections::BTreeMap, fmt};
 
 /// Relations are sought among this many values, which takes as many pilot runs.
 pub const MOST_VALUES: usize = 96;
+/// Of a longer list, this many further bytes are tested for being constant.
+const MOST_FURTHER_BYTES: usize = 1 << 14;
 /// With this many runs more than values, a relation among bits is seldom chance.
 const SPARE_RUNS: usize = 8;
 
@@ -86,6 +88,8 @@ impl fmt::Display for Name {
 struct Entries {
     bytes: Vec<u8>,
     size: usize,
+    /// Of the entries after those.
+    further: Vec<u8>,
 }
 
 impl Entries {
@@ -93,9 +97,11 @@ impl Entries {
     fn of(content: &Encoded, field: &Field) -> Option<Self> {
         let all = content.unpacked(field).filter(|all| !all.is_empty())?;
         let size = all.len() / field.count;
+        let (first, further) = all.split_at(field.count.min(MOST_VALUES) * size);
         Some(Self {
-            bytes: all[..field.count.min(MOST_VALUES) * size].into(),
+            bytes: first.into(),
             size,
+            further: further[..further.len().min(MOST_FURTHER_BYTES)].into(),
         })
     }
 
@@ -176,8 +182,13 @@ impl Seen {
     }
 
     pub fn get(&self, name: &Name) -> Option<&[u8]> {
-        let Entries { bytes, size } = self.0.get(&name.place)?;
+        let Entries { bytes, size, .. } = self.0.get(&name.place)?;
         bytes.chunks(*size).nth(name.index)
+    }
+
+    /// What a list has after its first [`MOST_VALUES`] entries.
+    pub fn further(&self, place: &Place) -> &[u8] {
+        self.0.get(place).map_or(&[], |entries| &entries.further)
     }
 
     /// Each field of bits or trits.

@@ -146,7 +146,7 @@ fn lack_of_ideal_world(Case { stage, file, .. }: &Case, real: &Record) -> Option
     } else {
         let passive = passive.filter(|_| real.has_tampered && !file.beyond_claim)?;
         format!(
-            "`{}` claims security only against parties that follow it",
+            "`{}` claims security only against parties that follow it, and this scenario has a cheat and no `beyond_claim`",
             passive.name
         )
     };
@@ -298,10 +298,16 @@ impl Judge<'_> {
             fact.clause
         );
         self.check(fact.subject.check().0, IN_THE_SAMPLES, Some(detail));
-        // What is never so in the real world can tell as much as what is.
+        // What is never so in the real world can tell as much as what is. A scenario that lists its
+        // violations without this one keeps its verdict.
         let is_so = advantage.real > advantage.ideal;
+        let is_ruled_out = file
+            .expect
+            .violations
+            .as_ref()
+            .is_some_and(|listed| !listed.contains(&Check::Secrecy));
         if secrecy.is_some()
-            && (is_so || advantage.real == 0.0)
+            && (is_so || advantage.real == 0.0 && !is_ruled_out)
             && self.depends_on_honest_inputs(&suggestions, &fact, is_so)?
         {
             self.check(

@@ -108,6 +108,15 @@ fn overwrite_field(
     field: &Field,
     given: &Value,
 ) -> Result<(), Problem> {
+    at.require(
+        given.is_array() || field.count == 1,
+        format_args!(
+            "`{}` must be a list of {} {}s",
+            field.name,
+            field.count,
+            name_of(&field.kind)
+        ),
+    )?;
     let given = given
         .as_array()
         .map_or(std::slice::from_ref(given), Vec::as_slice);

@@ -29,7 +29,7 @@ fn xor(x: Blob, y: Blob) -> Fallible<Blob> {
     }
 }
 
-fn trit(value: i64) -> Trit {
+pub fn trit(value: i64) -> Trit {
     Trit::new(value.rem_euclid(3) as u8)
 }
 

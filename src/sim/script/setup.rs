@@ -1,13 +1,12 @@
 //! The [`SetupView`] as a script sees it. docs/scripts.md is the reference.
 
 use super::{
-    algebra::COSTLY,
+    algebra::{COSTLY, trit},
     meter::{Fallible, Meter},
     results::Results,
 };
 use crate::{
     crypto::{
-        Trit,
         codec::{Reader, Wire, bit_at, integer},
         fields::{Encoded, Field, Kind},
     },
@@ -97,9 +96,14 @@ impl Message {
             });
         }
         if field.kind == Kind::Trit {
-            let trit: Trit = value.try_cast().ok_or_else(wrong)?;
+            let trit = value
+                .as_int()
+                .ok()
+                .map(trit)
+                .or(value.try_cast())
+                .ok_or_else(wrong)?;
             let mut content = self.read().packet.content.clone();
-            content.change_digit(&field, index, |_| trit.value())?;
+            content.change_trits(&field, index..index + 1, |_| trit)?;
             return self
                 .change(|shared| Rc::make_mut(&mut shared.message).packet.content = content);
         }

@@ -3,6 +3,7 @@
 use super::action::{Change, Edit};
 use crate::{
     crypto::{
+        Trit,
         codec::{Reader, Wire, decode_with, integer},
         fields::{Encoded, Field, Kind},
     },
@@ -13,7 +14,10 @@ use ff::Field as _;
 use group::Group;
 use num_bigint::{BigInt, BigUint};
 use rand_core::Rng;
-use std::{iter::Sum, ops::Neg};
+use std::{
+    iter::Sum,
+    ops::{Neg, Range},
+};
 
 /// An error says why the edit does not fit the message.
 pub fn apply(edit: &Edit, message: &mut Encoded, rng: &mut impl Rng) -> Result<(), String> {
@@ -32,12 +36,11 @@ pub fn apply(edit: &Edit, message: &mut Encoded, rng: &mut impl Rng) -> Result<(
 
     if let Change::Flip(bit) = edit.change {
         let (field, entry, bit) = locate(&fields, index.unwrap_or(0), bit)?;
-        return change_entry(message, field, entry, Change::Flip(bit), rng);
+        return change_entries(message, field, entry..entry + 1, Change::Flip(bit), rng);
     }
     for field in &fields {
-        for entry in index.map_or(0..field.count, |index| index..index + 1) {
-            change_entry(message, field, entry, edit.change, rng)?;
-        }
+        let entries = index.map_or(0..field.count, |index| index..index + 1);
+        change_entries(message, field, entries, edit.change, rng)?;
     }
     Ok(())
 }
@@ -168,6 +171,25 @@ fn locate(fields: &[Field], first: usize, bit: u64) -> Result<(&Field, usize, u6
     Err(format!("`bit` must be below {}, not {bit}", bit - left))
 }
 
+fn change_entries(
+    message: &mut Encoded,
+    field: &Field,
+    mut entries: Range<usize>,
+    change: Change,
+    rng: &mut impl Rng,
+) -> Result<(), String> {
+    if field.kind != Kind::Trit {
+        return entries.try_for_each(|entry| change_entry(message, field, entry, change, rng));
+    }
+    message.change_trits(field, entries, |trit| match change {
+        Change::Flip(_) => trit + Trit::new(1),
+        Change::Zero => Trit::new(0),
+        Change::Random => Trit::new((rng.next_u64() % 3) as u8),
+        Change::Add(by) => trit + Trit::new(by.rem_euclid(3) as u8),
+        Change::Negate => -trit,
+    })
+}
+
 fn change_entry(
     message: &mut Encoded,
     field: &Field,
@@ -189,13 +211,6 @@ fn change_entry(
             };
             *byte ^= (flips & 1) << (entry % 8);
         }
-        Kind::Trit => message.change_digit(field, entry, |trit| match change {
-            Change::Flip(_) => trit + 1,
-            Change::Zero => 0,
-            Change::Random => (rng.next_u64() % 3) as u8,
-            Change::Add(by) => trit + by.rem_euclid(3) as u8,
-            Change::Negate => 3 - trit,
-        })?,
         Kind::Decimal => change_line(message, entry, 10, change, rng)?,
         Kind::Hex => change_line(message, entry, 16, change, rng)?,
         kind => {

@@ -58,7 +58,6 @@ impl Functionality for FDpf {
     const DEFINITION: &'static str = "Each party gives the seed of its root, and XOR shares of a position and of a payload. Both get the correction words with which the two trees differ by that payload at that position, and nowhere else.";
     const PARTIES: RangeInclusive<usize> = 2..=2;
     const PARAMETERS: &'static [Parameter] = &[DEPTH];
-    const CHECKS_OUTPUTS: bool = true;
 
     type Input = Input;
     type Output = Vec<bool>;

@@ -261,7 +261,7 @@ impl Realisation for OwfSignature {
             (
                 Flaw::FewInstances,
                 "six-instances",
-                "The parameters are (N, M, τ) = (4, 6, 2), so one forgery in 16 passes.",
+                "The parameters are (N, M, τ) = (4, 6, 2), so a forger who cheats as one party passes once in 16 tries.",
             ),
         ];
         flaws

@@ -249,7 +249,7 @@ impl Realisation for ThreeParties {
         vec![
             Variant::new(
                 "products-as-printed",
-                "P2 and P3 swap their shares of k·x with no mask, which gives the key to one that knows x.",
+                "P2 and P3 swap their shares with no mask. One that knows x gets the key, and under `owf` P3 gets the input.",
                 Self {
                     has_bare_products: true,
                     ..Self::default()

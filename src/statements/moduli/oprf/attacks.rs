@@ -1,14 +1,15 @@
 //! Ways to cheat in the OPRF. No party can detect any of them.
 
-use super::boxes::value;
+use super::boxes::{QUERIES, masking, value};
 use crate::{
     crypto::planes::{Bits, Trits},
-    model::Trit,
+    model::{Session, Trit},
     protocols::moduli::{
         circuits::{PUBLIC, TRITS, WIDTH},
         modulus::{solve, unit},
-        oprf::{Answer, Hint, inverse, invertible},
+        oprf::{Answer, Hint, Masking, inverse, invertible},
     },
+    runtime::panics::fail,
 };
 
 /// Four answers have 324 trits, which is enough to solve for 256 bits.
@@ -47,6 +48,15 @@ pub const ALL: [(Attack, u8, &str, &str); 3] = [
 pub type Question = (Bits, Bits);
 
 impl Attack {
+    /// For the client's attacks. It fails the scenario, which would otherwise pass for no good reason.
+    pub fn require_its_setting(self, session: &Session) {
+        if session.get(QUERIES) < QUERIES_NEEDED {
+            fail(format!("it needs at least {QUERIES_NEEDED} `queries`"));
+        } else if self == Self::FlippedBlocks && masking(session) != Masking::Added {
+            fail("it needs `protocol` 1".into());
+        }
+    }
+
     pub fn question(self, first_input: Bits, index: usize) -> Question {
         let block = (0..WIDTH).map(|place| place / 64 + 1 == index);
         match self {
@@ -61,7 +71,7 @@ impl Attack {
 
 /// Both attacks make every answer affine, modulo 3, in the bits of w = k·x for the first input x.
 pub fn recovered_key(questions: &[Question], answers: &[Trit]) -> Bits {
-    let questions = &questions[..questions.len().min(QUERIES_NEEDED)];
+    let questions = &questions[..QUERIES_NEEDED];
     let to_key = inverse(questions[0].0);
     let predicted = |w: Bits| {
         let key = w.cyclic(&to_key);

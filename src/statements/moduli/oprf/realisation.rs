@@ -13,7 +13,7 @@ use crate::{
     protocols::moduli::{
         circuits::{TRITS, WIDTH},
         modulus::{Digits, unit},
-        oprf::{Answer, Client, Hint, Masking, Query, Server, Ticket, inverse},
+        oprf::{Answer, Client, Hint, Masking, Query, Server, Ticket, inverse, invertible},
     },
     statements::{
         moduli::setting::{PASSIVE_LABEL, figures, is_relaxed},
@@ -211,6 +211,9 @@ impl Realisation for Oprf {
         let (session, dealt) = (party.session(), party.call::<FTickets>(&()).await?);
         let [server, client] = roles(session);
         if party.me() == server {
+            // Protocol 2 would give away a part of any other key.
+            let is_hidden = masking(session) == Masking::Added || invertible(own.key) == own.key;
+            party.check(is_hidden, "key-of-even-weight", None)?;
             let server = Server::new(masking(session), own.key, dealt.key_mask);
             for (ticket, query) in izip!(
                 self.tickets(session, &dealt, true),
@@ -225,6 +228,8 @@ impl Realisation for Oprf {
             return Ok(Output::default());
         }
 
+        self.attack
+            .inspect(|attack| attack.require_its_setting(session));
         let inputs = own.queries().collect_vec();
         let question = |(index, &input)| {
             self.attack.map_or((input, Bits::zero(WIDTH)), |attack| {
