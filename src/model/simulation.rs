@@ -68,10 +68,13 @@ impl<F: Functionality> Simulation<F> {
     }
 
     /// Chooses a corrupt party's output from a [`CORRUPTIBLE`](Functionality::CORRUPTIBLE) box, which must
-    /// not have computed any output yet.
+    /// not have computed any output yet. Only the first for each party counts.
     #[track_caller]
     pub fn choose(&self, corrupt: PartyId, output: &F::Output) {
         self.assert_corrupt(corrupt);
+        if self.ideal.chosen.borrow().contains_key(&corrupt) {
+            return;
+        }
         assert!(
             self.ideal.functionality.is_corruptible && !self.ideal.is_evaluated(),
             "the simulator has chosen an output of {}, which does not allow that now",
@@ -84,8 +87,7 @@ impl<F: Functionality> Simulation<F> {
         self.ideal
             .chosen
             .borrow_mut()
-            .entry(corrupt)
-            .or_insert(encode(output));
+            .insert(corrupt, encode(output));
     }
 
     /// The input that the functionality holds for a corrupt party. Under a

@@ -193,8 +193,15 @@ impl<E: Ord + Clone> Ledger<E> {
     /// The event that tells the worlds apart best, once chance is ruled out.
     pub fn difference(&self) -> Option<(E, Tally)> {
         let accounts = || self.accounts.iter();
+        // Thousands of accounts have only a few different tallies.
+        let mut known = BTreeMap::new();
+        let mut evidence = |tally: Tally| {
+            *known
+                .entry((tally.real_only, tally.ideal_only))
+                .or_insert_with(|| tally.evidence())
+        };
         let wealth: f64 = accounts()
-            .map(|(_, account)| account.share * account.tally.evidence())
+            .map(|(_, account)| account.share * evidence(account.tally))
             .sum();
         let told = accounts().filter(|_| wealth >= 2.0 * FALSE_ALARM_ODDS);
         let (event, account) =

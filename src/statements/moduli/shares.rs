@@ -32,11 +32,6 @@ impl Shares {
     pub fn wires(&self) -> [Bits; 2] {
         [self.key, self.input]
     }
-
-    /// What a corrupt party's share of the output must be, if all other shares of the inputs are zero.
-    pub fn rest(&self, session: &Session, others_share: &Digits) -> Digits {
-        &function(session).in_the_clear(&self.wires(), self.errors.clone()) - others_share
-    }
 }
 
 pub struct FShared<const PARTIES: usize>;

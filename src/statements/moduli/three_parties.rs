@@ -128,6 +128,100 @@ pub struct ThreeParties {
     has_bare_outputs: bool,
 }
 
+impl ThreeParties {
+    /// A party's share of w, which it adds to ŵ.
+    fn share(&self, session: &Session, parts: &Parts) -> Bits {
+        let (share, _) = parts.first_layer(function(session));
+        // Two parties add what each seed expands to, so the sum stays the same.
+        let zero =
+            parts.next.expanded("zero", share.len()) + parts.previous.expanded("zero", share.len());
+        if self.has_bare_products {
+            share
+        } else {
+            share + zero
+        }
+    }
+
+    /// Sends this party's messages, and returns them by their recipients.
+    fn speak(&self, party: &Party, parts: &Parts) -> ByParty<Message> {
+        let ([second, third], mut masked) =
+            (holders(party.session()), self.share(party.session(), parts));
+        let mut hint = Trits::default();
+        if ![second, third].contains(&party.me()) {
+            let mask = Bits::random(masked.len(), &mut party.coins().0);
+            (masked, hint) = (
+                masked + mask,
+                mask.lifted() - parts.previous.expanded("hint", mask.len()),
+            );
+        }
+        let mut messages = ByParty::from([
+            (
+                second,
+                Message {
+                    masked,
+                    hint: Trits::default(),
+                },
+            ),
+            (third, Message { masked, hint }),
+        ]);
+        messages.remove(&party.me());
+        messages
+            .iter()
+            .for_each(|(&to, message)| party.send(to, "share", message));
+        messages
+    }
+
+    /// The output of P2 or P3. `heard` has P1's message first.
+    fn finish(
+        &self,
+        session: &Session,
+        holder: PartyId,
+        parts: &Parts,
+        heard: &[Message],
+    ) -> Digits {
+        let opened = self.share(session, parts) + heard.iter().map(|message| message.masked).sum();
+        let (is_second, (_, b)) = (
+            holder == holders(session)[0],
+            parts.first_layer(function(session)),
+        );
+        let hint = if is_second {
+            parts.next.expanded("hint", opened.len())
+        } else {
+            heard[0].hint
+        };
+        let share = b.times(&Mod2::convert(opened, &[hint], is_second));
+        // P1 knows both hints, so only the seed that it lacks can hide the shares from it.
+        Digits::from(match (self.has_bare_outputs, is_second) {
+            (true, _) => share,
+            (false, true) => share + parts.previous.expanded("output", TRITS),
+            (false, false) => share - parts.next.expanded("output", TRITS),
+        })
+    }
+
+    async fn listen(&self, party: &Party, parts: &Parts) -> Result<Digits, Abort> {
+        let (session, me, mut heard) = (party.session(), party.me(), Vec::new());
+        if !holders(session).contains(&me) {
+            return Ok(Digits::default());
+        }
+        let len = self.share(session, parts).len();
+        for sender in party.peers().iter() {
+            let message: Message = party.receive(sender, "share").await?;
+            let hints = if (sender.number(), me.number()) == (1, 3) {
+                len
+            } else {
+                0
+            };
+            party.check(
+                (message.masked.len(), message.hint.len()) == (len, hints),
+                "wrong-length",
+                sender,
+            )?;
+            heard.push(message);
+        }
+        Ok(self.finish(session, me, parts, &heard))
+    }
+}
+
 impl Realisation for ThreeParties {
     const NAME: &'static str = "three-party-wprf";
     const DESCRIPTION: &'static str = "Three parties, of whom one may be corrupt, evaluate the weak PRF or the one-way function in one round.";
@@ -139,86 +233,34 @@ impl Realisation for ThreeParties {
 
     async fn party(&self, party: &Party, own: Shares) -> Result<Digits, Abort> {
         let parts = party.call::<FReplicate>(&own).await?;
-        let (Parts { next, previous }, (mut masked, b)) =
-            (&parts, parts.first_layer(function(party.session())));
-        let ([second, third], len) = (holders(party.session()), masked.len());
-        if !self.has_bare_products {
-            // Two parties add what each seed expands to, so the sum stays the same.
-            masked = masked + next.expanded("zero", len) + previous.expanded("zero", len);
-        }
-
-        let first = party.session().party(1);
-        if party.me() == first {
-            let mask = Bits::random(len, &mut party.coins().0);
-            let (masked, hint) = (
-                masked + mask,
-                mask.lifted() - previous.expanded("hint", len),
-            );
-            party.send(
-                second,
-                "share",
-                &Message {
-                    masked,
-                    hint: Trits::default(),
-                },
-            );
-            party.send(third, "share", &Message { masked, hint });
-            return Ok(Digits::default());
-        }
-
-        let is_second = party.me() == second;
-        let other = if is_second { third } else { second };
-        party.send(
-            other,
-            "share",
-            &Message {
-                masked,
-                hint: Trits::default(),
-            },
-        );
-        let mut hint = next.expanded("hint", len);
-        for sender in [first, other] {
-            let heard: Message = party.receive(sender, "share").await?;
-            let has_the_hint = sender == first && !is_second;
-            party.check(
-                (heard.masked.len(), heard.hint.len()) == (len, if has_the_hint { len } else { 0 }),
-                "wrong-length",
-                sender,
-            )?;
-            masked = masked + heard.masked;
-            hint = if has_the_hint { heard.hint } else { hint };
-        }
-        let share = b.times(&Mod2::convert(masked, &[hint], is_second));
-        // P1 knows both hints, so only the seed that it lacks can hide the shares from it.
-        Ok(Digits::from(match (self.has_bare_outputs, is_second) {
-            (true, _) => share,
-            (false, true) => share + previous.expanded("output", TRITS),
-            (false, false) => share - next.expanded("output", TRITS),
-        }))
+        self.speak(party, &parts);
+        self.listen(party, &parts).await
     }
 
+    /// It runs on zeros, and has the box give a corrupt P2 or P3 the share that its view leads to.
     async fn simulate(
         &self,
         party: &Party,
         simulation: &Simulation<FShared<3>>,
     ) -> Result<(), Abort> {
         let (session, corrupt) = (party.session(), simulation.first_corrupt());
-        let share = self
-            .party(
-                party,
-                Shares::of(&function(session).zeros(), ByWire::default()),
-            )
-            .await?;
-        if [corrupt, party.me()]
-            .iter()
-            .all(|each| holders(session).contains(each))
-        {
-            let input = simulation.input_of(corrupt).expect("the claim is passive");
-            simulation.choose(corrupt, &input.rest(session, &share));
+        let zeros = Shares::of(&function(session).zeros(), ByWire::default());
+        let call = party.begin::<FReplicate>(&zeros).await?;
+        let (played, parts) = (simulation.play(&call), call.finish().await?);
+        if let Some(message) = self.speak(party, &parts).remove(&corrupt) {
+            let heard: Vec<_> = simulation
+                .gather("sent", message)
+                .await
+                .into_values()
+                .collect();
+            if heard.len() == 2 {
+                simulation.choose(
+                    corrupt,
+                    &self.finish(session, corrupt, &played.outputs()[&corrupt], &heard),
+                );
+            }
         }
-        // The box must not answer the other honest party before that choice.
-        simulation.gather("chosen", ()).await;
-        Ok(())
+        self.listen(party, &parts).await.map(drop)
     }
 
     fn tolerates(_: &Session, corrupt: PartySet) -> bool {

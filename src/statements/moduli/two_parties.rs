@@ -85,7 +85,9 @@ impl Realisation for TwoParties {
             Shares::of(&function.zeros(), gates.link.lies)
         });
         simulation.input(corrupt, &input);
-        simulation.choose(corrupt, &input.rest(session, &output));
+        // The corrupt party's share is what this run has left of its value.
+        let value = function.in_the_clear(&input.wires(), input.errors);
+        simulation.choose(corrupt, &(&value - &output));
         Ok(())
     }
 

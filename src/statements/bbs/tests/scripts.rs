@@ -141,7 +141,7 @@ fn what_a_script_holds_and_sends_is_limited_in_all() {
 }
 
 #[test]
-#[ignore = "takes half a minute; .ci/run runs it"]
+#[ignore = "takes minutes; .ci/run runs it"]
 fn the_manuals_example_fits_the_longest_file() {
     let manual = include_str!("../../../../docs/scripts.md");
     let mut file: Value = serde_json::from_str(
