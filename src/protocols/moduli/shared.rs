@@ -57,7 +57,8 @@ pub struct Shared<S, L> {
 }
 
 impl<S: Supply, L: Link> Shared<S, L> {
-    /// Opens the factors as â and b̂. Their product is â·b̂ − â·b̃ − ã·b̂ + ã·b̃, and this is a share of the first three terms.
+    /// Opens the factors as â and b̂. Their product is â·b̂ − â·b̃ − ã·b̂ + ã·b̃, and this is
+    /// a share of the first three terms.
     async fn open_factors<M: Modulus>(
         &mut self,
         factors: [Vector<M>; 2],

@@ -2,7 +2,7 @@
 
 use crate::{
     crypto::{
-        fields::Field,
+        fields::{Encoded, Field},
         ot::random::Chosen,
         pcg::{PcgParams, Preset},
     },
@@ -18,7 +18,7 @@ use crate::{
 use std::{
     cell::RefCell,
     rc::Rc,
-    task::{Context, Waker},
+    task::{Context, Poll, Waker},
     time::{Duration, Instant},
 };
 
@@ -36,8 +36,9 @@ pub fn cost(depth: usize) -> Cost {
     let (session, tape) = (Session::of_a_pair([0; 32], pcg), Tape::from_seed(0));
     let drawn = [0_u64, 1].map(|side| RandomOts::random(depth, &mut tape.numbered(&side).rng()));
     let desks: [Rc<RefCell<Desk>>; 2] = Default::default();
+    let ids = [1, 2].map(|number| PartyId::new(number).expect("there are two parties"));
     let mut parties = [0, 1].map(|side| {
-        let me = PartyId::new(side + 1).expect("there are two parties");
+        let me = ids[side];
         let channel = Channel::new(
             me,
             session.committee.all(),
@@ -67,32 +68,18 @@ pub fn cost(depth: usize) -> Cost {
 
     let (start, mut bits, mut rounds) = (Instant::now(), 0, 0);
     let context = &mut Context::from_waker(Waker::noop());
-    while parties
-        .each_mut()
-        .map(|party| {
-            party
-                .as_mut()
-                .poll(context)
-                .map(|trees| trees.expect("both are honest"))
-        })
-        .iter()
-        .all(|poll| poll.is_pending())
-    {
+    loop {
+        let [first, second] = parties.each_mut().map(|party| party.as_mut().poll(context));
+        if let (Poll::Ready(first), Poll::Ready(second)) = (first, second) {
+            first.and(second).expect("both parties are honest");
+            break;
+        }
         rounds += 1;
-        for (side, sent) in desks
-            .each_ref()
-            .map(|desk| desk.take().outgoing)
-            .into_iter()
-            .enumerate()
-        {
-            let me = PartyId::new(side + 1).expect("there are two parties");
-            for packet in sent.into_values() {
-                bits += packet.content.fields.iter().map(Field::bits).sum::<usize>();
-                desks[1 - side]
-                    .borrow_mut()
-                    .incoming
-                    .insert(me, packet.content.bytes);
-            }
+        let sent = desks.each_ref().map(|desk| desk.take().outgoing);
+        for (from, to) in [(0, 1), (1, 0)] {
+            let Encoded { bytes, fields } = sent[from][&ids[to]].content.clone();
+            bits += fields.iter().map(Field::bits).sum::<usize>();
+            desks[to].borrow_mut().incoming.insert(ids[from], bytes);
         }
     }
     Cost {

@@ -40,7 +40,12 @@ proptest! {
     #![proptest_config(seeded(192))]
 
     #[test]
-    fn a_changed_byte_never_verifies(set in prop_oneof![5 => 0..3_usize, 1 => 3..6_usize], part in prop_oneof![Just(0), Just(1), Just(2), Just(2)], place: Index, change in 1..=u8::MAX) {
+    fn a_changed_byte_never_verifies(
+        set in prop_oneof![5 => 0..3_usize, 1 => 3..6_usize],
+        part in prop_oneof![Just(0), Just(1), Just(2), Just(2)],
+        place: Index,
+        change in 1..=u8::MAX,
+    ) {
         let mut changed = SIGNED[set].clone();
         *place.get_mut(&mut changed[part]) ^= change;
         prop_assert!(!verifies(SETS[set].1, &changed));
