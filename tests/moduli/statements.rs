@@ -266,15 +266,10 @@ fn the_search_finds_each_flaw_of_alternating_moduli() {
 }
 
 #[test]
-fn a_key_that_would_leak_and_an_attack_that_cannot_work_fail_their_scenarios() {
-    let even =
-        json!({ "corrupt": [2], "parameters": { "protocol": 2 }, "inputs": { "1": vec![1; 256] } });
-    assert!(
-        changed("oprf-two-queries", even)
-            .failures()
-            .concat()
-            .contains("key-of-even-weight")
-    );
+fn a_key_that_would_leak_is_refused_and_an_attack_that_cannot_work_says_so() {
+    let expect = json!({ "setup": { "1": { "outcome": "abort", "reason": "key-of-even-weight" } }, "worlds": "differ" });
+    let even = json!({ "corrupt": [2], "parameters": { "protocol": 2 }, "inputs": { "1": vec![1; 256] }, "expect": expect });
+    assert!(changed("oprf-two-queries", even).passed());
     let too_few = changed(
         "oprf-unit-inputs",
         json!({ "parameters": {}, "script": null }),
