@@ -3,7 +3,7 @@
 use super::{
     aes_tree,
     evaluation::{self, Described, evaluate, transfers},
-    setting::{CORRELATIONS, PASSIVE_LABEL, figures},
+    setting::{CORRELATIONS, PASSIVE_LABEL, figures, has_a_dealer},
 };
 use crate::{
     crypto::planes::Bits,
@@ -143,15 +143,14 @@ impl Realisation for PrgDpf {
             transfers: aes_transfers,
             time,
         } = aes_tree::cost(depth);
+        let used = if has_a_dealer(session) {
+            0
+        } else {
+            transfers(&bill) + bill.selections
+        };
         figures(
             ["OTs", "AES: bits", "AES: rounds", "AES: OTs", "AES: µs"],
-            [
-                transfers(&bill) + bill.selections,
-                bits,
-                rounds,
-                aes_transfers,
-                time.as_micros() as usize,
-            ],
+            [used, bits, rounds, aes_transfers, time.as_micros() as usize],
         )
     }
 

@@ -148,8 +148,26 @@ impl<M: Modulus> Functionality for FProduct<M> {
 struct FromOt<'a> {
     party: &'a Party,
     conversions: Conversions,
-    /// One OT each way for each selection: this party's two pads, its choice, and the pad that it has chosen.
-    selections: Vec<([Block; 2], bool, Block)>,
+    selections: Vec<BothWays>,
+}
+
+/// This party's ends of one OT in each direction.
+struct BothWays {
+    offered: [Block; 2],
+    choice: bool,
+    chosen: Block,
+}
+
+impl BothWays {
+    fn all(offered: &[[Block; 2]], choices: &[bool], chosen: &[Block]) -> Vec<Self> {
+        izip!(offered, choices, chosen)
+            .map(|(&offered, &choice, &chosen)| Self {
+                offered,
+                choice,
+                chosen,
+            })
+            .collect()
+    }
 }
 
 impl<'a> FromOt<'a> {
@@ -175,21 +193,18 @@ impl<'a> FromOt<'a> {
                 Conversions::of_sender(party, receiver, order, &offered[..used]).await?;
             (
                 conversions,
-                izip!(offered[used..].iter().copied(), back.choices, back.chosen).collect(),
+                BothWays::all(&offered[used..], &back.choices, &back.chosen),
             )
         } else {
             let chosen = Chosen {
                 choices: ots.choices[..used].into(),
                 pads: ots.chosen[..used].into(),
             };
-            let selections = izip!(
-                back.offered().to_vec(),
-                ots.choices[used..].to_vec(),
-                ots.chosen[used..].to_vec()
-            );
+            let selections =
+                BothWays::all(&back.offered(), &ots.choices[used..], &ots.chosen[used..]);
             (
                 Conversions::of_receiver(party, sender, order, &chosen).await?,
-                selections.collect(),
+                selections,
             )
         };
         Ok(Self {
@@ -226,7 +241,11 @@ impl Supply for FromOt<'_> {
 
     /// The chosen pad and the sender's first are shares of the choice times the sum of the sender's pads.
     fn selection(&mut self, len: usize) -> [Bits; 3] {
-        let ([zero, one], choice, chosen) = self.selections.pop().expect("the bill has counted it");
+        let BothWays {
+            offered: [zero, one],
+            choice,
+            chosen,
+        } = self.selections.pop().expect("the bill has counted it");
         let [zero, one, chosen] = [zero, one, chosen]
             .map(|pad| Bits::random(len, &mut Oracle::new("long pad").with(&pad).rng()));
         let (bit, mask) = (Bits::of(&[choice]), zero + one);

@@ -44,8 +44,21 @@ pub const ALL: [(Attack, u8, &str, &str); 3] = [
     ),
 ];
 
-/// An input, and an error that the client adds to k·x.
-pub type Question = (Bits, Bits);
+#[derive(Clone, Copy)]
+pub struct Question {
+    pub input: Bits,
+    /// What the client adds to k·x.
+    pub error: Bits,
+}
+
+impl Question {
+    pub fn honest(input: Bits) -> Self {
+        Self {
+            input,
+            error: Bits::zero(WIDTH),
+        }
+    }
+}
 
 impl Attack {
     /// For the client's attacks. It fails the scenario, which would otherwise pass for no good reason.
@@ -60,11 +73,11 @@ impl Attack {
     pub fn question(self, first_input: Bits, index: usize) -> Question {
         let block = (0..WIDTH).map(|place| place / 64 + 1 == index);
         match self {
-            Self::FlippedBlocks => (
-                invertible(first_input),
-                Bits::of(&block.collect::<Vec<_>>()),
-            ),
-            _ => (unit(WIDTH, index), Bits::zero(WIDTH)),
+            Self::FlippedBlocks => Question {
+                input: invertible(first_input),
+                error: Bits::of(&block.collect::<Vec<_>>()),
+            },
+            _ => Question::honest(unit(WIDTH, index)),
         }
     }
 }
@@ -72,13 +85,13 @@ impl Attack {
 /// Both attacks make every answer affine, modulo 3, in the bits of w = k·x for the first input x.
 pub fn recovered_key(questions: &[Question], answers: &[Trit]) -> Bits {
     let questions = &questions[..QUERIES_NEEDED];
-    let to_key = inverse(questions[0].0);
+    let to_key = inverse(questions[0].input);
     let predicted = |w: Bits| {
         let key = w.cyclic(&to_key);
         Trits::of(
             &questions
                 .iter()
-                .flat_map(|&(input, error)| value(key, input, error).entries())
+                .flat_map(|&Question { input, error }| value(key, input, error).entries())
                 .collect::<Vec<_>>(),
         )
     };

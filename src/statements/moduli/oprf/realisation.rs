@@ -74,7 +74,7 @@ impl Oprf {
         let ([server, _], masking) = (roles(party.session()), masking(party.session()));
         let masked_key: Bits = party.receive(server, "key").await?;
         party.check(masked_key.len() == WIDTH, "wrong-length", server)?;
-        let send = |(ticket, &(input, error))| {
+        let send = |(ticket, &Question { input, error })| {
             let (mut query, hint) = Client {
                 masking,
                 masked_key,
@@ -115,7 +115,11 @@ impl Oprf {
             Bits::zero(WIDTH),
         );
         let (masked_key, exchanges) = self
-            .ask(party, own, &vec![(zero, zero); session.get(QUERIES)])
+            .ask(
+                party,
+                own,
+                &vec![Question::honest(zero); session.get(QUERIES)],
+            )
             .await?;
         let key = match masking(session) {
             Masking::Added => masked_key + servers.key_mask,
@@ -232,7 +236,7 @@ impl Realisation for Oprf {
             .inspect(|attack| attack.require_its_setting(session));
         let inputs = own.queries().collect_vec();
         let question = |(index, &input)| {
-            self.attack.map_or((input, Bits::zero(WIDTH)), |attack| {
+            self.attack.map_or(Question::honest(input), |attack| {
                 attack.question(inputs[0], index)
             })
         };
